@@ -1,0 +1,1 @@
+"""Checks a coding agent's edits against the repository and its installed environment."""

@@ -1,0 +1,47 @@
+"""All that a validator may import is in this package. Readers of one topic are in its modules."""
+
+from factlint.errors import Unreadable
+from factlint.model import Evidence, Finding, Rule, Severity, Span, Unchecked
+from factlint.nearest import name_parts, nearest, similarity
+from factlint.plugins import Validator, validator
+from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, Unknown
+from factlint.truth.edits import Edit, Withdrawn, any_edit_of, removed_lines, removed_paths
+from factlint.truth.file import File
+from factlint.truth.paths import is_ignored, lookup_path
+from factlint.truth.secrets import is_secret
+from factlint.truth.tree import fact, folders_above, is_installed, join
+from factlint.truth.truth import Truth
+
+__all__ = [
+    "UNKNOWN",
+    "Absent",
+    "Answer",
+    "Edit",
+    "Evidence",
+    "File",
+    "Finding",
+    "Present",
+    "Rule",
+    "Severity",
+    "Span",
+    "Truth",
+    "Unchecked",
+    "Unknown",
+    "Unreadable",
+    "Validator",
+    "Withdrawn",
+    "any_edit_of",
+    "fact",
+    "folders_above",
+    "is_ignored",
+    "is_installed",
+    "is_secret",
+    "join",
+    "lookup_path",
+    "name_parts",
+    "nearest",
+    "removed_lines",
+    "removed_paths",
+    "similarity",
+    "validator",
+]

@@ -1,0 +1,98 @@
+"""Python source, and the names that it uses."""
+
+from factlint.truth.python.definitions import (
+    Definition,
+    Meanings,
+    Symbol,
+    own_members,
+    self_class,
+    string_constants,
+)
+from factlint.truth.python.distributions import Distribution, installed_distributions, providers
+from factlint.truth.python.guards import conditions, is_guarded, is_handled
+from factlint.truth.python.inference import (
+    Types,
+    definitions_of,
+    diagnostics,
+    start_screening,
+    types_of,
+)
+from factlint.truth.python.lookup import (
+    evidence_for,
+    lookup_dotted,
+    lookup_member,
+    lookup_module,
+    member_names,
+)
+from factlint.truth.python.modules import (
+    Module,
+    module_at,
+    module_name,
+    python_version,
+    top_module_names,
+)
+from factlint.truth.python.removals import removed_names, removed_strings
+from factlint.truth.python.source import (
+    Function,
+    PythonSource,
+    argument,
+    last_name,
+    python_source,
+    source_at,
+    sources_mentioning,
+)
+from factlint.truth.python.symbols import (
+    Ancestry,
+    ancestry,
+    dotted_name,
+    find_symbols,
+    inherits,
+    refers_to,
+    resolve,
+)
+
+__all__ = [
+    "Ancestry",
+    "Definition",
+    "Distribution",
+    "Function",
+    "Meanings",
+    "Module",
+    "PythonSource",
+    "Symbol",
+    "Types",
+    "ancestry",
+    "argument",
+    "conditions",
+    "definitions_of",
+    "diagnostics",
+    "dotted_name",
+    "evidence_for",
+    "find_symbols",
+    "inherits",
+    "installed_distributions",
+    "is_guarded",
+    "is_handled",
+    "last_name",
+    "lookup_dotted",
+    "lookup_member",
+    "lookup_module",
+    "member_names",
+    "module_at",
+    "module_name",
+    "own_members",
+    "providers",
+    "python_source",
+    "python_version",
+    "refers_to",
+    "removed_names",
+    "removed_strings",
+    "resolve",
+    "self_class",
+    "source_at",
+    "sources_mentioning",
+    "start_screening",
+    "string_constants",
+    "top_module_names",
+    "types_of",
+]

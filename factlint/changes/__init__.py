@@ -1,0 +1,1 @@
+"""Git and snapshots: a repository as a before and an after."""

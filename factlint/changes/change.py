@@ -1,0 +1,43 @@
+"""A change as a before and an after, for each of the ways to ask for one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from factlint.changes.repository import Repository
+from factlint.changes.snapshot import Snapshot
+from factlint.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Change:
+    after: Snapshot
+    # A fault is new if none of these had it. A merge has several; `--all` has none.
+    parents: tuple[Snapshot, ...] = ()
+    # Look only at what was edited since this snapshot, and at `revisit`.
+    since: Snapshot | None = None
+    revisit: frozenset[str] = frozenset()
+    # Where the settings and the team's rules come from, if not from `after`.
+    policy: Snapshot | None = None
+
+
+def against_head(repository: Repository, after: Snapshot) -> Change:
+    return Change(after, (repository.head(), *map(repository.commit, repository.merging())))
+
+
+def against_base(repository: Repository, after: Snapshot, base: str, tip: str = "HEAD") -> Change:
+    """The change since the tip left the base."""
+    git = repository.git
+    base_commit = git.commit(base)
+    others = repository.merging() if tip == "HEAD" else []
+    fork = base_commit and git.ask("merge-base", base_commit, tip, *others)
+    if fork:
+        return Change(after, (repository.commit(fork),))
+    problem = f"{base} and {tip} share no commit" if base_commit else f"{base} is not a commit"
+    if git.ask("rev-parse", "--is-shallow-repository") == "true":
+        raise UsageError(
+            f"{problem} in this shallow clone. Fetch the history with "
+            "`git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, "
+            "or set `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab"
+        )
+    raise UsageError(f"{problem} in this repository. Check the name, or fetch it")

@@ -1,0 +1,24 @@
+"""The file patterns that validators use to name their files."""
+
+from __future__ import annotations
+
+import fnmatch
+import functools
+import re
+from collections.abc import Callable
+
+
+@functools.cache
+def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """A pattern matches a file's name or, if it holds a slash, the end of its path."""
+    by_name = _compile([pattern for pattern in patterns if "/" not in pattern])
+    by_path = _compile([f"*/{pattern}" for pattern in patterns if "/" in pattern])
+
+    def matches(path: str) -> bool:
+        return bool(by_name(path.rpartition("/")[2]) or by_path(f"/{path}"))
+
+    return matches
+
+
+def _compile(patterns: list[str]) -> Callable[[str], object]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)").match

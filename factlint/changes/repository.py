@@ -1,0 +1,103 @@
+"""Takes snapshots of a repository: a commit, the index, or the working tree."""
+
+from __future__ import annotations
+
+import functools
+import os
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from factlint.changes.git import Git
+from factlint.changes.snapshot import MAX_FILE_BYTES, Entry, Listing, Snapshot, blob_id
+
+# Uncommitted content is held in memory up to this total; the rest is read when it is needed.
+_MAX_HELD_BYTES = 128 * 1024 * 1024
+_NEVER_SOURCE = ("node_modules/", "__pycache__/", "site-packages/")
+_ENVIRONMENT_MARKERS = ("/pyvenv.cfg", "/conda-meta/history")
+
+
+class Repository:
+    def __init__(self, folder: Path) -> None:
+        self.git = Git(folder)
+        self.root = self.git.root
+        self._listing = functools.lru_cache(maxsize=3)(functools.partial(Listing, self.git))
+
+    def commit(self, commit: str | None) -> Snapshot:
+        """The snapshot of a commit id; of None, an empty one."""
+        return Snapshot(self._listing(commit))
+
+    def head(self) -> Snapshot:
+        return self.commit(self.git.commit("HEAD"))
+
+    def index(self, index_file: str | None = None) -> Snapshot:
+        """What is staged. `git commit -a` stages into an index file of its own."""
+        listing = self.head().listing
+        entries: dict[str, Entry | None] = dict.fromkeys(listing.entries)
+        environ = {"GIT_INDEX_FILE": index_file} if index_file else {}
+        for record in self.git.records("ls-files", "--stage", environ=environ):
+            header, _, path = record.partition("\t")
+            mode, object_id, _ = header.split()
+            entries[path] = Entry.stored(mode, object_id)
+        return Snapshot(listing, entries)
+
+    def working_tree(self) -> Snapshot:
+        """Tracked files and untracked ones that git does not ignore, as they are on disk."""
+        modified = self.git.records("diff-files", "--name-only", "--ignore-submodules=all")
+        return self.index().updated(self.on_disk([*modified, *self.untracked()]))
+
+    def untracked(self, *within: str) -> list[str]:
+        """Untracked files that git does not ignore, less any installed packages."""
+        excluded = [f"--exclude={pattern}" for pattern in _NEVER_SOURCE]
+        limits = [f":(literal){path}" for path in within]
+        paths = self.git.records(
+            "ls-files", "--others", "--exclude-standard", *excluded, "--", *limits
+        )
+        environments = tuple(
+            path.removesuffix(marker) + "/"
+            for path in paths
+            for marker in _ENVIRONMENT_MARKERS
+            if path.endswith(marker)
+        )
+        return [path.rstrip("/") for path in paths if not path.startswith(environments)]
+
+    def on_disk(self, paths: Iterable[str]) -> dict[str, Entry | None]:
+        entries: dict[str, Entry | None] = {}
+        room = _MAX_HELD_BYTES
+        for path in sorted(paths, key=lambda path: not path.endswith(".py")):
+            entries[path] = entry = self._entry(self.root / path, min(room, MAX_FILE_BYTES))
+            room -= len(entry.data or b"") if entry else 0
+        return entries
+
+    def _entry(self, path: Path, room: int) -> Entry | None:
+        try:
+            status = path.lstat()
+        except OSError:
+            return None
+        if stat.S_ISDIR(status.st_mode):
+            return Entry("submodule", "~") if (path / ".git").exists() else None
+        if stat.S_ISLNK(status.st_mode):
+            target = os.fsencode(os.readlink(path))
+            return Entry("link", blob_id(target, self.git.hash_name), target)
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        if status.st_size <= room and os.access(path, os.R_OK):
+            try:
+                data = path.read_bytes()
+            except FileNotFoundError:
+                return None
+            if b"\0" not in data[:8000]:
+                return Entry("file", blob_id(data, self.git.hash_name), data)
+        return Entry("file", f"~{status.st_size}:{status.st_mtime_ns}")
+
+    def merging(self) -> list[str]:
+        """The other parents of the merge in progress."""
+        marker = self.git.git_dir / "MERGE_HEAD"
+        return marker.read_text().split() if marker.exists() else []
+
+    @functools.cached_property
+    def local_excludes(self) -> list[Path]:
+        """The ignore files that are not in the tree, lowest precedence first."""
+        config_home = os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config"
+        own = self.git.ask("config", "--path", "core.excludesFile")
+        return [Path(own or Path(config_home, "git/ignore")), self.git.common_dir / "info/exclude"]

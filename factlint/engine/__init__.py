@@ -1,0 +1,1 @@
+"""Select files, run validators, keep what is new, suppress and sort."""

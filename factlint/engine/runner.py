@@ -1,0 +1,112 @@
+"""Runs validators on files, and turns whatever goes wrong into an `unchecked` entry."""
+
+from __future__ import annotations
+
+import traceback
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from factlint.changes.snapshot import Snapshot
+from factlint.engine.workspace import Workspace
+from factlint.errors import OutOfTime, ToolFailure, Unreadable, UsageError
+from factlint.model import Finding, Unchecked
+from factlint.plugins import Validator
+from factlint.truth.discovery import Discovery
+from factlint.truth.environment import Environment
+from factlint.truth.file import File
+from factlint.truth.tree import fact
+from factlint.truth.truth import Run, Truth
+
+# Which validators to run on which path.
+Work = Mapping[str, Sequence[Validator]]
+Found = dict[Finding, Validator]
+Progress = Callable[[int, int], None]
+
+
+class Runner:
+    def __init__(self, workspace: Workspace, discovery: Discovery, run: Run) -> None:
+        self.run = run
+        self.unchecked: dict[Unchecked, None] = {}
+        self.failures: dict[str, None] = {}
+        self.unfinished: set[str] = set()
+        self._workspace = workspace
+        self._discovery = discovery
+        self._truths: dict[tuple[Snapshot, Environment | None], Truth] = {}
+
+    def truth(self, snapshot: Snapshot, path: str = "") -> Truth:
+        """The ground truth for the file at a path, which decides the environment."""
+        key = snapshot, self._discovery.environment(path.rpartition("/")[0])
+        if key not in self._truths:
+            self._truths[key] = self._workspace.truth(*key, self.run)
+        return self._truths[key]
+
+    def findings(
+        self, snapshot: Snapshot, work: Work, progress: Progress | None = None, quiet: bool = False
+    ) -> Found:
+        """Every false claim in the files, old or new. `quiet` drops what could not be consulted."""
+        files = {path: file for path in work if (file := self.truth(snapshot, path).file(path))}
+        self._prepare(snapshot, work, files)
+        found: Found = {}
+        for done, (path, file) in enumerate(files.items()):
+            if progress:
+                progress(done, len(files))
+            truth = self.truth(snapshot, path)
+            for validator in work[path]:
+                with self.guard(validator, path, quiet):
+                    for result in _results(truth, validator, file):
+                        if isinstance(result, Finding):
+                            found[result] = validator
+                        elif not quiet:
+                            self.unchecked[result] = None
+        return found
+
+    def _prepare(self, snapshot: Snapshot, work: Work, files: Mapping[str, File]) -> None:
+        batches: defaultdict[tuple[Validator, Truth], list[File]] = defaultdict(list)
+        for path, file in files.items():
+            for validator in work[path]:
+                if validator.prepare:
+                    batches[validator, self.truth(snapshot, path)].append(file)
+        for (validator, truth), batch in batches.items():
+            waiting = [file for file in batch if not _results_known(truth, validator, file)]
+            if waiting and validator.prepare:
+                with self.guard(validator, waiting[0].path, quiet=True):
+                    validator.prepare(waiting, truth)
+
+    @contextmanager
+    def guard(self, validator: Validator, path: str, quiet: bool = False) -> Iterator[None]:
+        """One validator's failure on one file costs nothing else."""
+        try:
+            yield
+        except UsageError:
+            raise
+        except OutOfTime:
+            self.unfinished.add(path)
+            self.unchecked[Unchecked(path, "time ran out")] = None
+        except Unreadable as error:
+            if not quiet:
+                cause = f"it {error.cause}" if error.path == path else str(error)
+                self.unchecked[Unchecked(path, cause)] = None
+        except RecursionError:
+            self.unchecked[Unchecked(path, "it is nested too deeply")] = None
+        except (Exception, SystemExit) as error:
+            cause = str(error) if isinstance(error, ToolFailure) else type(error).__name__
+            self.unfinished.add(path)
+            self.unchecked[Unchecked(path, f"validator {validator.name} failed: {cause}")] = None
+            self.failures[f"validator {validator.name}: {traceback.format_exc()}"] = None
+
+
+@fact
+def _results(truth: Truth, validator: Validator, file: File) -> tuple[Finding | Unchecked, ...]:
+    truth.seconds_left()
+    if not validator.applies_to(file):
+        return ()
+    try:
+        return tuple(validator.check(file, truth))
+    except ToolFailure:
+        # An analyser that was killed is started afresh by the next question.
+        return tuple(validator.check(file, truth))
+
+
+def _results_known(truth: Truth, validator: Validator, file: File) -> bool:
+    return truth.cache.memo.knows(truth, _results, (validator, file))

@@ -1,0 +1,101 @@
+"""Chooses the files that a change answers for: those it edited, and those it may have stranded."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from factlint.changes.change import Change
+from factlint.engine.runner import Runner
+from factlint.errors import Unreadable
+from factlint.plugins import Validator
+from factlint.truth.edits import Edit, Stranding, Withdrawn
+from factlint.truth.file import File
+from factlint.truth.truth import Truth
+
+
+@dataclass
+class Selection:
+    edited: dict[str, list[Validator]] = field(default_factory=dict)
+    dependent: dict[str, list[Validator]] = field(default_factory=dict)
+    # For each file that spells a withdrawn fact: the edited path, and the fact.
+    causes: defaultdict[str, list[tuple[str, Withdrawn]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+
+
+def select(
+    runner: Runner, change: Change, validators: Sequence[Validator], limits: Sequence[str]
+) -> Selection:
+    """With limits, only files within them, and files that their edits may have stranded."""
+    before = change.since or next(iter(change.parents), None)
+    changed = change.after.differences(before) if before else set(change.after.paths())
+    excluded = _excluder(runner.run.settings.exclude)
+
+    def within(path: str) -> bool:
+        return not limits or any(
+            f"{path}/".startswith(f"{limit}/") or not limit for limit in limits
+        )
+
+    selection = Selection()
+    for path in sorted(changed | change.revisit):
+        readers = [validator for validator in validators if validator.reads(path)]
+        if readers and within(path) and not excluded(path) and change.after.entry(path):
+            selection.edited[path] = readers
+    if before is None:
+        return selection
+    interested: defaultdict[Stranding, list[Validator]] = defaultdict(list)
+    for validator in validators:
+        for stranding in validator.stranded_by:
+            interested[stranding].append(validator)
+    for path in sorted(changed):
+        truth = runner.truth(change.after, path)
+        edit = Edit(path, runner.truth(before, path).file(path), truth.file(path), truth)
+        for stranding, readers in interested.items():
+            with runner.guard(readers[0], path, quiet=True):
+                for withdrawn in dict.fromkeys(stranding(edit)):
+                    for user, woken in _users(truth, withdrawn, readers):
+                        if user != path and not excluded(user) and (within(path) or within(user)):
+                            selection.causes[user].append((path, withdrawn))
+                            _wake(selection, user, woken)
+    selection.dependent = dict(sorted(selection.dependent.items()))
+    return selection
+
+
+def _wake(selection: Selection, path: str, validators: list[Validator]) -> None:
+    if path not in selection.edited:
+        known = selection.dependent.setdefault(path, [])
+        known += [validator for validator in validators if validator not in known]
+
+
+def _users(
+    truth: Truth, withdrawn: Withdrawn, validators: list[Validator]
+) -> Iterable[tuple[str, list[Validator]]]:
+    if withdrawn.word:
+        paths: Iterable[str] = truth.mentioning(withdrawn.word)
+    else:
+        paths = {path for validator in validators for path in truth.paths(*validator.files)}
+    for path in paths:
+        readers = [validator for validator in validators if validator.reads(path)]
+        if readers and (file := truth.file(path)) and _matches(file, withdrawn.usage):
+            yield path, readers
+
+
+def _matches(file: File, usage: str) -> bool:
+    """A usage describes Python; in any other file the word alone has to do."""
+    try:
+        return not usage or not file.name.endswith(".py") or bool(re.search(usage, file.text))
+    except Unreadable:
+        return False
+
+
+@functools.cache
+def _excluder(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    if not patterns:
+        return lambda path: False
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(patterns).match_file

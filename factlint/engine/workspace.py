@@ -1,0 +1,99 @@
+"""One working tree and all that is kept warm for it, for one command or a service's life."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import TracebackType
+
+from factlint.changes.repository import Repository
+from factlint.changes.snapshot import Snapshot
+from factlint.errors import Unreadable, UsageError
+from factlint.settings import OWN_FILE, SHARED_FILE, Settings, parse_settings
+from factlint.truth.environment import Environment
+from factlint.truth.tree import Cache, Tree, fact
+from factlint.truth.truth import Resources, Run, Truth
+from factlint.truth.words import WordIndex
+
+# A syntax tree and its indexes take about 30 times the memory of their text.
+_MAX_CACHE_WEIGHT = 6_000_000
+
+
+@dataclass
+class _Warm:
+    """What is known of one environment, for as long as its packages stay the same."""
+
+    stamp: object
+    cache: Cache = field(default_factory=Cache)
+    resources: Resources = field(default_factory=Resources)
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.repository = Repository(folder)
+        self.root = self.repository.root
+        self.words = WordIndex()
+        self._warm: dict[Environment | None, _Warm] = {}
+        self._cache = Cache()
+
+    def __enter__(self) -> Workspace:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.forget_environments()
+        self.repository.git.close()
+
+    def working_tree(self) -> Snapshot:
+        return self.repository.working_tree()
+
+    def tree(self, snapshot: Snapshot) -> Tree:
+        """The files alone, with no environment."""
+        return Tree(self.repository, snapshot, self._cache, self.words)
+
+    def settings(self, snapshot: Snapshot) -> Settings:
+        return _settings(self.tree(snapshot))
+
+    def truth(self, snapshot: Snapshot, environment: Environment | None, run: Run) -> Truth:
+        stamp = _package_stamp(environment)
+        if environment in self._warm and self._warm[environment].stamp != stamp:
+            self._warm.pop(environment).resources.close()
+        warm = self._warm.setdefault(environment, _Warm(stamp))
+        return Truth(
+            self.repository, snapshot, warm.cache, self.words, environment, warm.resources, run
+        )
+
+    def forget_environments(self) -> None:
+        while self._warm:
+            self._warm.popitem()[1].resources.close()
+
+    def trim(self) -> None:
+        """Bound the memory that a long life takes. Call it between checks."""
+        for warm in self._warm.values():
+            if warm.cache.weight > _MAX_CACHE_WEIGHT:
+                warm.cache = Cache()
+        if self._cache.weight > _MAX_CACHE_WEIGHT:
+            self._cache = Cache()
+
+
+@fact
+def _settings(tree: Tree) -> Settings:
+    for name in (OWN_FILE, SHARED_FILE):
+        if file := tree.file(name):
+            try:
+                return parse_settings(name, file.text)
+            except Unreadable as error:
+                if name == OWN_FILE:
+                    raise UsageError(str(error)) from error
+    return Settings()
+
+
+def _package_stamp(environment: Environment | None) -> object:
+    """Every install, upgrade and removal adds or removes a name in site-packages."""
+    folders = environment.site_packages if environment else ()
+    return [(status.st_ino, status.st_mtime_ns) for status in map(os.stat, folders)]

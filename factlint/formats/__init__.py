@@ -1,0 +1,1 @@
+"""A report as text, JSON and the formats of CI services."""

@@ -1,0 +1,1 @@
+"""Readers of ground truth. They answer questions and pass no verdicts."""

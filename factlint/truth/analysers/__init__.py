@@ -1,0 +1,1 @@
+"""The outside type analysers: ty, pyright and jedi."""

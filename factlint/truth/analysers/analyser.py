@@ -1,0 +1,251 @@
+"""A resident type analyser that follows whichever tree it is asked about."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from factlint.errors import OutOfTime, ToolFailure
+from factlint.model import Span
+from factlint.storage import scratch_folder
+from factlint.truth.analysers.engines import ENGINES, SearchPaths, Suspicion
+from factlint.truth.analysers.lsp import LanguageServer, RequestRefused
+from factlint.truth.analysers.mirror import Mirror, unblinded
+from factlint.truth.file import File
+from factlint.truth.python.modules import python_version
+from factlint.truth.python.roots import installed_roots, source_roots, stdlib_stubs
+from factlint.truth.truth import Truth
+
+# pyright has been seen to take minutes on one file.
+_MAX_WAIT_SECONDS = 60.0
+_MAX_IDLE_DOCUMENTS = 16
+_WATCH_EVENTS = {"created": 1, "changed": 2, "deleted": 3}
+_BUNDLED_STUBS = re.compile(r".*/(?:vendored/typeshed/\w+|typeshed-fallback)/stdlib(?=/)")
+_CAPABILITIES = {
+    "textDocument": {"diagnostic": {"dynamicRegistration": True}},
+    "workspace": {
+        "didChangeWatchedFiles": {"dynamicRegistration": True, "relativePatternSupport": True}
+    },
+}
+
+# A line and a column, from 1.
+Position = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    suspicion: Suspicion
+    span: Span
+    message: str
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where the analyser says that something is defined."""
+
+    # A path in the tree, or an absolute one.
+    path: str
+    line: int
+    is_whole_file: bool
+    # The analyser has stubs of its own for the standard library. This is the same file in ours.
+    stdlib_twin: str | None
+
+
+class Analyser:
+    def __init__(self, truth: Truth) -> None:
+        self._engine = ENGINES[truth.settings.engine]
+        self._scratch = scratch_folder()
+        scratch = Path(self._scratch.name).resolve()
+        self._mirror = Mirror(scratch / "tree")
+        self._documents: dict[str, str] = {}
+        self._screens: dict[str, Future[Any]] = {}
+        self._version = 0
+        self.layout = _layout(truth)
+        list(self._mirror.follow(truth.snapshot))
+        sources = [self._mirror.folder / root for root in source_roots(truth)]
+        for folder in sources:
+            folder.mkdir(parents=True, exist_ok=True)
+        paths = SearchPaths(
+            self._mirror.folder,
+            tuple(map(str, sources)),
+            installed_roots(truth),
+            python_version(truth),
+        )
+        launch = self._engine.configure(scratch, paths)
+        # Only our own folders, so that no setting, search path or program of the user's leaks in.
+        environ = dict.fromkeys(
+            ("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA"), str(scratch)
+        )
+        environ |= {"PATH": "", "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+        self.server = LanguageServer(launch.command, str(scratch), environ, self._engine.name)
+        workspace = {"uri": launch.workspace.as_uri(), "name": "tree"}
+        hello = {
+            "processId": os.getpid(),
+            "rootUri": workspace["uri"],
+            "workspaceFolders": [workspace],
+            "capabilities": _CAPABILITIES,
+            "initializationOptions": launch.options,
+        }
+        try:
+            self.server.request("initialize", hello).result(_MAX_WAIT_SECONDS)
+        except (TimeoutError, ToolFailure) as error:
+            self.close()
+            raise ToolFailure(f"{self._engine.name} did not start") from error
+        self.server.notify("initialized", {})
+
+    def close(self) -> None:
+        self.server.close()
+        self._scratch.cleanup()
+
+    def follow(self, truth: Truth) -> None:
+        events = list(self._mirror.follow(truth.snapshot))
+        if not events:
+            return
+        self._screens.clear()
+        touched = {path for path, _ in events}
+        removed = tuple(f"{path}/" for path, event in events if event == "deleted")
+        idle = list(self._documents)[:-_MAX_IDLE_DOCUMENTS]
+        for path in list(self._documents):
+            file = truth.file(path) if path in touched else None
+            if file and path not in idle:
+                self._show(file.path, self._mirror.text(file.path))
+            elif path in touched or path in idle or path.startswith(removed):
+                del self._documents[path]
+                self.server.notify("textDocument/didClose", {"textDocument": self._id(path)})
+        changes = [{**self._id(path), "type": _WATCH_EVENTS[event]} for path, event in events]
+        self.server.notify("workspace/didChangeWatchedFiles", {"changes": changes})
+
+    def screen(self, files: Iterable[File]) -> None:
+        """Start on these files, so that the analyser works while we do."""
+        waiting = [file.path for file in files if file.path not in self._screens]
+        for path in waiting:
+            self._open(path)
+        for path in waiting:
+            document = {"textDocument": self._id(path)}
+            self._screens[path] = self.server.request("textDocument/diagnostic", document)
+
+    def diagnostics(self, truth: Truth, file: File) -> list[Diagnostic]:
+        self.screen([file])
+        try:
+            reply = self._wait(truth, self._screens[file.path])
+        except RequestRefused:
+            # A change to any document cancels the requests that were under way.
+            del self._screens[file.path]
+            self.screen([file])
+            reply = self._wait(truth, self._screens[file.path])
+        return [
+            Diagnostic(suspicion, _span(file, item["range"]), item["message"])
+            for item in reply.get("items", ())
+            if (suspicion := self._engine.classify(item))
+        ]
+
+    def places(
+        self, truth: Truth, method: str, file: File, positions: Sequence[Position], text: str = ""
+    ) -> list[list[Place]]:
+        """Ask for `definition` or `typeDefinition` at each position, in the file or in a variant
+        of its text."""
+        if text:
+            self._show(file.path, unblinded(text))
+        else:
+            self._open(file.path)
+        lines = text.split("\n") if text else file.lines
+        replies = [
+            self.server.request(
+                f"textDocument/{method}",
+                {
+                    "textDocument": self._id(file.path),
+                    "position": {
+                        "line": line - 1,
+                        "character": _units(lines[line - 1][: column - 1]),
+                    },
+                },
+            )
+            for line, column in positions
+        ]
+        try:
+            return [list(map(self._place, self._wait(truth, reply) or ())) for reply in replies]
+        finally:
+            if text:
+                self._show(file.path, self._mirror.text(file.path))
+
+    def _open(self, path: str) -> None:
+        if path not in self._documents:
+            self._show(path, self._mirror.text(path))
+
+    def _show(self, path: str, text: str) -> None:
+        shown = self._documents.pop(path, None)
+        self._documents[path] = text
+        self._version += 1
+        document = {**self._id(path), "version": self._version}
+        if shown is None:
+            document |= {"languageId": "python", "text": text}
+            self.server.notify("textDocument/didOpen", {"textDocument": document})
+        elif shown != text:
+            change = {"textDocument": document, "contentChanges": [{"text": text}]}
+            self.server.notify("textDocument/didChange", change)
+
+    def _id(self, path: str) -> dict[str, Any]:
+        return {"uri": (self._mirror.folder / path).as_uri()}
+
+    def _place(self, location: dict[str, Any]) -> Place:
+        path = unquote(location["uri"].removeprefix("file://"), errors="surrogateescape")
+        path = re.sub(r"^/(?=\w:/)", "", path).removeprefix(f"{self._mirror.folder.as_posix()}/")
+        bundled = _BUNDLED_STUBS.match(path)
+        twin = stdlib_stubs() + path[bundled.end() :] if bundled else None
+        start, end = location["range"]["start"], location["range"]["end"]
+        is_whole_file = start == {"line": 0, "character": 0} and (start == end or end["line"] > 0)
+        return Place(path, start["line"] + 1, is_whole_file, twin)
+
+    def _wait(self, truth: Truth, reply: Future[Any]) -> Any:
+        try:
+            return reply.result(min(truth.seconds_left() or _MAX_WAIT_SECONDS, _MAX_WAIT_SECONDS))
+        except TimeoutError:
+            truth.seconds_left()
+            self.server.close()
+            raise OutOfTime from None
+
+
+class _Slot:
+    """Holds an environment's analyser, which is replaced when it dies or its paths change."""
+
+    analyser: Analyser | None = None
+
+    def close(self) -> None:
+        if self.analyser:
+            self.analyser.close()
+            self.analyser = None
+
+
+def analyser(truth: Truth) -> Analyser:
+    """The analyser, in step with this tree."""
+    truth.whole()
+    slot = truth.resources.get(Analyser, _Slot)
+    if slot.analyser and (not slot.analyser.server.alive or slot.analyser.layout != _layout(truth)):
+        slot.close()
+    slot.analyser = slot.analyser or Analyser(truth)
+    slot.analyser.follow(truth)
+    return slot.analyser
+
+
+def _layout(truth: Truth) -> object:
+    return truth.settings.engine, source_roots(truth), installed_roots(truth)
+
+
+def _units(text: str) -> int:
+    """The protocol counts UTF-16 code units."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def _span(file: File, extent: dict[str, dict[str, int]]) -> Span:
+    def position(point: dict[str, int]) -> Position:
+        line = min(point["line"], len(file.lines) - 1)
+        before = file.lines[line].encode("utf-16-le", "replace")[: point["character"] * 2]
+        return line + 1, len(before.decode("utf-16-le", "ignore")) + 1
+
+    return Span(file.path, *position(extent["start"]), *position(extent["end"]))

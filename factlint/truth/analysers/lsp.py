@@ -1,0 +1,104 @@
+"""A minimal language-server client. Requests are pipelined, and every wait has a deadline."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import subprocess
+import threading
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
+from typing import IO, Any
+
+from factlint.errors import ToolFailure
+
+
+class RequestRefused(ToolFailure):
+    """The server is alive, but answered with an error."""
+
+
+class LanguageServer:
+    def __init__(
+        self, command: Sequence[str], folder: str, environ: Mapping[str, str], name: str
+    ) -> None:
+        self._name = name
+        try:
+            self._process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env=environ,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+        except OSError as error:
+            raise ToolFailure(f"{name} could not start: {error}") from error
+        self.pid = self._process.pid
+        self._waiting: dict[int, Future[Any]] = {}
+        self._serial = 0
+        self._ended = False
+        self._writing = threading.Lock()
+        self._reader = threading.Thread(
+            target=self._read, args=(self._process.stdout,), daemon=True
+        )
+        self._reader.start()
+
+    @property
+    def alive(self) -> bool:
+        return not self._ended and self._process.poll() is None
+
+    def request(self, method: str, parameters: Any) -> Future[Any]:
+        self._serial += 1
+        self._waiting[self._serial] = reply = Future[Any]()
+        self._send({"id": self._serial, "method": method, "params": parameters})
+        if self._ended:
+            self._fail_waiting()
+        return reply
+
+    def notify(self, method: str, parameters: Any) -> None:
+        self._send({"method": method, "params": parameters})
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._reader.join()
+        for stream in (self._process.stdin, self._process.stdout):
+            with contextlib.suppress(OSError):
+                assert stream
+                stream.close()
+
+    def _send(self, message: dict[str, Any]) -> None:
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        assert self._process.stdin
+        # A server that died is noticed by the reader, which fails whoever waits.
+        with self._writing, contextlib.suppress(OSError, ValueError):
+            self._process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+            self._process.stdin.flush()
+
+    def _read(self, stream: IO[bytes]) -> None:
+        length = 0
+        with contextlib.suppress(OSError, ValueError):
+            while header := stream.readline():
+                if header.lower().startswith(b"content-length:"):
+                    length = int(header.partition(b":")[2])
+                elif not header.strip():
+                    self._receive(json.loads(stream.read(length)))
+        self._ended = True
+        self._fail_waiting()
+
+    def _receive(self, message: dict[str, Any]) -> None:
+        if "method" in message:
+            if "id" in message:
+                # Answered on a thread of its own, so that reading never waits on a full pipe.
+                answer = {"id": message["id"], "result": None}
+                threading.Thread(target=self._send, args=(answer,), daemon=True).start()
+        elif reply := self._waiting.pop(message.get("id", -1), None):
+            if "error" in message:
+                reply.set_exception(RequestRefused(f"{self._name}: {message['error']['message']}"))
+            else:
+                reply.set_result(message.get("result"))
+
+    def _fail_waiting(self) -> None:
+        with contextlib.suppress(KeyError):
+            while True:
+                self._waiting.popitem()[1].set_exception(ToolFailure(f"{self._name} ended"))

@@ -1,0 +1,82 @@
+"""A private copy of a tree's Python files, for an analyser to read.
+
+The analyser then sees exactly the tree in question, be it the disk, the index or a base, and
+none of the project's own analyser settings or suppression comments.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from factlint.changes.snapshot import Snapshot
+from factlint.errors import Unreadable
+from factlint.truth.file import PYTHON_SUFFIXES, decode
+from factlint.truth.python.source import MAX_SOURCE_CHARACTERS
+
+Event = Literal["created", "changed", "deleted"]
+# Each is replaced by text of the same length, so that no position moves.
+_BLINDFOLDS = re.compile(r"#\s*(?:ty|type|pyright):|(?<=@)(?:\w+\.)?no_type_check\b")
+# What a file that cannot be read stands for: a module that has every name.
+_ANYTHING = "def __getattr__(name): ...\n"
+
+
+def unblinded(text: str) -> str:
+    def mask(match: re.Match[str]) -> str:
+        return f"{match[0][:-1]};" if match[0][0] == "#" else "(lambda f: f)".ljust(len(match[0]))
+
+    return _BLINDFOLDS.sub(mask, text)
+
+
+class Mirror:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._snapshot: Snapshot | None = None
+        folder.mkdir()
+
+    def follow(self, snapshot: Snapshot) -> Iterator[tuple[str, Event]]:
+        """Bring the copy in step, at the cost of the difference."""
+        old, self._snapshot = self._snapshot, snapshot
+        if old is snapshot:
+            return
+        paths = snapshot.differences(old) if old else snapshot.paths()
+        wanted = [path for path in paths if path.endswith(PYTHON_SUFFIXES)]
+        # Deletions come first, since a folder may give way to a file of the same name.
+        for path in sorted(wanted, key=lambda path: snapshot.entry(path) is not None):
+            entry = snapshot.entry(path)
+            if entry is None:
+                yield self._remove(path), "deleted"
+            else:
+                self._write(path, _text(snapshot, path) if entry.kind == "file" else _ANYTHING)
+                yield path, "changed" if old and old.entry(path) else "created"
+
+    def text(self, path: str) -> str:
+        return (self.folder / path).read_text(encoding="utf-8")
+
+    def _write(self, path: str, text: str) -> None:
+        target = f"{self.folder}/{path}"
+        if not os.path.isdir(folder := os.path.dirname(target)):
+            os.makedirs(folder)
+        with open(target, "wb") as stream:
+            stream.write(text.encode(errors="replace"))
+
+    def _remove(self, path: str) -> str:
+        """Also removes the folders that this empties, which would pass for packages."""
+        (self.folder / path).unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            while parent := path.rpartition("/")[0]:
+                (self.folder / parent).rmdir()
+                path = parent
+        return path
+
+
+def _text(snapshot: Snapshot, path: str) -> str:
+    try:
+        text = decode(path, snapshot.read(path))
+    except Unreadable:
+        return _ANYTHING
+    return unblinded(text) if len(text) <= MAX_SOURCE_CHARACTERS else _ANYTHING

@@ -1,0 +1,66 @@
+"""What an edit takes away, so that the claims which relied on it can be checked again."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from factlint.changes.patterns import matcher
+from factlint.truth.file import File
+from factlint.truth.tree import Tree, folders_above
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One file's two versions. One is None if the file was added or deleted."""
+
+    path: str
+    before: File | None
+    after: File | None
+    # The whole tree after the change.
+    tree: Tree
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """A fact that may be gone. Files that spell `word` are checked again; if it is empty, all."""
+
+    word: str
+    # Where the fact stood before the edit.
+    line: int | None = None
+    # A regular expression that a file must also match, to spare files that only share the word.
+    usage: str = ""
+
+
+Stranding = Callable[[Edit], Iterable[Withdrawn]]
+
+
+def removed_paths(edit: Edit) -> Iterator[Withdrawn]:
+    """The name of a deleted file, and of each folder that went with it."""
+    if edit.after is None:
+        gone = [edit.path, *(f for f in folders_above(edit.path) if not edit.tree.kind(f))]
+        yield from (Withdrawn(path.rpartition("/")[2]) for path in gone)
+
+
+@functools.cache
+def removed_lines(*patterns: str) -> Stranding:
+    """The words on the lines that an edit changed or removed, in files that match."""
+
+    def withdrawn(edit: Edit) -> Iterator[Withdrawn]:
+        if edit.before and matcher(patterns)(edit.path):
+            kept = Counter(edit.after.lines if edit.after else ())
+            for number, line in enumerate(edit.before.lines, 1):
+                kept[line] -= 1
+                if kept[line] < 0:
+                    yield from (Withdrawn(word, number) for word in re.findall(r"\w+", line))
+
+    return withdrawn
+
+
+@functools.cache
+def any_edit_of(*patterns: str) -> Stranding:
+    """Every file of the validator is checked again after any edit to a file that matches."""
+    return lambda edit: [Withdrawn("")] if matcher(patterns)(edit.path) else []

@@ -1,0 +1,86 @@
+"""Whether a path is in the repository."""
+
+from __future__ import annotations
+
+import contextlib
+import posixpath
+from typing import TYPE_CHECKING
+
+from factlint.model import Evidence
+from factlint.nearest import nearest
+from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.tree import Kind, Tree, fact, folders_above, is_installed, join, observed
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+
+def lookup_path(tree: Tree, path: str) -> Answer[Kind]:
+    """Letter case counts. A path outside the repository, or one that git ignores, is unknown.
+
+    An absent path's alternatives are the likeliest real paths, best first.
+    """
+    path = join(path)
+    kind = "opaque" if is_installed(path) else tree.kind(path)
+    if kind == "opaque":
+        return UNKNOWN
+    if kind:
+        return Present(kind)
+    if is_ignored(tree, path) or _is_only_on_disk(tree, path):
+        return UNKNOWN
+    folder = next(above for above in folders_above(path) if tree.kind(above) == "folder")
+    missing, _, rest = path[len(folder) :].lstrip("/").partition("/")
+    siblings = [join(folder, name, rest) for name in nearest(missing, tree.children(folder))]
+    same_name = nearest(path, _named(tree, posixpath.basename(path)), threshold=0)
+    alternatives = dict.fromkeys([*same_name, *filter(tree.kind, siblings)])
+    evidence = Evidence(folder or ".", None, f"has no {missing}")
+    return Absent(path, folder, (evidence,), tuple(alternatives)[:3])
+
+
+def is_ignored(tree: Tree, path: str) -> bool:
+    """Whether git ignores the path, as a file or as a folder."""
+    if path.partition("/")[0] == ".git":
+        return True
+    for folder in folders_above(path):
+        spec, relative = _ignore_rules(tree, folder), path[len(folder) :].lstrip("/")
+        for spelling in (relative, f"{relative}/") if spec else ():
+            if spec and (verdict := spec.check_file(spelling).include) is not None:
+                return verdict
+    return False
+
+
+def _named(tree: Tree, name: str) -> tuple[str, ...]:
+    return tree.paths("".join(f"[{char}]" if char in "[*?" else char for char in name))
+
+
+@observed
+def _is_only_on_disk(tree: Tree, path: str) -> bool:
+    """Git sees neither empty folders nor what an environment inside the repository holds."""
+    if path not in tree.snapshot.listing.folders and (tree.root / path).is_dir():
+        return True
+    return any((tree.root / above / "pyvenv.cfg").exists() for above in folders_above(path))
+
+
+@fact
+def _ignore_rules(tree: Tree, folder: str) -> GitIgnoreSpec | None:
+    file = tree.file(join(folder, ".gitignore"))
+    lines = [*(() if folder else _local_excludes(tree)), *(file.lines if file else ())]
+    if not lines:
+        return None
+    from pathspec import GitIgnoreSpec
+
+    def valid(line: str) -> bool:
+        with contextlib.suppress(ValueError):
+            return GitIgnoreSpec.from_lines([line]) is not None
+        return False
+
+    return GitIgnoreSpec.from_lines(filter(valid, lines))
+
+
+@observed
+def _local_excludes(tree: Tree) -> tuple[str, ...]:
+    lines: list[str] = []
+    for path in tree.repository.local_excludes:
+        with contextlib.suppress(OSError):
+            lines += path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    return tuple(lines)

@@ -1,0 +1,1 @@
+"""Python source, modules and classes, read without running them."""

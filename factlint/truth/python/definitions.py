@@ -1,0 +1,149 @@
+"""A name's definition, and what can be read from its own file alone."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from factlint.truth.file import File
+from factlint.truth.python.modules import Module
+from factlint.truth.python.source import Function, PythonSource, last_name, python_source
+
+_COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+
+
+@dataclass(frozen=True)
+class Definition:
+    """The node that binds a name: a class, a function, an assignment's target, a parameter..."""
+
+    source: PythonSource
+    node: ast.AST
+
+    @property
+    def path(self) -> str:
+        return self.source.path
+
+    @property
+    def line(self) -> int:
+        return int(getattr(self.node, "lineno", 1))
+
+    @property
+    def name(self) -> str:
+        for field in ("asname", "name", "id", "attr", "arg", "value"):
+            if isinstance(name := getattr(self.node, field, None), str):
+                return name
+        return ""
+
+    @property
+    def qualname(self) -> str:
+        """The name within its module: `Client.get`."""
+        classes = [a.name for a in self.source.ancestors(self.node) if isinstance(a, ast.ClassDef)]
+        return ".".join([*reversed(classes), self.name])
+
+    @property
+    def is_class(self) -> bool:
+        return isinstance(self.node, ast.ClassDef)
+
+    @property
+    def is_function(self) -> bool:
+        return isinstance(self.node, Function)
+
+    @property
+    def value(self) -> ast.expr | None:
+        """The expression that is assigned, if this is a variable."""
+        return self.source.assigned(self.node)
+
+    @property
+    def owner(self) -> Definition | None:
+        """The class whose body holds this definition."""
+        scope = self.source.scope(self.node)
+        return Definition(self.source, scope) if isinstance(scope, ast.ClassDef) else None
+
+
+Symbol = Module | Definition
+# A name can have several meanings: overloads, a stub and its source, the branches of an `if`.
+Meanings = tuple[Symbol, ...]
+
+
+def own_members(cls: Definition) -> dict[str, list[ast.AST]]:
+    """What a class body binds, and what its methods assign on `self` or `cls`."""
+    return cls.source.file.derive(_members_by_class).get(cls.node, {})
+
+
+def _members_by_class(file: File) -> dict[ast.AST, dict[str, list[ast.AST]]]:
+    source = python_source(file)
+    members: dict[ast.AST, dict[str, list[ast.AST]]] = {}
+    for cls in source.nodes(ast.ClassDef):
+        own = members[cls] = {}
+        for name, node in _body_bindings(source, cls):
+            own.setdefault(name, []).append(node)
+    for attribute in source.nodes(ast.Attribute):
+        if type(attribute.ctx) is ast.Store and (holder := self_class(source, attribute.value)):
+            members[holder].setdefault(attribute.attr, []).append(attribute)
+    return members
+
+
+def _body_bindings(source: PythonSource, cls: ast.ClassDef) -> Iterator[tuple[str, ast.AST]]:
+    pending: list[ast.AST] = list(reversed(cls.body))
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Function | ast.ClassDef | ast.alias):
+            yield Definition(source, node).name, node
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id, node
+            if node.id == "__slots__" and (slots := source.assigned(node)):
+                yield from string_constants(slots)
+        elif not isinstance(node, ast.expr) or isinstance(node, ast.Tuple | ast.List | ast.Starred):
+            pending += reversed(list(ast.iter_child_nodes(node)))
+
+
+def string_constants(expression: ast.AST) -> Iterator[tuple[str, ast.Constant]]:
+    for node in ast.walk(expression):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield node.value, node
+
+
+def self_class(source: PythonSource, expression: ast.AST) -> ast.ClassDef | None:
+    """The class, if the expression is a method's `self` or `cls`, or the `self` of a `__new__`."""
+    if not isinstance(expression, ast.Name):
+        return None
+    for binder in source.bindings(expression)[:1]:
+        method = source.scope(binder)
+        if isinstance(method, Function) and isinstance(cls := source.scope(method), ast.ClassDef):
+            parameters = [*method.args.posonlyargs, *method.args.args]
+            is_static = "staticmethod" in map(last_name, method.decorator_list)
+            made_here = last_name(source.assigned(binder) or binder) == "__new__"
+            if made_here or (parameters[:1] == [binder] and not is_static):
+                return cls
+    return None
+
+
+def applies_to_version(source: PythonSource, node: ast.AST, version: tuple[int, int]) -> bool:
+    """False if a `sys.version_info` test around the node rules this Python out."""
+    child = node
+    for parent in source.ancestors(node):
+        if isinstance(parent, ast.If) and _holds(parent.test, version) is (child in parent.orelse):
+            return False
+        child = parent
+    return True
+
+
+def _holds(test: ast.expr, version: tuple[int, int]) -> bool | None:
+    match test:
+        case ast.BoolOp(op=ast.And(), values=values):
+            return False if False in [_holds(value, version) for value in values] else None
+        case ast.Compare(
+            left=ast.Attribute(attr="version_info"),
+            ops=[comparison],
+            comparators=[ast.Tuple(elts=[ast.Constant(int(major)), ast.Constant(int(minor))])],
+        ) if type(comparison) in _COMPARISONS:
+            return _COMPARISONS[type(comparison)]((*version, 0), (major, minor))
+    return None

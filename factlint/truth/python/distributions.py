@@ -1,0 +1,75 @@
+"""The installed distributions, read from their metadata folders."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from dataclasses import dataclass
+
+from factlint.errors import Unreadable
+from factlint.truth.python.modules import is_stdlib_stub, module_name, python_version
+from factlint.truth.tree import fact, is_installed
+from factlint.truth.truth import Truth
+
+
+@dataclass(frozen=True)
+class Distribution:
+    # Normalised: `pyyaml`, `python-dotenv`.
+    name: str
+    version: str
+    # Its `.dist-info` or `.egg-info` folder.
+    folder: str
+
+
+def normalise(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+@fact
+def installed_distributions(truth: Truth) -> dict[str, Distribution]:
+    """By normalised name."""
+    found: dict[str, Distribution] = {}
+    for site in truth.environment.site_packages if truth.environment else ():
+        for entry in sorted(truth.children(site)):
+            stem, _, suffix = entry.rpartition(".")
+            if suffix in ("dist-info", "egg-info"):
+                name, version, *_ = [*stem.split("-"), ""]
+                name = normalise(name)
+                found.setdefault(name, Distribution(name, version, f"{site}/{entry}"))
+    return found
+
+
+@fact
+def top_level_names(truth: Truth, distribution: Distribution) -> frozenset[str]:
+    """The names that a distribution makes importable."""
+    names: set[str] = set()
+    for listing in ("RECORD", "top_level.txt"):
+        with contextlib.suppress(Unreadable):
+            if file := truth.file(f"{distribution.folder}/{listing}"):
+                names.update(
+                    re.findall(r"(?m)^(\w+)(?:/|\.py,|(?:\.[\w-]+)?\.(?:so|pyd),|$)", file.text)
+                )
+    return frozenset(names - {"__pycache__"})
+
+
+@fact
+def providers(truth: Truth, top_level: str) -> tuple[Distribution, ...]:
+    """The installed distributions that hold a top-level module."""
+    installed = installed_distributions(truth)
+    same_name = installed.get(normalise(top_level))
+    if same_name and top_level in top_level_names(truth, same_name):
+        return (same_name,)
+    return tuple(d for d in installed.values() if top_level in top_level_names(truth, d))
+
+
+def describe_origin(truth: Truth, path: str) -> str:
+    """`httpx 0.29.0`, `Python 3.11` or `this repository`."""
+    if not is_installed(path):
+        return "this repository"
+    library = truth.environment and truth.environment.stdlib
+    in_library = library and path.startswith(library) and "-packages/" not in path
+    if is_stdlib_stub(path) or in_library:
+        return "Python {}.{}".format(*python_version(truth))
+    top = module_name(truth, path if path.endswith((".py", ".pyi")) else f"{path}.py").split(".")[0]
+    found = providers(truth, top)
+    return f"{found[0].name} {found[0].version}" if len(found) == 1 else f"installed {top}"

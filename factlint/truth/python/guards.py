@@ -1,0 +1,207 @@
+"""Whether code expects that a claim may be false, and so does not rely on it."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator
+
+from factlint.truth.python.definitions import Definition
+from factlint.truth.python.source import Function, PythonSource, last_name
+from factlint.truth.python.symbols import resolve
+from factlint.truth.truth import Truth
+
+_BROAD = {"Exception", "BaseException"}
+_EXPECTING = re.compile(r"(?i)suppress|raises|assertraises\w*|assert_raises\w*|xfail")
+_SKIPPING = re.compile(r"(?i)skip\w*|xfail|expectedfailure|requires?_\w+|needs_\w+")
+_PROBES = {"hasattr", "getattr", "find_spec", "import_module", "importorskip", "dir", "signature"}
+_PLATFORM_FACTS = re.compile(
+    r"(sys\.(platform|implementation|hexversion|modules)|os\.(name|uname)|platform|sysconfig)\b"
+)
+_VERSION_NAME = re.compile(r"(?i)(^|_)(version|version_info|version_tuple|ver)(_|$)")
+_EXITS = (ast.Return, ast.Raise, ast.Continue, ast.Break)
+_MAX_HOPS = 4
+
+
+def is_handled(source: PythonSource, node: ast.AST, error: type[Exception]) -> bool:
+    """Whether a handler, `suppress` or `raises` around the node names this error or a base of it.
+
+    A broad `except Exception` counts for imports only, since agents wrap everything in one.
+    """
+    names = {kind.__name__ for kind in error.__mro__} - (
+        set() if issubclass(error, ImportError) else _BROAD
+    )
+    names |= {"IOError", "EnvironmentError"} if issubclass(error, OSError) else set()
+    child = node
+    for parent in source.ancestors(node):
+        if isinstance(parent, ast.Try | ast.TryStar) and child in parent.body:
+            caught = (_error_names(source, handler.type) for handler in parent.handlers)
+            if any(names & handled for handled in caught):
+                return True
+        elif isinstance(parent, ast.With | ast.AsyncWith) and child in parent.body:
+            if any(_expects(source, item.context_expr, names) for item in parent.items):
+                return True
+        elif isinstance(parent, ast.Call) and isinstance(child, ast.Lambda):
+            if _expects(source, parent, names):
+                return True
+        elif isinstance(parent, Function):
+            return any(_expects(source, mark, names) for mark in parent.decorator_list)
+        child = parent
+    return False
+
+
+def is_guarded(truth: Truth, source: PythonSource, node: ast.AST, error: type[Exception]) -> bool:
+    """Whether the node is handled, or runs only after a version, platform or feature test."""
+    if is_handled(source, node, error) or _is_fallback(source, node):
+        return True
+    return any(_is_probe(truth, source, test, node, 0) for test in conditions(source, node))
+
+
+def conditions(source: PythonSource, node: ast.AST) -> Iterator[ast.expr]:
+    """The tests that decide whether a node runs: branches around it, and early exits before it."""
+    child = node
+    for parent in source.ancestors(node):
+        if isinstance(parent, ast.If | ast.IfExp | ast.While) and child is not parent.test:
+            yield parent.test
+        elif isinstance(parent, ast.BoolOp) and isinstance(child, ast.expr):
+            yield from parent.values[: parent.values.index(child)]
+        elif isinstance(parent, ast.Match) and child is not parent.subject:
+            yield parent.subject
+        elif isinstance(parent, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+            yield from (test for clause in parent.generators for test in clause.ifs)
+        elif isinstance(parent, Function | ast.ClassDef):
+            yield from (m for m in parent.decorator_list if _SKIPPING.fullmatch(last_name(m)))
+        if isinstance(child, ast.stmt):
+            yield from _early_exits(source, parent, child)
+        child = parent
+
+
+def _early_exits(source: PythonSource, parent: ast.AST, child: ast.stmt) -> Iterator[ast.expr]:
+    for field in ("body", "orelse", "finalbody"):
+        block = getattr(parent, field, [])
+        for earlier in block[: block.index(child)] if child in block else ():
+            if isinstance(earlier, ast.Assert):
+                yield earlier.test
+            elif isinstance(earlier, ast.Expr | ast.Assign):
+                is_mark = (
+                    isinstance(earlier, ast.Assign)
+                    and last_name(earlier.targets[0]) == "pytestmark"
+                )
+                if is_mark or last_name(earlier.value) == "importorskip":
+                    yield earlier.value
+            while isinstance(earlier, ast.If):
+                if _leaves(earlier.body) or _leaves(earlier.orelse):
+                    yield earlier.test
+                earlier = earlier.orelse[0] if len(earlier.orelse) == 1 else None
+
+
+def _leaves(block: list[ast.stmt]) -> bool:
+    last = block[-1] if block else None
+    if isinstance(last, ast.Expr):
+        return last_name(last.value) in ("exit", "_exit", "skip", "skipTest", "xfail", "fail")
+    return isinstance(last, _EXITS)
+
+
+def _is_fallback(source: PythonSource, node: ast.AST) -> bool:
+    """Code in the handler or the `else` of a probing `try` is for some other installation."""
+    child = node
+    for parent in source.ancestors(node):
+        is_branch = isinstance(parent, ast.Try) and child not in (*parent.body, *parent.finalbody)
+        if isinstance(parent, ast.Try) and is_branch and _is_probing(source, parent):
+            return True
+        child = parent
+    return False
+
+
+def _is_probing(source: PythonSource, statement: ast.Try) -> bool:
+    caught = {name for handler in statement.handlers for name in _error_names(source, handler.type)}
+    if caught & {"ImportError", "ModuleNotFoundError", "AttributeError", "NameError"}:
+        return True
+    imports = any(isinstance(step, ast.Import | ast.ImportFrom) for step in statement.body)
+    return bool(caught & _BROAD) and imports and len(statement.body) <= 3
+
+
+def _is_probe(truth: Truth, source: PythonSource, test: ast.AST, use: ast.AST, hops: int) -> bool:
+    """Whether a test asks what this installation has, directly or through flags and helpers."""
+    for node in ast.walk(test):
+        if isinstance(node, ast.Call) and last_name(node) in _PROBES:
+            if hops or _probes_for(source, node, use):
+                return True
+        elif isinstance(node, ast.Name | ast.Attribute):
+            name = last_name(node)
+            if _VERSION_NAME.search(name) and _is_about_software(source, node):
+                return True
+            if _PLATFORM_FACTS.match(source.imported_name(node) or ""):
+                return True
+            if hops < _MAX_HOPS and name != "TYPE_CHECKING":
+                flags = (m for m in resolve(truth, source, node) if isinstance(m, Definition))
+                if any(_is_flag(truth, flag, use, hops + 1) for flag in flags):
+                    return True
+    return False
+
+
+def _probes_for(source: PythonSource, probe: ast.Call, use: ast.AST) -> bool:
+    """`hasattr(a, "x")` says something about `a` and about `x`, and nothing about `b.y`."""
+    if last_name(probe) not in ("hasattr", "getattr") or len(probe.args) < 2:
+        return True
+    if last_name(probe) == "getattr" and len(probe.args) == 2:
+        return False
+    if not isinstance(use, ast.Attribute) or source.string(probe.args[1]) in (use.attr, None):
+        return True
+    subject = probe.args[0]
+    return bool(source.imported_name(subject)) or ast.unparse(use).startswith(ast.unparse(subject))
+
+
+def _is_about_software(source: PythonSource, node: ast.Name | ast.Attribute) -> bool:
+    """A library's version is imported or a constant; `document.version` is only data."""
+    name = last_name(node)
+    return name.isupper() or name.startswith("__") or source.imported_name(node) is not None
+
+
+def _is_flag(truth: Truth, flag: Definition, use: ast.AST, hops: int) -> bool:
+    source, node = flag.source, flag.node
+    if isinstance(node, Function):
+        is_small = len(node.body) <= 4 and not node.args.args[1:]
+        return is_small and any(_is_probe(truth, source, s, use, _MAX_HOPS) for s in node.body)
+    if isinstance(node, ast.alias):
+        # It comes from a package that is not installed, so all there is to go by is its name.
+        return flag.name.isupper() or _in_probing_try(source, node)
+    if (value := flag.value) is None:
+        return False
+    if isinstance(value, ast.Constant):
+        tests = conditions(source, node)
+        return _in_probing_try(source, node) or any(
+            _is_probe(truth, source, test, use, _MAX_HOPS) for test in tests
+        )
+    is_local = isinstance(source.scope(node), Function)
+    if is_local and isinstance(value, ast.Call) and last_name(value) not in _PROBES:
+        return _is_probe(truth, source, value.func, use, _MAX_HOPS)
+    return _is_probe(truth, source, value, use, hops)
+
+
+def _in_probing_try(source: PythonSource, node: ast.AST) -> bool:
+    statement = source.enclosing(node, ast.Try)
+    return statement is not None and _is_probing(source, statement)
+
+
+def _expects(source: PythonSource, call: ast.expr, names: set[str]) -> bool:
+    if not isinstance(call, ast.Call) or not _EXPECTING.fullmatch(last_name(call)):
+        return False
+    given = [*call.args, *(keyword.value for keyword in call.keywords)]
+    expected = {name for error in given for name in _error_names(source, error)}
+    # A test that expects any error at all expects this one.
+    return bool(expected & (names if last_name(call) == "suppress" else names | _BROAD))
+
+
+def _error_names(source: PythonSource, errors: ast.expr | None) -> set[str]:
+    if errors is None:
+        return {"BaseException"}
+    errors = source.value(errors)
+    if isinstance(errors, ast.Tuple):
+        return {last_name(error) for error in errors.elts}
+    if isinstance(errors, ast.BinOp):
+        return {last_name(node) for node in ast.walk(errors)}
+    name = last_name(errors)
+    # A missing module is the usual import error, and catching it shows the same intent.
+    return {name, "ImportError"} if getattr(builtins, name, None) is ModuleNotFoundError else {name}

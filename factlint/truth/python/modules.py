@@ -1,0 +1,243 @@
+"""Finds modules as the import system would, in the tree and in its environment."""
+
+from __future__ import annotations
+
+import functools
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from factlint.truth.python.roots import (
+    installed_roots,
+    is_package,
+    local_roots,
+    mapped_packages,
+    source_roots,
+    stdlib_stubs,
+)
+from factlint.truth.tree import fact, folders_above, is_installed, join
+from factlint.truth.truth import Truth
+
+# Without an environment nothing says which Python runs the code.
+NEWEST_PYTHON = (3, 14)
+_COMPILED = (".so", ".pyd", ".pyc", ".pyx", ".py.in")
+_VERSIONS_LINE = re.compile(r"(?m)^([\w.]+): 3\.(\d+)-(?:3\.(\d+))?")
+
+
+@dataclass(frozen=True)
+class Module:
+    name: str
+    # Its stubs and sources; several where the import path leaves a choice.
+    files: tuple[str, ...] = ()
+    # Where its submodules are.
+    folders: tuple[str, ...] = ()
+    # It has a part that cannot be read: compiled code, or a git submodule.
+    opaque: bool = False
+
+    @property
+    def location(self) -> str:
+        sources = [path for path in self.files if path.endswith(".py")]
+        return next(iter((*sources, *self.files, *self.folders)), self.name)
+
+    @property
+    def is_stdlib(self) -> bool:
+        return any(is_stdlib_stub(path) for path in self.files)
+
+    @property
+    def is_first_party(self) -> bool:
+        return any(not is_installed(path) for path in (*self.files, *self.folders))
+
+    @property
+    def is_namespace(self) -> bool:
+        """A folder with no `__init__.py`, to which any distribution can add."""
+        return not self.files and not self.opaque
+
+
+def is_stdlib_stub(path: str) -> bool:
+    return path.startswith(stdlib_stubs())
+
+
+def python_version(truth: Truth) -> tuple[int, int]:
+    return truth.environment.version if truth.environment else NEWEST_PYTHON
+
+
+def top_module(truth: Truth, name: str, importer: str = "") -> Module | None:
+    """A top-level module, as the file at `importer` would find it."""
+    if is_installed(importer):
+        return _installed_module(truth, name) or _top_module(truth, name, "")
+    return _top_module(truth, name, importer.rpartition("/")[0])
+
+
+@fact
+def _top_module(truth: Truth, name: str, folder: str) -> Module | None:
+    own = _search(truth, name, local_roots(truth, folder))
+    if own is None or own.is_namespace:
+        own = _merged([own, _search(truth, name, source_roots(truth)), _mapped(truth, name)])
+    installed = _installed_module(truth, name)
+    if own and installed and not installed.is_stdlib and not own.is_namespace:
+        # The project's own package hides an older installed copy of itself.
+        homes = {path.rpartition("/")[0] for path in own.folders or own.files}
+        if homes & set(source_roots(truth)):
+            return own
+    if own and installed and own.is_namespace and not installed.is_namespace:
+        return installed
+    return _merged([own, installed]) or _sibling_project_module(truth, name)
+
+
+@fact
+def _installed_module(truth: Truth, name: str) -> Module | None:
+    if (stdlib := _stdlib_module(truth, name)) is not None:
+        return stdlib
+    roots = installed_roots(truth)
+    found = _merged([_search(truth, name, roots), _mapped(truth, name)])
+    stubs = _search(truth, name, roots, f"{name}-stubs")
+    return _merged([stubs, found]) if found else None
+
+
+def _stdlib_module(truth: Truth, name: str) -> Module | None:
+    library = truth.environment and truth.environment.stdlib
+    real = _search(truth, name, [library, f"{library}/lib-dynload"]) if library else None
+    stub = _search(truth, name, [stdlib_stubs()]) if in_this_python(truth, name) else None
+    if name == "test" or (real and real.is_namespace):
+        return stub
+    if not stub and not real and name[0] == "_" and name in sys.stdlib_module_names:
+        return Module(name, opaque=True)
+    return _merged([stub, real])
+
+
+def _sibling_project_module(truth: Truth, name: str) -> Module | None:
+    """A package of another project in this repository, which is not installed."""
+    projects = (path.rpartition("/")[0] for path in truth.paths("pyproject.toml", "setup.py"))
+    roots = [root for project in projects for root in (project, join(project, "src"))]
+    found = _search(truth, name, roots)
+    return None if found is None or not found.folders or found.is_namespace else found
+
+
+@fact
+def submodule(truth: Truth, package: Module, name: str) -> Module | None:
+    dotted = f"{package.name}.{name}".lstrip(".")
+    folders = package.folders
+    if not in_this_python(truth, dotted):
+        folders = tuple(folder for folder in folders if not is_stdlib_stub(folder))
+    return _merged([_search(truth, dotted, folders), _mapped(truth, dotted)])
+
+
+def submodule_names(truth: Truth, folders: Iterable[str]) -> set[str]:
+    names = set()
+    for folder in folders:
+        for child in truth.children(folder):
+            stem, dot, _ = child.partition(".")
+            is_module = child.endswith((".py", ".pyi", *_COMPILED)) or not dot
+            if is_module and stem.isidentifier() and not stem.startswith("__"):
+                names.add(stem)
+    return names
+
+
+def top_module_names(truth: Truth, importer: str = "") -> set[str]:
+    own = (*local_roots(truth, importer.rpartition("/")[0]), *source_roots(truth))
+    names = submodule_names(truth, (*own, *installed_roots(truth), stdlib_stubs()))
+    return {name for name in names if in_this_python(truth, name)}
+
+
+def relative_package(truth: Truth, importer: str, level: int) -> Module | None:
+    """The package that this many leading dots name."""
+    folder = importer
+    for _ in range(level):
+        if not folder:
+            return None
+        folder = folder.rpartition("/")[0]
+    return module_at(truth, join(folder, "__init__.py"))
+
+
+@fact
+def module_at(truth: Truth, path: str) -> Module:
+    """The module that a file belongs to."""
+    name = module_name(truth, path)
+    place = path.rpartition(".")[0].removesuffix("__init__").rstrip("/")
+    top, *rest = name.split(".")
+    module = top_module(truth, top, path) if top else None
+    for part in rest:
+        module = module and submodule(truth, module, part)
+    if module and (path in module.files or place in module.folders):
+        return module
+    parent, _, last = place.rpartition("/")
+    found = _search(truth, name, [parent], last) if last else None
+    return found or Module(name, (path,) if truth.file(path) else (), (place,))
+
+
+@fact
+def module_name(truth: Truth, path: str) -> str:
+    if is_installed(path):
+        library = truth.environment and truth.environment.stdlib
+        roots = (*installed_roots(truth), stdlib_stubs(), library or stdlib_stubs())
+        root = max((root for root in roots if path.startswith(f"{root}/")), key=len, default="")
+    else:
+        above = folders_above(path)
+        packages = [folder for folder in above if folder and is_package(truth, folder)]
+        known = [folder for folder in above if folder in source_roots(truth)]
+        root = known[0]
+        if packages and packages[-1] not in ("src", root):
+            holder = packages[-1].rpartition("/")[0]
+            if holder.endswith("src") or truth.kind(join(holder, "pyproject.toml")):
+                root = holder
+    parts = path[len(root) :].lstrip("/").rpartition(".")[0].split("/")
+    return ".".join(part.removesuffix("-stubs") for part in parts if part != "__init__")
+
+
+def in_this_python(truth: Truth, module: str) -> bool:
+    """False for a standard module that came after the environment's Python, or went before it."""
+    first, last = _stdlib_versions().get(module, (0, 99))
+    return not truth.environment or first <= truth.environment.version[1] <= last
+
+
+@functools.cache
+def _stdlib_versions() -> dict[str, tuple[int, int]]:
+    lines = _VERSIONS_LINE.findall(Path(stdlib_stubs(), "VERSIONS").read_text(encoding="utf-8"))
+    return {name: (int(first), int(last or 99)) for name, first, last in lines}
+
+
+def _mapped(truth: Truth, name: str) -> Module | None:
+    if (path := mapped_packages(truth).get(name)) is None:
+        return None
+    folder, _, last = path.removesuffix(".py").rpartition("/")
+    return _search(truth, name, [folder], last)
+
+
+def _search(truth: Truth, name: str, folders: Iterable[str], spelled: str = "") -> Module | None:
+    last = spelled or name.rpartition(".")[2]
+    return _merged([_in_folder(truth, name, join(folder, last)) for folder in folders])
+
+
+def _in_folder(truth: Truth, name: str, place: str) -> Module | None:
+    kind = truth.kind(place)
+    if kind == "opaque":
+        return Module(name, opaque=True)
+    for stem, folders in ((f"{place}/__init__", (place,)), (place, ())):
+        files = tuple(path for path in (f"{stem}.pyi", f"{stem}.py") if truth.kind(path) == "file")
+        folder, _, last = stem.rpartition("/")
+        # A compiled twin of a source file, as mypyc makes, has the same names.
+        compiled = f"{stem}.py" not in files and last in _compiled_names(truth, folder)
+        if files or compiled:
+            return Module(name, files, folders, compiled)
+    return Module(name, folders=(place,)) if kind == "folder" else None
+
+
+@fact
+def _compiled_names(truth: Truth, folder: str) -> frozenset[str]:
+    compiled = (name for name in truth.children(folder) if name.endswith(_COMPILED))
+    return frozenset(name.partition(".")[0] for name in compiled)
+
+
+def _merged(candidates: Iterable[Module | None]) -> Module | None:
+    """One module with all that any candidate has, so that a name is absent only if all lack it."""
+    found = [module for module in candidates if module]
+    if len(found) < 2:
+        return found[0] if found else None
+    return Module(
+        found[0].name,
+        tuple(dict.fromkeys(path for module in found for path in module.files)),
+        tuple(dict.fromkeys(path for module in found for path in module.folders)),
+        any(module.opaque for module in found),
+    )

@@ -1,0 +1,124 @@
+"""What an edit to a Python file takes away from other files."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+
+from factlint.errors import Unreadable
+from factlint.truth.edits import Edit, Withdrawn
+from factlint.truth.file import PYTHON_SUFFIXES, File
+from factlint.truth.python.definitions import Definition, own_members, string_constants
+from factlint.truth.python.source import Function, PythonSource, last_name, python_source
+from factlint.truth.tree import folders_above
+
+# A fact's name, what it says, and how a file that relies on it would spell it; then its line.
+_Offers = dict[tuple[str, str, str], int]
+_NAME_LIKE = re.compile(r"[\w.:/-]{2,80}")
+
+
+def removed_names(edit: Edit) -> Iterator[Withdrawn]:
+    """Modules, definitions, members and parameters that went, or whose meaning changed."""
+    if not edit.path.endswith(PYTHON_SUFFIXES) or edit.before is None:
+        return
+    if edit.after is None:
+        gone = [edit.path, *(f for f in folders_above(edit.path) if not edit.tree.kind(f))]
+        for stem in filter(None, map(_stem, gone)):
+            yield Withdrawn(
+                stem, None, rf"(import|from)\b[^\n]*\b{stem}\b|[.\"']{stem}\b|{stem}[.,:]"
+            )
+    try:
+        before = edit.before.derive(_offers)
+        after = edit.after.derive(_offers) if edit.after else {}
+    except Unreadable:
+        return
+    for offer in before.keys() - after.keys():
+        yield Withdrawn(offer[0], before[offer], offer[2])
+
+
+def removed_strings(edit: Edit) -> Iterator[Withdrawn]:
+    """Name-like string literals that went, such as a URL's name or a revision's id."""
+    if not edit.path.endswith(".py") or edit.before is None:
+        return
+    try:
+        before = python_source(edit.before).strings
+        after = python_source(edit.after).strings if edit.after else {}
+    except Unreadable:
+        return
+    for text, nodes in before.items():
+        if len(after.get(text, ())) < len(nodes) and _NAME_LIKE.fullmatch(text):
+            yield Withdrawn(text, nodes[0].lineno)
+
+
+def _stem(path: str) -> str:
+    *folders, name = path.split("/")
+    stem = name.partition(".")[0]
+    stem = folders[-1] if stem == "__init__" and folders else stem
+    return stem if stem.isidentifier() else ""
+
+
+def _offers(file: File) -> _Offers:
+    source = python_source(file)
+    offers: _Offers = {}
+    stem = _stem(file.path)
+    for name, node in _top_level(source):
+        if name == "*":
+            offers[stem, ast.unparse(source.parents[node]), ""] = node.lineno
+        elif isinstance(node, ast.alias):
+            # Every file has its own `os`; only one that reaches through this module has ours.
+            usage = rf"\.{name}\b|from [\w.]*(\b{stem}|\.) import (\([^)]*|[^\n]*)(\b{name}\b|\*)"
+            offers[name, source.import_target(node), usage] = node.lineno
+        else:
+            _offer(offers, Definition(source, node), "", "")
+    for cls in source.nodes(ast.ClassDef):
+        for name, nodes in own_members(Definition(source, cls)).items():
+            usage = rf"[.\"'_]{name}(\b|__)|\b{name}(=|__)"
+            _offer(offers, Definition(source, nodes[0]), cls.name, usage)
+    return offers
+
+
+def _top_level(source: PythonSource) -> Iterator[tuple[str, ast.stmt | ast.Name | ast.alias]]:
+    pending: list[ast.AST] = list(source.tree.body)
+    for node in pending:
+        if isinstance(node, Function | ast.ClassDef | ast.alias):
+            yield Definition(source, node).name, node
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id, node
+        elif not isinstance(node, ast.expr) or isinstance(node, ast.Tuple):
+            pending += ast.iter_child_nodes(node)
+
+
+def _offer(offers: _Offers, definition: Definition, owner: str, usage: str) -> None:
+    node, name, line = definition.node, definition.name, definition.line
+    if name == "__all__" and definition.value:
+        for exported, constant in string_constants(definition.value):
+            offers[exported, name, ""] = constant.lineno
+    elif isinstance(node, Function):
+        called = owner if name in ("__init__", "__new__") else name
+        usage = "" if called == owner else usage
+        offers[called, f"{owner}.{name}{_calling_convention(node)}", usage] = line
+        for index, parameter in enumerate([*node.args.args, *node.args.kwonlyargs]):
+            offers[parameter.arg, f"{owner}.{name}", rf"\b{parameter.arg}\s*="] = parameter.lineno
+            if index < len(node.args.args):
+                offers[called, f"{owner}.{name} takes {index}", usage] = line
+    elif isinstance(node, ast.ClassDef):
+        header = [*node.bases, *node.decorator_list, *node.keywords]
+        required = [s.target for s in node.body if isinstance(s, ast.AnnAssign) and not s.value]
+        offers[
+            name, " ".join([owner, *map(ast.dump, header), *map(last_name, required)]), usage
+        ] = line
+    else:
+        # A variable that is given another class has other members.
+        offers[name, f"{owner} = {last_name(definition.value or node)}", usage] = line
+
+
+def _calling_convention(function: Function) -> str:
+    """All that decides whether an old call still works, but for optional parameters."""
+    given = function.args
+    required = len(given.posonlyargs) + len(given.args) - len(given.defaults)
+    pairs = zip(given.kwonlyargs, given.kw_defaults, strict=True)
+    keywords = [parameter.arg for parameter, default in pairs if default is None]
+    result = ast.dump(function.returns) if function.returns else ""
+    decorators = list(map(last_name, function.decorator_list))
+    return f"{required, keywords, bool(given.vararg), bool(given.kwarg), result, decorators}"

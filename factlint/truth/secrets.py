@@ -1,0 +1,41 @@
+"""Keeps secret values out of every output."""
+
+from __future__ import annotations
+
+import re
+
+from factlint.changes.patterns import matcher
+
+MASK = "*"
+_SECRET_WORD = (
+    r"(?:secret|passw(?:or)?d|pwd|token|credential|private|api_?-?key|[_-]key|auth|dsn|salt)"
+)
+_SECRET_NAME = re.compile(rf"(?i){_SECRET_WORD}|^key$|^pass$")
+_QUOTED = r"""[rbf]?(?:"(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)')"""
+# A literal that follows a secret-like name: assigned, mapped, or given as a fallback.
+_IN_CODE = re.compile(
+    rf"""(?i){_SECRET_WORD}[\w-]{{0,40}}["'\])]{{0,3}}\s*(?::\s*\w+\s*)?(?:==?|:|,(?:\s*default=)?|or)\s*{_QUOTED}"""
+)
+_IN_DATA = re.compile(rf"""(?i){_SECRET_WORD}[\w-]{{0,40}}["']?\s*[=:]\s*(?P<value>[^\s].*)""")
+_ANYWHERE = re.compile(
+    r"://[^/\s:@]*:(?P<password>[^/\s@]+)@"
+    r"|\b(?P<token>(?:sk|pk|ghp|gho|ghs|github_pat|glpat|xox\w)[-_][\w-]{16,}|AKIA\w{16}|eyJ[\w.-]{30,})"
+    r"|(?i:bearer) (?P<bearer>[\w.=-]{12,})"
+)
+_ANY_VALUE = re.compile(r"=(?P<value>.+)")
+_is_dotenv = matcher((".env", ".env.*", "*.env", ".envrc", "env.*"))
+
+
+def is_secret(name: str, path: str = "") -> bool:
+    """Whether a key's value must not be shown: by its name, or because a dotenv file holds it."""
+    return bool(_SECRET_NAME.search(name)) or _is_dotenv(path)
+
+
+def masked(text: str, path: str = "") -> str:
+    """A line of a file, with each secret replaced by a mask of the same length."""
+    by_kind = _IN_CODE if path.endswith((".py", ".pyi")) or not path else _IN_DATA
+    for pattern in (_ANYWHERE, _ANY_VALUE if _is_dotenv(path) and by_kind is _IN_DATA else by_kind):
+        for match in pattern.finditer(text):
+            start, end = match.span(match.lastgroup or 0)
+            text = text[:start] + MASK * (end - start) + text[end:]
+    return text

@@ -1,0 +1,180 @@
+"""The files that a validator sees, wherever they come from: the disk, the index or a commit."""
+
+from __future__ import annotations
+
+import functools
+import os
+import posixpath
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, Literal, TypeVar, cast
+
+from factlint.changes.repository import Repository
+from factlint.changes.snapshot import MAX_FILE_BYTES, TOO_LARGE, Entry, Snapshot
+from factlint.errors import Unreadable
+from factlint.truth.file import File
+from factlint.truth.memo import Memo
+from factlint.truth.words import WordIndex
+
+F = TypeVar("F", bound=Callable[..., Any])
+# `opaque` is a place that cannot be seen into: a submodule, or a link that leads outside.
+Kind = Literal["file", "folder", "opaque"]
+_MAX_LINKS = 20
+
+
+def observed(ask: F) -> F:
+    """Marks a question that is asked afresh each time, and that remembered facts depend on.
+
+    Its first parameter is the tree; the others are hashable and passed by position.
+    """
+
+    @functools.wraps(ask)
+    def read(tree: Tree, *arguments: Hashable) -> Any:
+        return tree.cache.memo.read(tree, ask, arguments)
+
+    return cast(F, read)
+
+
+def fact(compute: F) -> F:
+    """Remembers a function of the tree until something that it read changes.
+
+    Its first parameter is the tree; the others are hashable and passed by position. Callers
+    share the result, so they must not change it, and it cannot be a generator.
+    """
+
+    @functools.wraps(compute)
+    def recall(tree: Tree, *arguments: Hashable) -> Any:
+        return tree.cache.memo.recall(tree, compute, arguments)
+
+    return cast(F, observed(recall))
+
+
+class Cache:
+    """What outlasts one run. The workspace replaces it when it grows, or packages change."""
+
+    def __init__(self) -> None:
+        self.memo = Memo()
+        self.files: dict[tuple[str, Entry | None], File] = {}
+        self.installed_folders: dict[str, frozenset[str]] = {}
+
+    @property
+    def weight(self) -> int:
+        return sum(file.weight for file in self.files.values())
+
+
+def is_installed(path: str) -> bool:
+    """Paths in the repository are relative; all others are absolute."""
+    return path.startswith("/") or path[1:3] == ":/"
+
+
+def join(folder: str, *parts: str) -> str:
+    """A normalised path. The repository's root is the empty string."""
+    path = posixpath.normpath(posixpath.join(folder, *parts))
+    return "" if path == "." else path
+
+
+def folders_above(path: str) -> list[str]:
+    """The folders that hold a repository path, nearest first, ending with the root."""
+    folders = []
+    while path:
+        path = path.rpartition("/")[0]
+        folders.append(path)
+    return folders
+
+
+class Tree:
+    def __init__(
+        self, repository: Repository, snapshot: Snapshot, cache: Cache, words: WordIndex
+    ) -> None:
+        self.repository = repository
+        self.root = repository.root
+        self.snapshot = snapshot
+        self.cache = cache
+        self.stamp = object()
+        self._words = words
+
+    @observed
+    def file(self, path: str) -> File | None:
+        """The file at a path in the repository or, given an absolute path, an installed one."""
+        if is_installed(path):
+            folder, _, name = path.rpartition("/")
+            if name not in self.children(folder):
+                return None
+            return self._cached(path, None, functools.partial(_read_installed, path))
+        target = self._follow_links(path)
+        entry = self.snapshot.entry(target) if target else None
+        if not target or entry is None or entry.kind != "file":
+            return None
+        return self._cached(path, entry, functools.partial(self.snapshot.read, target))
+
+    @observed
+    def kind(self, path: str) -> Kind | None:
+        if is_installed(path):
+            return "folder" if self.children(path) else "file" if self.file(path) else None
+        target = self._follow_links(path)
+        if target is None:
+            return "opaque"
+        if self.snapshot.entry(target):
+            return "file"
+        return "folder" if not target or self.snapshot.children(target) else None
+
+    @observed
+    def children(self, folder: str) -> frozenset[str]:
+        """The names in a folder; none if it is not one."""
+        if is_installed(folder):
+            if folder not in self.cache.installed_folders:
+                self.cache.installed_folders[folder] = _list_installed(folder)
+            return self.cache.installed_folders[folder]
+        target = self._follow_links(folder)
+        return frozenset() if target is None else self.snapshot.children(target)
+
+    @observed
+    def paths(self, *patterns: str) -> tuple[str, ...]:
+        """The sorted paths that match: by name or, for a pattern with a slash, by their end."""
+        return self.snapshot.matching(patterns)
+
+    def files(self, *patterns: str) -> list[File]:
+        return [file for path in self.paths(*patterns) if (file := self.file(path))]
+
+    @observed
+    def mentioning(self, text: str) -> frozenset[str]:
+        """The paths of the repository's files that spell every word of the text."""
+        return self._words.mentioning(self.snapshot, text)
+
+    def _cached(self, path: str, entry: Entry | None, read: Callable[[], bytes]) -> File:
+        if (path, entry) not in self.cache.files:
+            self.cache.files[path, entry] = File(path, read)
+        return self.cache.files[path, entry]
+
+    def _follow_links(self, path: str, hops: int = 0) -> str | None:
+        """The path with its links resolved, or None if it leads out of sight."""
+        entry = self.snapshot.entry(path)
+        if (entry and entry.kind == "file") or self.snapshot.children(path):
+            return path
+        if hops > _MAX_LINKS or path == ".." or path.startswith(("../", "/")):
+            return None
+        for part in (path, *folders_above(path)):
+            entry = self.snapshot.entry(part)
+            if entry and entry.kind == "submodule":
+                return None
+            if entry and entry.kind == "link":
+                target = os.fsdecode(self.snapshot.read(part))
+                rest = path[len(part) + 1 :]
+                return self._follow_links(join(posixpath.dirname(part), target, rest), hops + 1)
+        return path
+
+
+def _list_installed(folder: str) -> frozenset[str]:
+    try:
+        return frozenset(os.listdir(folder))
+    except (OSError, ValueError):
+        return frozenset()
+
+
+def _read_installed(path: str) -> bytes:
+    try:
+        if os.stat(path).st_size > MAX_FILE_BYTES:
+            raise Unreadable(path, TOO_LARGE)
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise Unreadable(path, f"cannot be read: {error.strerror}") from error

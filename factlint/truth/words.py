@@ -1,0 +1,66 @@
+"""The reverse index: which files spell a word.
+
+A claim has to spell the fact that it relies on, in any kind of file, so this one index finds
+both the definitions of a name and the claims on it.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import string
+from collections import defaultdict
+
+from factlint.changes.snapshot import Snapshot
+from factlint.errors import Unreadable
+
+_WORD_BYTES = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
+_SEPARATE = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
+_MAX_INDEXED_BYTES = 2 * 1024 * 1024
+# These hold neither claims nor definitions, and can outweigh the source.
+_UNINDEXED = (".po", ".mo", ".svg", ".png", ".jpg", ".gif", ".map", ".min.js", ".css", ".lock")
+
+
+def words_in(data: bytes) -> set[bytes]:
+    return set(data.removeprefix(b"\xef\xbb\xbf").translate(_SEPARATE).split())
+
+
+def words_of(text: str) -> set[bytes]:
+    return words_in(text.encode(errors="replace"))
+
+
+class WordIndex:
+    """Follows whichever snapshot it is asked about, at the cost of their difference."""
+
+    def __init__(self) -> None:
+        self._snapshot: Snapshot | None = None
+        self._paths: defaultdict[bytes, list[str]] = defaultdict(list)
+
+    def mentioning(self, snapshot: Snapshot, text: str) -> frozenset[str]:
+        """The files that spell every word of the text."""
+        self.follow(snapshot)
+        postings = sorted((self._paths.get(word, []) for word in words_of(text)), key=len)
+        return frozenset(postings[0]).intersection(*postings[1:]) if postings else frozenset()
+
+    def follow(self, snapshot: Snapshot) -> None:
+        old, self._snapshot = self._snapshot, snapshot
+        if old is snapshot:
+            return
+        for path in snapshot.differences(old) if old else snapshot.paths():
+            then, now = _words(old, path) if old else set(), _words(snapshot, path)
+            for word in then - now:
+                with contextlib.suppress(ValueError):
+                    self._paths[word].remove(path)
+                if not self._paths[word]:
+                    del self._paths[word]
+            for word in now - then if then else now:
+                self._paths[word].append(path)
+
+
+def _words(snapshot: Snapshot, path: str) -> set[bytes]:
+    if path.endswith(_UNINDEXED):
+        return set()
+    try:
+        data = snapshot.read(path)
+    except Unreadable:
+        return set()
+    return set() if len(data) > _MAX_INDEXED_BYTES or b"\0" in data[:8000] else words_in(data)

@@ -1,0 +1,1 @@
+"""The host configurations that `factlint init` installs, as data."""

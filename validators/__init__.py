@@ -1,0 +1,1 @@
+"""Built-in validators. They use only `factlint.api`, as any plugin does."""

@@ -1,0 +1,5 @@
+"""Python names: attributes, methods, keywords and variables."""
+
+from .attributes import unknown_attributes
+
+__all__ = ["unknown_attributes"]
