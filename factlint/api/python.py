@@ -10,6 +10,7 @@ from factlint.truth.python.definitions import (
 )
 from factlint.truth.python.distributions import Distribution, installed_distributions, providers
 from factlint.truth.python.guards import conditions, is_guarded, is_handled
+from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.inference import (
     Types,
     definitions_of,
@@ -21,7 +22,6 @@ from factlint.truth.python.lookup import (
     evidence_for,
     lookup_dotted,
     lookup_member,
-    lookup_module,
     member_names,
 )
 from factlint.truth.python.modules import (
@@ -41,6 +41,7 @@ from factlint.truth.python.source import (
     source_at,
     sources_mentioning,
 )
+from factlint.truth.python.statements import Import, imports_in
 from factlint.truth.python.symbols import (
     Ancestry,
     ancestry,
@@ -56,6 +57,7 @@ __all__ = [
     "Definition",
     "Distribution",
     "Function",
+    "Import",
     "Meanings",
     "Module",
     "PythonSource",
@@ -69,6 +71,7 @@ __all__ = [
     "dotted_name",
     "evidence_for",
     "find_symbols",
+    "imports_in",
     "inherits",
     "installed_distributions",
     "is_guarded",

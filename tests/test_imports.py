@@ -1,0 +1,61 @@
+"""Imports of modules and names that do not exist."""
+
+SHOP = {
+    "shop/__init__.py": "",
+    "shop/prices.py": "def net_price(): ...\n",
+    "shop/stock.py": "class Shelf: ...\n",
+}
+
+
+def first_suggestions(report):
+    return [finding.suggestions[0] for finding in report.findings]
+
+
+def test_invented_modules_and_names_get_the_real_one_first(project):
+    use = """
+        import collections.abcs  # expect: unknown-module
+        import request  # expect: unknown-module
+        from flask import FlaskApp  # expect: unknown-import
+        from flask import Flask
+        from shop.inventory import Shelf  # expect: unknown-module
+        from shop.prices import get_net_price  # expect: unknown-import
+        from shop.prices import net_price
+        from django.db import ForeignKey  # expect: unknown-import
+        from .price import net_price  # expect: unknown-module
+        from .prices import Shelf  # expect: unknown-import
+    """
+    assert first_suggestions(project.edit({"shop/use.py": use}, SHOP)) == [
+        "collections.abc",
+        "requests",
+        "Flask",
+        "shop.stock",
+        "net_price",
+        "django.db.models.ForeignKey",
+        ".prices",
+        "shop.stock.Shelf",
+    ]
+
+
+def test_guarded_imports_pass(project):
+    use = """
+        import sys
+        try:
+            import ujson
+            from shop.prices import gross_price
+        except ImportError:
+            import simplejson
+        if sys.version_info >= (3, 12):
+            from typing import override
+        import orjson  # expect: unknown-module
+    """
+    project.edit({"shop/use.py": use}, SHOP)
+
+
+def test_a_removal_strands_untouched_importers(project):
+    use = """
+        from shop.prices import net_price  # expect: unknown-import
+        from shop.stock import Shelf  # expect: unknown-module
+    """
+    after = {"shop/prices.py": "def price(): ...\n", "shop/stock.py": None}
+    report = project.edit(after, {**SHOP, "shop/use.py": use})
+    assert [f.evidence[-1].path for f in report.findings] == ["shop/prices.py", "shop/stock.py"]

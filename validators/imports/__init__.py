@@ -1,0 +1,5 @@
+"""Imports: the modules and names that they ask for, and the dependencies behind them."""
+
+from .statements import unknown_imports
+
+__all__ = ["unknown_imports"]
