@@ -15,8 +15,8 @@ def test_invented_modules_and_names_get_the_real_one_first(project):
     use = """
         import collections.abcs  # expect: unknown-module
         import request  # expect: unknown-module
-        from flask import FlaskApp  # expect: unknown-import
-        from flask import Flask
+        from jinja2 import JinjaEnvironment  # expect: unknown-import
+        from jinja2 import Environment
         from shop.inventory import Shelf  # expect: unknown-module
         from shop.prices import get_net_price  # expect: unknown-import
         from shop.prices import net_price
@@ -27,7 +27,7 @@ def test_invented_modules_and_names_get_the_real_one_first(project):
     assert first_suggestions(project.edit({"shop/use.py": use}, SHOP)) == [
         "collections.abc",
         "requests",
-        "Flask",
+        "Environment",
         "shop.stock",
         "net_price",
         "django.db.models.ForeignKey",
