@@ -1,0 +1,280 @@
+"""Works out the text of a path expression, without running anything."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from factlint.truth.python import path_text
+from factlint.truth.python.definitions import Definition, self_class
+from factlint.truth.python.modules import Module
+from factlint.truth.python.path_text import HOLE, Operation, in_repository
+from factlint.truth.python.source import Function, PythonSource, argument, last_name
+from factlint.truth.python.symbols import ancestry, find_symbols, resolve
+from factlint.truth.python.variables import (
+    given_arguments,
+    is_overridden,
+    parameter_default,
+    reaching,
+)
+from factlint.truth.tree import is_installed
+from factlint.truth.truth import Truth
+
+_MAX_VALUES = 16
+_MAX_STEPS = 400
+_MAX_DEPTH = 60
+_ENVIRONMENT_READS = ("os.getenv", "os.environ.get")
+_RESOURCES = re.compile(r"importlib[._]resources\.(files|path)|pkg_resources\.resource_filename")
+_FIELD = re.compile(r"%s|\{\}")
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    # Something else may take its place at run time: an argument, a variable, another branch.
+    is_default: bool = False
+    # The string literal that spells its end.
+    literal: Definition | None = None
+
+
+Texts = tuple[Text, ...]
+ANYTHING: Texts = (Text(HOLE),)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A file, and what its parameters hold during one call."""
+
+    source: PythonSource
+    arguments: Mapping[ast.arg, tuple[Frame, ast.expr]] = field(default_factory=dict)
+    # The function, if the call leaves no doubt about which parameters keep their defaults.
+    function: ast.AST | None = None
+
+    def entering(self, function: Definition, call: ast.Call) -> Frame:
+        given = given_arguments(function, call).items()
+        arguments = {parameter: (self, value) for parameter, value in given}
+        unpacks = any(isinstance(value, ast.Starred) for value in call.args) or any(
+            keyword.arg is None for keyword in call.keywords
+        )
+        return Frame(function.source, arguments, None if unpacks else function.node)
+
+
+class Evaluator:
+    """For one question: it gives up after a fixed number of steps."""
+
+    def __init__(self, truth: Truth) -> None:
+        self._truth = truth
+        self._steps = 0
+        self._depth = 0
+
+    def texts(self, frame: Frame, node: ast.AST | None) -> Texts:
+        self._steps += 1
+        if node is None or self._steps > _MAX_STEPS or self._depth > _MAX_DEPTH:
+            return ANYTHING
+        self._depth += 1
+        found = tuple(dict.fromkeys(self._evaluate(frame, node)))
+        self._depth -= 1
+        return found if 0 < len(found) <= _MAX_VALUES else ANYTHING
+
+    def resource(self, frame: Frame, package: ast.expr | None, names: Sequence[ast.expr]) -> Texts:
+        """A file that is named by its package, as `importlib.resources` takes them."""
+        if package is None or last_name(package) in ("__name__", "__package__"):
+            folders = [frame.source.file.folder]
+        else:
+            symbols = resolve(self._truth, frame.source, package)
+            if not any(isinstance(symbol, Module) for symbol in symbols):
+                dotted, *others = self.texts(frame, package)
+                is_name = not others and dotted.text.replace(".", "_").isidentifier()
+                symbols = (
+                    find_symbols(self._truth, dotted.text, frame.source.path) if is_name else ()
+                )
+            modules = [symbol for symbol in symbols if isinstance(symbol, Module)]
+            folders = [folder for module in modules for folder in _resource_folders(module)]
+        return _apply(path_text.joined, _place(folders), *(self.texts(frame, n) for n in names))
+
+    def _evaluate(self, frame: Frame, node: ast.AST) -> Texts:
+        match node:
+            case ast.Constant(value=str(text)) if text.isprintable():
+                return (Text(text, literal=Definition(frame.source, node)),)
+            case ast.Name(id="__file__"):
+                return _place([frame.source.path])
+            case ast.Name():
+                return self._name(frame, node)
+            case ast.Attribute():
+                return self._attribute(frame, node)
+            case ast.Call():
+                return self._call(frame, node)
+            case ast.BinOp(left, ast.Div(), right):
+                return self._operate(frame, path_text.joined, left, right)
+            case ast.BinOp(left, ast.Add(), right):
+                return self._operate(frame, _concatenated, left, right)
+            case ast.BinOp(left, ast.Mod(), right):
+                values = right.elts if isinstance(right, ast.Tuple) else [right]
+                return self._operate(frame, _filled, left, *values)
+            case ast.JoinedStr(parts):
+                return self._operate(frame, _concatenated, *parts)
+            case ast.FormattedValue(value, conversion=-1, format_spec=None) | ast.NamedExpr(
+                _, value
+            ):
+                return self.texts(frame, value)
+            case ast.IfExp(_, first, second):
+                return _defaults(self.texts(frame, first) + self.texts(frame, second))
+            case ast.BoolOp(ast.Or(), choices):
+                return _defaults(sum((self.texts(frame, choice) for choice in choices), ()))
+            case ast.Subscript(ast.Attribute(path, "parents"), ast.Constant(int(index))):
+                found = self.texts(frame, path)
+                for _ in range(min(index + 1, _MAX_DEPTH)):
+                    found = _apply(path_text.parent, found)
+                return found
+            case ast.Subscript(ast.Attribute(module, "__path__"), ast.Constant(0)):
+                return self.resource(frame, module, ())
+            case ast.Subscript(ast.Call(split, [path]), ast.Constant(0)):
+                if frame.source.imported_name(split) == "os.path.split":
+                    return self._operate(frame, path_text.dirname, path)
+        return ANYTHING
+
+    def _operate(self, frame: Frame, operation: Operation, *operands: ast.AST) -> Texts:
+        return _apply(operation, *(self.texts(frame, operand) for operand in operands))
+
+    def _name(self, frame: Frame, node: ast.Name) -> Texts:
+        binders = reaching(frame.source, node)
+        if not binders or any(isinstance(binder, ast.alias) for binder in binders):
+            return self._imported(frame, node)
+        return self._variable(frame, [Definition(frame.source, binder) for binder in binders])
+
+    def _imported(self, frame: Frame, node: ast.Name | ast.Attribute) -> Texts:
+        if constant := path_text.CONSTANTS.get(frame.source.imported_name(node) or ""):
+            return (Text(constant),)
+        return self._variable(frame, self._own_definitions(frame, node))
+
+    def _own_definitions(self, frame: Frame, node: ast.AST) -> list[Definition]:
+        """Installed code names no file of the repository, and is slow to read."""
+        top = (frame.source.imported_name(node) or "").partition(".")[0]
+        modules = find_symbols(self._truth, top, frame.source.path) if top else ()
+        is_foreign = not any(isinstance(m, Module) and m.is_first_party for m in modules)
+        if top and is_foreign and (top != "builtins" or "*" not in frame.source.binders):
+            return []
+        meanings = resolve(self._truth, frame.source, node)
+        return [m for m in meanings if isinstance(m, Definition) and not is_installed(m.path)]
+
+    def _attribute(self, frame: Frame, node: ast.Attribute) -> Texts:
+        if node.attr == "__file__":
+            modules = resolve(self._truth, frame.source, node.value)
+            return _place([module.location for module in modules if isinstance(module, Module)])
+        if members := self._members(frame, node):
+            found = self._variable(frame, members)
+            is_open = found != ANYTHING and any(is_overridden(self._truth, m) for m in members)
+            return _defaults(found) if is_open else found
+        if node.attr in path_text.PROPERTIES:
+            return self._operate(frame, path_text.PROPERTIES[node.attr], node.value)
+        return self._imported(frame, node)
+
+    def _members(self, frame: Frame, node: ast.Attribute) -> Sequence[Definition]:
+        """The definitions of `x.name`, where `x` is a class, `self` or a plainly made instance."""
+        if cls := self_class(frame.source, node.value):
+            return ancestry(self._truth, Definition(frame.source, cls)).find(node.attr)
+        receiver = node.value.func if isinstance(node.value, ast.Call) else node.value
+        owners = self._own_definitions(frame, receiver)
+        if len(owners) == 1 and isinstance(made := owners[0].value, ast.Call):
+            owners = self._own_definitions(Frame(owners[0].source), made.func)
+        if len(owners) == 1 and owners[0].is_class:
+            return ancestry(self._truth, owners[0]).find(node.attr)
+        return ()
+
+    def _variable(self, frame: Frame, definitions: Sequence[Definition]) -> Texts:
+        found: Texts = ()
+        for definition in definitions:
+            home = frame if definition.source is frame.source else Frame(definition.source)
+            found += self._bound(home, definition.node)
+        return _defaults(found) if len(definitions) > 1 else found or ANYTHING
+
+    def _bound(self, frame: Frame, binder: ast.AST) -> Texts:
+        source, statement = frame.source, frame.source.parents.get(binder)
+        if isinstance(binder, ast.arg) and binder in frame.arguments:
+            return self.texts(*frame.arguments[binder])
+        if isinstance(binder, ast.arg):
+            default = self.texts(frame, parameter_default(source, binder))
+            return default if source.scope(binder) is frame.function else _defaults(default)
+        if isinstance(binder, Function):
+            marks = {last_name(decorator) for decorator in binder.decorator_list}
+            is_property = marks & {"property", "cached_property"}
+            return self._result(frame, binder) if is_property else ANYTHING
+        if isinstance(statement, ast.For | ast.comprehension):
+            items = source.value(statement.iter)
+            if isinstance(items, ast.List | ast.Tuple | ast.Set):
+                return sum((self.texts(frame, item) for item in items.elts), ())
+        return self.texts(frame, source.assigned(binder))
+
+    def _call(self, frame: Frame, call: ast.Call) -> Texts:
+        callee = call.func
+        dotted = frame.source.imported_name(callee) or ""
+        if any(isinstance(given, ast.Starred) for given in call.args):
+            return ANYTHING
+        if dotted in path_text.FUNCTIONS:
+            return self._operate(frame, path_text.FUNCTIONS[dotted], *call.args)
+        if dotted in _ENVIRONMENT_READS:
+            return _defaults(self.texts(frame, argument(call, 1, "default")))
+        if _RESOURCES.fullmatch(dotted):
+            return self.resource(frame, argument(call, 0, "anchor", "package"), call.args[1:])
+        if last_name(callee) in ("field", "Field"):
+            return _defaults(self.texts(frame, argument(call, 0, "default")))
+        functions: Sequence[Definition] = ()
+        if isinstance(callee, ast.Attribute):
+            if method := _filled if callee.attr == "format" else path_text.METHODS.get(callee.attr):
+                return self._operate(frame, method, callee.value, *call.args)
+            functions = self._members(frame, callee)
+        functions = functions or self._own_definitions(frame, callee)
+        if len(functions) != 1 or not isinstance(function := functions[0].node, Function):
+            return ANYTHING
+        found = self._result(frame.entering(functions[0], call), function)
+        return _defaults(found) if "fixture" in map(last_name, function.decorator_list) else found
+
+    def _result(self, frame: Frame, function: Function) -> Texts:
+        returns = [r for r in frame.source.nodes(ast.Return) if _is_within(r, function)]
+        if len(returns) != 1 or returns[0] is not function.body[-1]:
+            return ANYTHING
+        return self.texts(frame, returns[0].value)
+
+
+def _is_within(statement: ast.stmt, function: Function) -> bool:
+    return function.lineno <= statement.lineno <= (function.end_lineno or 0)
+
+
+def _resource_folders(module: Module) -> Sequence[str]:
+    return module.folders or [module.location.rpartition("/")[0]]
+
+
+def _place(paths: Sequence[str]) -> Texts:
+    is_certain = len(paths) == 1 and not is_installed(paths[0])
+    return (Text(in_repository(paths[0])),) if is_certain else ANYTHING
+
+
+def _defaults(texts: Texts) -> Texts:
+    return tuple(text if text.text == HOLE else replace(text, is_default=True) for text in texts)
+
+
+def _apply(operation: Operation, *operands: Texts) -> Texts:
+    found = []
+    for chosen in itertools.islice(itertools.product(*operands), _MAX_VALUES + 1):
+        try:
+            text = operation(*(operand.text for operand in chosen))
+        except TypeError:  # The checked code passes more or fewer arguments than we know of.
+            return ANYTHING
+        literal = next((operand.literal for operand in reversed(chosen) if operand.literal), None)
+        found.append(Text(text, any(operand.is_default for operand in chosen), literal))
+    return tuple(found)
+
+
+def _concatenated(*parts: str) -> str:
+    return "".join(parts)
+
+
+def _filled(template: str, *values: str) -> str:
+    """`%` and `str.format`, for plain positional fields."""
+    if len(_FIELD.findall(template)) != len(values) or re.search("[%{]", _FIELD.sub("", template)):
+        return HOLE
+    remaining = iter(values)
+    return _FIELD.sub(lambda _: next(remaining), template)

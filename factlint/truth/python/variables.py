@@ -1,0 +1,93 @@
+"""Which values a variable, a parameter or a class's attribute can hold."""
+
+from __future__ import annotations
+
+import ast
+
+from factlint.truth.python.definitions import Definition, own_members
+from factlint.truth.python.source import (
+    Function,
+    PythonSource,
+    argument,
+    last_name,
+    position,
+    sources_mentioning,
+)
+from factlint.truth.tree import fact
+from factlint.truth.truth import Truth
+
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
+
+
+def reaching(source: PythonSource, name: ast.Name) -> list[ast.AST]:
+    """The bindings of a name, less those that have surely been replaced or not yet run."""
+    binders = source.bindings(name)
+    scope = source.scope(name)
+    if len(binders) < 2 or any(source.scope(binder) is not scope for binder in binders):
+        return binders
+    around = list(source.ancestors(name))
+    found: list[ast.AST] = []
+    for binder in reversed(binders):
+        statement = source.parents[binder]
+        is_pending = isinstance(statement, ast.Assign | ast.AnnAssign) and statement in around
+        if is_pending or position(binder) > position(name):
+            if any(isinstance(a, _LOOPS) and a in around for a in source.ancestors(binder)):
+                found.append(binder)
+        elif _always_precedes(source, statement, around):
+            is_in_same_loop = source.enclosing(binder, *_LOOPS) is source.enclosing(name, *_LOOPS)
+            earlier = (b for b in found if not is_in_same_loop or position(b) < position(name))
+            return [binder, *earlier]
+        else:
+            found.append(binder)
+    return found
+
+
+def _always_precedes(source: PythonSource, statement: ast.AST, around: list[ast.AST]) -> bool:
+    if isinstance(statement, ast.withitem):
+        return source.parents[statement] in around
+    if isinstance(statement, ast.For):
+        return statement in around
+    blocks = (getattr(source.parents[statement], field, None) for field in ("body", "orelse"))
+    block = next((b for b in blocks if isinstance(b, list) and statement in b), ())
+    return isinstance(statement, ast.Assign | ast.AnnAssign) and any(a in block for a in around)
+
+
+def parameter_default(source: PythonSource, parameter: ast.arg) -> ast.expr | None:
+    given = source.parents[parameter]
+    assert isinstance(given, ast.arguments)
+    positional = reversed([*given.posonlyargs, *given.args])
+    pairs = [
+        *zip(positional, reversed(given.defaults), strict=False),
+        *zip(given.kwonlyargs, given.kw_defaults, strict=True),
+    ]
+    return dict(pairs).get(parameter)
+
+
+def given_arguments(function: Definition, call: ast.Call) -> dict[ast.arg, ast.expr]:
+    """What a call passes for each parameter. A method is taken to be called on its receiver."""
+    assert isinstance(function.node, Function)
+    given = function.node.args
+    is_static = "staticmethod" in map(last_name, function.node.decorator_list)
+    positional = [*given.posonlyargs, *given.args][bool(function.owner and not is_static) :]
+    places = [*enumerate(positional), *((None, parameter) for parameter in given.kwonlyargs)]
+    found = {parameter: argument(call, index, parameter.arg) for index, parameter in places}
+    return {parameter: value for parameter, value in found.items() if value}
+
+
+@fact
+def is_overridden(truth: Truth, member: Definition) -> bool:
+    """Whether a class's attribute is a field, or a subclass or other code sets it too."""
+    cls = member.source.enclosing(member.node, ast.ClassDef)
+    if cls is None:
+        return False
+    is_annotated = isinstance(member.source.parents[member.node], ast.AnnAssign)
+    if member.owner and is_annotated and (cls.bases or cls.decorator_list):
+        return True
+    own = own_members(Definition(member.source, cls)).get(member.name, [])
+    for source in sources_mentioning(truth, f"{cls.name} {member.name}"):
+        stores = (a for a in source.attributes.get(member.name, ()) if type(a.ctx) is ast.Store)
+        binders = source.binders.get(member.name, ())
+        in_classes = (node for node in binders if isinstance(source.scope(node), ast.ClassDef))
+        if any(node not in own for node in (*stores, *in_classes)):
+            return True
+    return False
