@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from factlint.changes.patterns import matcher
-from factlint.model import Finding, Rule, Unchecked
+from factlint.errors import UsageError
+from factlint.model import Finding, Rule, Unchecked, selects
+from factlint.nearest import nearest
 from factlint.truth.edits import Stranding
 from factlint.truth.file import File
 from factlint.truth.truth import Truth
@@ -74,6 +76,15 @@ class Plugins:
     def rules(self) -> dict[str, Rule]:
         rules = (rule for validator in self.validators for rule in validator.rules)
         return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}
+
+    def rule_named(self, name: str) -> Rule:
+        """The rule that a user means: `a/b` is one of the checks of rule `a`."""
+        covering = [rule for rule in self.rules.values() if selects(rule.name, name)]
+        if covering:
+            return covering[-1]
+        close = nearest(name, self.rules, limit=1)
+        hint = f"did you mean {close[0]}?" if close else "`factlint explain` lists the rules"
+        raise UsageError(f"there is no rule named {name}; {hint}")
 
 
 @functools.cache

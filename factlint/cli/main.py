@@ -1,25 +1,49 @@
-"""Parses the command line."""
+"""Parses the command line, and runs one command inside the error boundary."""
 
-import json
-from pathlib import Path
+from __future__ import annotations
 
-from factlint.changes.change import Change, against_head
-from factlint.engine.check import Options, check
-from factlint.engine.workspace import Workspace
+import argparse
+import importlib
+import io
+import sys
+from collections.abc import Sequence
+
+from factlint.cli.outcome import Exit, guarded
+
+# Each is a module of this package with `configure(parser)` and `run(arguments) -> int`.
+# Only the chosen one is imported.
+COMMANDS = {
+    "check": "check a change against the repository and its environment",
+}
 
 
-def run(arguments: list[str]) -> int:
-    python = arguments[arguments.index("--python") + 1] if "--python" in arguments else ""
-    with Workspace(Path.cwd()) as workspace:
-        after = workspace.working_tree()
-        change = (
-            Change(after) if "--all" in arguments else against_head(workspace.repository, after)
-        )
-        report = check(workspace, change, Options(python=python))
-    for f in report.findings:
-        print(
-            f"{f.span.path}:{f.span.line}:{f.span.column} {f.severity} {f.rule}: {f.message}",
-            json.dumps(f.suggestions),
-        )
-    print(*report.unchecked, *report.failures, sep="\n")
-    return 1 if report.errors else 0
+def run(arguments: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    return guarded(lambda: _dispatch(arguments))
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="factlint",
+        description="Checks a coding agent's edits against the repository and its environment.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        own = commands.add_parser(name, help=summary, description=summary)
+        if name in arguments[:1]:
+            module = importlib.import_module(f"factlint.cli.{name.replace('-', '_')}")
+            module.configure(own)
+            own.set_defaults(run=module.run)
+    parsed = parser.parse_args(arguments)
+    if parsed.version:
+        from factlint.installation import version
+
+        print(f"factlint {version()}")
+        return Exit.CLEAN
+    if not parsed.command:
+        parser.print_help(sys.stderr)
+        return Exit.USAGE
+    return int(parsed.run(parsed))

@@ -1,0 +1,64 @@
+"""Findings for a model to act on: short, errors first, and within a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from factlint.formats.wording import as_lines, counted, details, gaps, headline, place, summary
+from factlint.model import Finding, Report
+
+# What every host passes on whole, in bytes.
+BUDGET = 8900
+GUIDANCE = (
+    "For each error, use the real fact, write the missing code if that was your plan, or report "
+    "that the fact is missing. Never invent it, and do not suppress or hide the error."
+)
+_MAX_LINE = 400
+_MAX_REPEATS = 8
+_MAX_GAPS = 3
+
+
+def render(report: Report) -> str:
+    closing = [*map(_clipped, [*gaps(report.unchecked)[:_MAX_GAPS], summary(report)])]
+    ending = as_lines([*closing, GUIDANCE] if report.errors else closing)
+    return describe(report.findings, BUDGET - _size(ending)) + ending
+
+
+def describe(findings: Iterable[Finding], budget: int) -> str:
+    """At most `budget` bytes of UTF-8, in whole lines. What is left out is counted."""
+    faults: dict[tuple[str, str, str], list[Finding]] = {}
+    for finding in sorted(findings, key=lambda finding: finding.severity):
+        faults.setdefault((finding.severity, finding.rule, finding.message), []).append(finding)
+    left = sum(map(len, faults.values()))
+    text = ""
+    for same in faults.values():
+        block = as_lines(map(_clipped, _fault(*same)))
+        if _size(text + block + _omission(left - len(same))) > budget:
+            break
+        text += block
+        left -= len(same)
+    return text + _omission(left) if _size(text + _omission(left)) <= budget else text
+
+
+def _fault(first: Finding, *repeats: Finding) -> Iterator[str]:
+    yield headline(first)
+    if first.excerpt.strip():
+        yield f"  | {first.excerpt.strip()}"
+    yield from (f"  {label}: {text}" for label, text in details(first))
+    if repeats:
+        more = f" and {len(repeats) - _MAX_REPEATS} more" if len(repeats) > _MAX_REPEATS else ""
+        yield f"  also at: {', '.join(map(place, repeats[:_MAX_REPEATS]))}{more}"
+
+
+def _omission(left: int) -> str:
+    note = f"{counted(left, 'more finding')}; `factlint check` lists them all.\n"
+    return note if left else ""
+
+
+def _clipped(line: str) -> str:
+    data = line.encode(errors="backslashreplace")
+    return line if len(data) <= _MAX_LINE else data[:_MAX_LINE].decode(errors="ignore") + "..."
+
+
+def _size(text: str) -> int:
+    return len(text.encode())
