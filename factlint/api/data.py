@@ -1,0 +1,22 @@
+"""YAML, TOML, JSON and INI files, as trees of nodes that know where they are written."""
+
+from factlint.truth.data.documents import (
+    DATA_FILES,
+    Format,
+    document,
+    document_at,
+    documents,
+    format_of,
+)
+from factlint.truth.data.node import Malformed, Node
+
+__all__ = [
+    "DATA_FILES",
+    "Format",
+    "Malformed",
+    "Node",
+    "document",
+    "document_at",
+    "documents",
+    "format_of",
+]

@@ -1,0 +1,1 @@
+"""YAML, TOML, JSON and INI, read into one kind of tree."""
