@@ -1,0 +1,7 @@
+"""What frameworks derive: Django, SQLAlchemy, argparse and boto3."""
+
+from factlint.truth.frameworks.derived import is_derived_name
+
+__all__ = [
+    "is_derived_name",
+]

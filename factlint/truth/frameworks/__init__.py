@@ -1,0 +1,1 @@
+"""What frameworks derive at run time, worked out from their declarations."""

@@ -1,0 +1,147 @@
+"""The clients and resources that boto3 builds from its service data."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from factlint.errors import Unreadable
+from factlint.truth.frameworks.texts import python_mentioning
+from factlint.truth.python.definitions import Definition
+from factlint.truth.python.modules import top_module
+from factlint.truth.python.symbols import find_symbols
+from factlint.truth.tree import fact, is_installed
+from factlint.truth.truth import Truth
+
+_SDKS = ("boto3", "botocore", "aioboto3", "aiobotocore")
+_RESOURCE_PARTS = ("actions", "batchActions", "has", "hasMany")
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    path: str
+    # The parameters of each client method.
+    operations: dict[str, tuple[str, ...]]
+    exceptions: frozenset[str]
+    # The members of its resources and collections, all together.
+    resource_members: frozenset[str]
+
+
+@fact
+def service_names(truth: Truth) -> frozenset[str]:
+    folder = _data_folder(truth, "botocore")
+    return frozenset(name for name in truth.children(folder) if folder and "." not in name)
+
+
+@fact
+def aws_service(truth: Truth, name: str) -> Service | None:
+    """A service as the installed botocore describes it."""
+    if not (path := _newest(truth, "botocore", name, "service-2.json")):
+        return None
+    model = _load(path)
+    shapes = model.get("shapes", {})
+    operations = {
+        _method_name(truth, operation): _members(shapes, details.get("input", {}))
+        for operation, details in model.get("operations", {}).items()
+    }
+    exceptions = {
+        spelling
+        for shape, details in shapes.items()
+        if details.get("exception")
+        for spelling in (shape, details.get("error", {}).get("code", shape))
+    }
+    resources = frozenset(_resource_members(truth, name, shapes))
+    return Service(name, path, operations, frozenset(exceptions), resources)
+
+
+def is_aws_name(truth: Truth, name: str) -> bool:
+    """Whether a service that the repository uses has a method, resource or error of this name."""
+    services = (aws_service(truth, service) for service in _services_used(truth))
+    return any(
+        name in service.operations or name in service.exceptions or name in service.resource_members
+        for service in services
+        if service
+    )
+
+
+@fact
+def _services_used(truth: Truth) -> tuple[str, ...]:
+    names = service_names(truth)
+    if not names or not any(truth.mentioning(sdk) for sdk in _SDKS):
+        # Storage libraries hand out S3 objects to projects that never import the SDK.
+        return ("s3",) if names else ()
+    return tuple(
+        name
+        for name in sorted(names)
+        if name == "s3"
+        or truth.mentioning(f"mypy_boto3_{name.replace('-', '_')}")
+        or any(re.search(f"[\"']{name}[\"']", f.text) for f in python_mentioning(truth, name))
+    )
+
+
+def _resource_members(truth: Truth, service: str, shapes: dict[str, Any]) -> Iterator[str]:
+    if not (path := _newest(truth, "boto3", service, "resources-1.json")):
+        return
+    model = _load(path)
+    yield from model.get("resources", {})
+    for resource in (model.get("service", {}), *model.get("resources", {}).values()):
+        names = [name for part in _RESOURCE_PARTS for name in resource.get(part, ())]
+        names += [identifier["name"] for identifier in resource.get("identifiers", ())]
+        names += [f"WaitUntil{waiter}" for waiter in resource.get("waiters", ())]
+        names += _members(shapes, resource)
+        yield from resource.get("has", ())
+        yield from (_method_name(truth, name) for name in names)
+
+
+def _members(shapes: dict[str, Any], holder: dict[str, Any]) -> tuple[str, ...]:
+    return tuple(shapes.get(holder.get("shape", ""), {}).get("members", ()))
+
+
+def _method_name(truth: Truth, operation: str) -> str:
+    """`ListWebACLs` is `list_web_acls`."""
+    if irregular := _irregular_names(truth).get((operation, "_")):
+        return irregular
+    words = re.sub(r"[A-Z]{2,}s$", lambda plural: f"_{plural[0].lower()}", operation)
+    return re.sub(r"(?<=.)(?=[A-Z][a-z])|(?<=[a-z0-9])(?=[A-Z])", "_", words).lower()
+
+
+@fact
+def _irregular_names(truth: Truth) -> dict[tuple[str, str], str]:
+    for table in find_symbols(truth, "botocore._xform_cache"):
+        if isinstance(table, Definition) and isinstance(table.value, ast.Dict):
+            return dict(ast.literal_eval(table.value))
+    return {}
+
+
+def _data_folder(truth: Truth, package: str) -> str:
+    module = top_module(truth, package)
+    folders = [f"{folder}/data" for folder in module.folders] if module else []
+    return next((f for f in folders if is_installed(f) and truth.children(f)), "")
+
+
+def _newest(truth: Truth, package: str, service: str, stem: str) -> str:
+    """The file of a service's latest API version, which is the one that a client gets."""
+    data = _data_folder(truth, package)
+    if not data or service not in truth.children(data):
+        return ""
+    for version in sorted(truth.children(f"{data}/{service}"), reverse=True):
+        folder = f"{data}/{service}/{version}"
+        if found := truth.children(folder) & {stem, f"{stem}.gz"}:
+            return f"{folder}/{min(found)}"
+    return ""
+
+
+def _load(path: str) -> Any:
+    import gzip
+    import json
+
+    try:
+        data = Path(path).read_bytes()
+        return json.loads(gzip.decompress(data) if path.endswith(".gz") else data)
+    except (OSError, ValueError, EOFError) as error:
+        raise Unreadable(path, f"cannot be read: {error}") from error

@@ -1,0 +1,1 @@
+"""Django: its models, querysets, settings and URL names."""
