@@ -119,6 +119,11 @@ class Tree:
         return "folder" if not target or self.snapshot.children(target) else None
 
     @observed
+    def real_path(self, path: str) -> str | None:
+        """A repository path with its links resolved, or None if it leads out of sight."""
+        return self._follow_links(path)
+
+    @observed
     def children(self, folder: str) -> frozenset[str]:
         """The names in a folder; none if it is not one."""
         if is_installed(folder):
