@@ -97,6 +97,16 @@ class Suppressed:
 
 
 @dataclass(frozen=True)
+class AddedSuppression:
+    """A suppressing comment that the change brought in, whether or not it silences anything."""
+
+    path: str
+    line: int
+    rules: tuple[str, ...]
+    reason: str
+
+
+@dataclass(frozen=True)
 class EnvironmentUsed:
     path: str
     python: str
@@ -108,6 +118,7 @@ class Report:
     findings: tuple[Finding, ...] = ()
     unchecked: tuple[Unchecked, ...] = ()
     suppressed: tuple[Suppressed, ...] = ()
+    added_suppressions: tuple[AddedSuppression, ...] = ()
     checked: tuple[str, ...] = ()
     environments: tuple[EnvironmentUsed, ...] = ()
     # Python files were checked, and no environment was found for them.

@@ -77,11 +77,14 @@ class Plugins:
         rules = (rule for validator in self.validators for rule in validator.rules)
         return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}
 
+    def rule_for(self, name: str) -> Rule | None:
+        """The rule that describes a finding: `a/b` is one of the checks of rule `a`."""
+        return next((r for r in reversed(self.rules.values()) if selects(r.name, name)), None)
+
     def rule_named(self, name: str) -> Rule:
-        """The rule that a user means: `a/b` is one of the checks of rule `a`."""
-        covering = [rule for rule in self.rules.values() if selects(rule.name, name)]
-        if covering:
-            return covering[-1]
+        """The rule that a user means."""
+        if rule := self.rule_for(name):
+            return rule
         close = nearest(name, self.rules, limit=1)
         hint = f"did you mean {close[0]}?" if close else "`factlint explain` lists the rules"
         raise UsageError(f"there is no rule named {name}; {hint}")

@@ -25,6 +25,14 @@ def against_head(repository: Repository, after: Snapshot) -> Change:
     return Change(after, (repository.head(), *map(repository.commit, repository.merging())))
 
 
+def against_range(repository: Repository, start: str, end: str) -> Change:
+    """What one commit adds to another, whatever is checked out."""
+    tip = repository.git.commit(end)
+    if not tip:
+        raise UsageError(f"{end} is not a commit in this repository")
+    return against_base(repository, repository.commit(tip), start, tip)
+
+
 def against_base(repository: Repository, after: Snapshot, base: str, tip: str = "HEAD") -> Change:
     """The change since the tip left the base."""
     git = repository.git

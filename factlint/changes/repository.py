@@ -90,6 +90,13 @@ class Repository:
                 return Entry("file", blob_id(data, self.git.hash_name), data)
         return Entry("file", f"~{status.st_size}:{status.st_mtime_ns}")
 
+    def branch(self) -> str | None:
+        """The branch that is checked out or being rebased; None for any other detached HEAD."""
+        names = (self.git.git_dir / f"rebase-{kind}/head-name" for kind in ("merge", "apply"))
+        rebased = (os.fsdecode(name.read_bytes()).strip() for name in names if name.exists())
+        ref = self.git.ask("symbolic-ref", "-q", "HEAD") or next(rebased, "")
+        return ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None
+
     def merging(self) -> list[str]:
         """The other parents of the merge in progress."""
         marker = self.git.git_dir / "MERGE_HEAD"

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import os
+from dataclasses import replace
 from pathlib import Path
 
 from factlint.cli import reporting
+from factlint.cli.terminal import progress_bar
 from factlint.engine.request import Request, answer
 from factlint.engine.workspace import Workspace
 from factlint.model import Report
@@ -18,24 +19,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     against = parser.add_mutually_exclusive_group()
     against.add_argument("--base", metavar="REF", help="against the merge base with REF, not HEAD")
     against.add_argument("--all", action="store_true", help="every file, as if it were new")
+    against.add_argument("--ci", action="store_true", help="against the base of this CI run")
     reporting.configure(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    request = Request(
-        cwd=os.getcwd(),
-        environ=dict(os.environ),
+    request = replace(
+        reporting.request_from(arguments),
         paths=tuple(arguments.paths),
         staged=arguments.staged,
         base=arguments.base,
         everything=arguments.all,
-        python=arguments.python,
-        rules=tuple(arguments.rule),
-        online=arguments.online,
+        ci=arguments.ci,
     )
     return reporting.conclude(_report(request), arguments)
 
 
 def _report(request: Request) -> Report:
-    with Workspace(Path(request.cwd)) as workspace:
-        return answer(workspace, request)
+    with Workspace(Path(request.cwd)) as workspace, progress_bar() as progress:
+        return answer(workspace, request, progress)

@@ -14,6 +14,10 @@ from factlint.cli.outcome import Exit, guarded
 # Only the chosen one is imported.
 COMMANDS = {
     "check": "check a change against the repository and its environment",
+    "init": "set factlint up for an agent, for pre-commit or for CI",
+    "doctor": "check that factlint works in this repository",
+    "explain": "describe a rule, or list them all",
+    "pre-commit": "check what pre-commit asks for; its hook runs this",
 }
 
 

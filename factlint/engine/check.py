@@ -10,10 +10,9 @@ from factlint.changes.change import Change
 from factlint.engine.novelty import introduced
 from factlint.engine.runner import Found, Progress, Runner
 from factlint.engine.selection import Selection, select
-from factlint.engine.suppressions import suppressions
+from factlint.engine.suppressions import added_suppressions, suppressions
 from factlint.engine.workspace import Workspace
 from factlint.model import (
-    EnvironmentUsed,
     Evidence,
     Finding,
     Report,
@@ -84,23 +83,20 @@ def check(workspace: Workspace, change: Change, options: Options) -> Report:
         else:
             findings.append(finding)
 
-    sources = [path for path in selection.edited if path.endswith(".py")] or [""]
-    environments = dict.fromkeys(runner.truth(change.after, path).environment for path in sources)
-    missing = None in environments and sources != [""]
-    if missing:
-        runner.unchecked[Unchecked("", NO_ENVIRONMENT)] = None
-    shown = runner.truth(change.after).display_path
+    sources = [path for path in (*selection.edited, *selection.dependent) if path.endswith(".py")]
+    truths = {path: runner.truth(change.after, path) for path in sources or [""]}
+    environments = [truth.environment_used() for truth in dict.fromkeys(truths.values())]
+    homeless = [path for path in sources if not truths[path].environment]
+    for path in homeless:
+        runner.unchecked[Unchecked(path if any(environments) else "", NO_ENVIRONMENT)] = None
     return Report(
         findings=tuple(findings),
         unchecked=tuple(sorted(runner.unchecked, key=lambda entry: (entry.path, entry.reason))),
         suppressed=tuple(suppressed),
+        added_suppressions=tuple(added_suppressions(workspace, change, selection.edited)),
         checked=tuple(selection.edited),
-        environments=tuple(
-            EnvironmentUsed(shown(found.prefix), "{}.{}".format(*found.version), found.found_by)
-            for found in environments
-            if found
-        ),
-        environment_missing=missing,
+        environments=tuple(filter(None, environments)),
+        environment_missing=bool(homeless),
         unfinished=tuple(sorted(runner.unfinished)),
         failures=tuple(runner.failures),
     )

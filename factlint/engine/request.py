@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from factlint.changes.change import Change, against_base, against_head
+from factlint.changes.ci import ci_base
 from factlint.changes.repository import Repository
 from factlint.engine.check import Options, check
 from factlint.engine.runner import Progress
@@ -27,6 +28,7 @@ class Request:
     staged: bool = False
     base: str | None = None
     everything: bool = False
+    ci: bool = False
     python: str = ""
     rules: tuple[str, ...] = ()
     online: bool = False
@@ -53,10 +55,11 @@ def requested_change(workspace: Workspace, request: Request) -> Change:
         after = repository.index(os.path.join(request.cwd, named) if named else None)
     else:
         after = workspace.working_tree()
-    if request.everything:
+    base = ci_base(repository.git, request.environ) if request.ci else request.base
+    if base is not None:
+        return against_base(repository, after, base)
+    if request.everything or request.ci:
         return Change(after)
-    if request.base is not None:
-        return against_base(repository, after, request.base)
     return against_head(repository, after)
 
 

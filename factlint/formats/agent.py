@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from factlint.formats.wording import as_lines, counted, details, gaps, headline, place, summary
+from factlint.formats.wording import as_lines, counted, described, gaps, place, summary
 from factlint.model import Finding, Report
 
 # What every host passes on whole, in bytes.
@@ -41,10 +41,7 @@ def describe(findings: Iterable[Finding], budget: int) -> str:
 
 
 def _fault(first: Finding, *repeats: Finding) -> Iterator[str]:
-    yield headline(first)
-    if first.excerpt.strip():
-        yield f"  | {first.excerpt.strip()}"
-    yield from (f"  {label}: {text}" for label, text in details(first))
+    yield from described(first)
     if repeats:
         more = f" and {len(repeats) - _MAX_REPEATS} more" if len(repeats) > _MAX_REPEATS else ""
         yield f"  also at: {', '.join(map(place, repeats[:_MAX_REPEATS]))}{more}"

@@ -18,6 +18,7 @@ def render(report: Report) -> str:
         "suppressed": [
             {**finding_fields(entry.finding), "reason": entry.reason} for entry in report.suppressed
         ],
+        "added_suppressions": [asdict(added) for added in report.added_suppressions],
         "checked": report.checked,
         "environments": [asdict(environment) for environment in report.environments],
     }

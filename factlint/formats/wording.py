@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from factlint.model import Evidence, Finding, Report, Unchecked
+from factlint.model import AddedSuppression, EnvironmentUsed, Evidence, Finding, Report, Unchecked
 
 # Control characters, line separators, changes of writing direction and undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -46,9 +46,25 @@ def details(finding: Finding) -> list[tuple[str, str]]:
     return [*(("checked against", cited(item)) for item in finding.evidence), *closest]
 
 
+def described(finding: Finding) -> list[str]:
+    """A finding as lines of plain text."""
+    code = [f"  | {finding.excerpt.strip()}"] if finding.excerpt.strip() else []
+    return [headline(finding), *code, *(f"  {label}: {text}" for label, text in details(finding))]
+
+
 def in_full(finding: Finding) -> list[str]:
     """The message, then the details, for formats that give the place apart."""
     return [finding.message, *(f"{label}: {text}" for label, text in details(finding))]
+
+
+def for_review(added: AddedSuppression) -> str:
+    return f"new suppression of {', '.join(added.rules)}: {added.reason or 'no reason given'}"
+
+
+def remarks(report: Report) -> list[str]:
+    """What a reader should know besides the findings."""
+    added = (f"{one.path}:{one.line}: {for_review(one)}" for one in report.added_suppressions)
+    return [*added, *gaps(report.unchecked)]
 
 
 def gaps(unchecked: Iterable[Unchecked], paths_shown: int = 3) -> list[str]:
@@ -65,6 +81,10 @@ def gaps(unchecked: Iterable[Unchecked], paths_shown: int = 3) -> list[str]:
     return lines
 
 
+def named(environment: EnvironmentUsed) -> str:
+    return f"{environment.path} (Python {environment.python}, {environment.found_by})"
+
+
 def summary(report: Report) -> str:
     counts = [counted(len(report.errors), "error") if report.errors else "No errors"]
     if report.warnings:
@@ -73,8 +93,6 @@ def summary(report: Report) -> str:
         counts.append(f"{len(report.suppressed)} suppressed")
     if report.unchecked:
         counts.append(f"{len(report.unchecked)} not checked")
-    used = [
-        f"{found.path} (Python {found.python}, {found.found_by})" for found in report.environments
-    ]
+    used = ", ".join(map(named, report.environments)) or "none found"
     scope = f"{counted(len(report.checked), 'file')} checked"
-    return f"{', '.join(counts)}; {scope}; environment: {', '.join(used) or 'none found'}"
+    return f"{', '.join(counts)}; {scope}; environment: {used}"

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 from factlint.changes.repository import Repository
 from factlint.changes.snapshot import Snapshot
 from factlint.errors import OutOfTime
+from factlint.model import EnvironmentUsed
 from factlint.settings import Settings
 from factlint.truth.environment import Environment
 from factlint.truth.tree import Cache, Tree, observed
@@ -108,6 +109,12 @@ class Truth(Tree):
         if left <= 0:
             raise OutOfTime
         return left
+
+    def environment_used(self) -> EnvironmentUsed | None:
+        if not (found := self.environment):
+            return None
+        python = "{}.{}".format(*found.version)
+        return EnvironmentUsed(self.display_path(found.prefix), python, found.found_by)
 
     def display_path(self, path: str) -> str:
         """An installed file's path, relative to the repository if it is reached from there."""

@@ -1,0 +1,4 @@
+- repo: <repository>
+  rev: <revision>
+  hooks:
+    - id: factlint
