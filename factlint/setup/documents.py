@@ -40,8 +40,9 @@ class Document:
 
     def entry(self, key: str) -> tuple[yaml.Node, yaml.Node]:
         """The nodes of a top-level key and its value."""
-        pairs = yaml.compose(self.text, yaml.BaseLoader).value
-        return next((name, value) for name, value in pairs if name.value == key)
+        root = yaml.compose(self.text, yaml.BaseLoader)
+        assert root
+        return next((name, value) for name, value in root.value if name.value == key)
 
     def with_block(self, block: str, after: yaml.Node | None = None, indent: int = 0) -> str:
         """The text with a block put below a node, or at the end."""
