@@ -18,6 +18,8 @@ def isolated_from_the_machine(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("GIT_", "GITHUB_", "CONDA_", "PRE_COMMIT", "VIRTUAL_ENV", "CI_")):
                 patch.delenv(name)
+        for name in ("CI", "GITLAB_CI", "FORCE_COLOR", "NO_COLOR", "UV_PROJECT_ENVIRONMENT"):
+            patch.delenv(name, raising=False)
         patch.setenv("UV_CACHE_DIR", uv_cache)
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")

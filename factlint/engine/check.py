@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,7 @@ from factlint.plugins import load_plugins
 from factlint.settings import Settings
 from factlint.truth.discovery import Discovery
 from factlint.truth.secrets import masked
+from factlint.truth.tree import Tree
 from factlint.truth.truth import Run
 from factlint.truth.words import words_of
 
@@ -55,9 +57,19 @@ def start_run(workspace: Workspace, change: Change, options: Options) -> Runner:
     settings = workspace.settings(policy)
     main_checkout = workspace.repository.git.main_checkout
     named = options.python or settings.python
-    discovery = Discovery(workspace.root, main_checkout, options.environ, named)
+    needs = functools.partial(_needs, workspace.tree(change.after))
+    discovery = Discovery(workspace.root, main_checkout, options.environ, named, needs)
     run = Run(settings, policy, options.environ, options.online, options.deadline)
     return Runner(workspace, discovery, run)
+
+
+def _needs(tree: Tree, folder: str) -> frozenset[str]:
+    """The distributions that any environment of the code in a folder would hold."""
+    from factlint.truth.dependencies.manifests import declarations
+
+    always = [d for d in declarations(tree, f"{folder}/").dependencies if not d.marker]
+    runtime = [d for d in always if d.role == "runtime"]
+    return frozenset(d.name for d in runtime or always if d.role != "build")
 
 
 def check(workspace: Workspace, change: Change, options: Options) -> Report:

@@ -25,17 +25,23 @@ def normalise(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
+def distribution_in(path: str) -> Distribution | None:
+    """The distribution that an entry of site-packages describes, if it describes one."""
+    stem, _, suffix = path.rpartition("/")[2].rpartition(".")
+    if suffix not in ("dist-info", "egg-info"):
+        return None
+    name, version, *_ = [*stem.split("-"), ""]
+    return Distribution(normalise(name), version, path)
+
+
 @fact
 def installed_distributions(truth: Truth) -> dict[str, Distribution]:
     """By normalised name."""
     found: dict[str, Distribution] = {}
     for site in truth.environment.site_packages if truth.environment else ():
         for entry in sorted(truth.children(site)):
-            stem, _, suffix = entry.rpartition(".")
-            if suffix in ("dist-info", "egg-info"):
-                name, version, *_ = [*stem.split("-"), ""]
-                name = normalise(name)
-                found.setdefault(name, Distribution(name, version, f"{site}/{entry}"))
+            if distribution := distribution_in(f"{site}/{entry}"):
+                found.setdefault(distribution.name, distribution)
     return found
 
 
