@@ -26,6 +26,8 @@ class Settings:
     exclude: tuple[str, ...] = ()
     severity: Mapping[str, Literal["error", "warning", "off"]] = field(default_factory=dict)
     branches: tuple[str, ...] = ("*",)
+    config_files: Mapping[str, str] = field(default_factory=dict)
+    schemas: Mapping[str, str] = field(default_factory=dict)
     plugins: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 

@@ -51,6 +51,12 @@ from factlint.truth.python.symbols import (
     refers_to,
     resolve,
 )
+from factlint.truth.python.variables import (
+    given_arguments,
+    own_definitions,
+    parameter_default,
+    reaching,
+)
 
 __all__ = [
     "Ancestry",
@@ -71,6 +77,7 @@ __all__ = [
     "dotted_name",
     "evidence_for",
     "find_symbols",
+    "given_arguments",
     "imports_in",
     "inherits",
     "installed_distributions",
@@ -83,10 +90,13 @@ __all__ = [
     "member_names",
     "module_at",
     "module_name",
+    "own_definitions",
     "own_members",
+    "parameter_default",
     "providers",
     "python_source",
     "python_version",
+    "reaching",
     "refers_to",
     "removed_names",
     "removed_strings",

@@ -17,6 +17,7 @@ from factlint.truth.python.symbols import ancestry, find_symbols, resolve
 from factlint.truth.python.variables import (
     given_arguments,
     is_overridden,
+    own_definitions,
     parameter_default,
     reaching,
 )
@@ -148,17 +149,7 @@ class Evaluator:
     def _imported(self, frame: Frame, node: ast.Name | ast.Attribute) -> Texts:
         if constant := path_text.CONSTANTS.get(frame.source.imported_name(node) or ""):
             return (Text(constant),)
-        return self._variable(frame, self._own_definitions(frame, node))
-
-    def _own_definitions(self, frame: Frame, node: ast.AST) -> list[Definition]:
-        """Installed code names no file of the repository, and is slow to read."""
-        top = (frame.source.imported_name(node) or "").partition(".")[0]
-        modules = find_symbols(self._truth, top, frame.source.path) if top else ()
-        is_foreign = not any(isinstance(m, Module) and m.is_first_party for m in modules)
-        if top and is_foreign and (top != "builtins" or "*" not in frame.source.binders):
-            return []
-        meanings = resolve(self._truth, frame.source, node)
-        return [m for m in meanings if isinstance(m, Definition) and not is_installed(m.path)]
+        return self._variable(frame, own_definitions(self._truth, frame.source, node))
 
     def _attribute(self, frame: Frame, node: ast.Attribute) -> Texts:
         if node.attr == "__file__":
@@ -177,9 +168,9 @@ class Evaluator:
         if cls := self_class(frame.source, node.value):
             return ancestry(self._truth, Definition(frame.source, cls)).find(node.attr)
         receiver = node.value.func if isinstance(node.value, ast.Call) else node.value
-        owners = self._own_definitions(frame, receiver)
+        owners = own_definitions(self._truth, frame.source, receiver)
         if len(owners) == 1 and isinstance(made := owners[0].value, ast.Call):
-            owners = self._own_definitions(Frame(owners[0].source), made.func)
+            owners = own_definitions(self._truth, owners[0].source, made.func)
         if len(owners) == 1 and owners[0].is_class:
             return ancestry(self._truth, owners[0]).find(node.attr)
         return ()
@@ -226,7 +217,7 @@ class Evaluator:
             if method := _filled if callee.attr == "format" else path_text.METHODS.get(callee.attr):
                 return self._operate(frame, method, callee.value, *call.args)
             functions = self._members(frame, callee)
-        functions = functions or self._own_definitions(frame, callee)
+        functions = functions or own_definitions(self._truth, frame.source, callee)
         if len(functions) != 1 or not isinstance(function := functions[0].node, Function):
             return ANYTHING
         found = self._result(frame.entering(functions[0], call), function)

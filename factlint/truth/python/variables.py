@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 
 from factlint.truth.python.definitions import Definition, own_members
+from factlint.truth.python.modules import Module
 from factlint.truth.python.source import (
     Function,
     PythonSource,
@@ -13,10 +14,22 @@ from factlint.truth.python.source import (
     position,
     sources_mentioning,
 )
-from factlint.truth.tree import fact
+from factlint.truth.python.symbols import find_symbols, resolve
+from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
+
+
+def own_definitions(truth: Truth, source: PythonSource, node: ast.AST) -> list[Definition]:
+    """What a name stands for within the repository. Installed code, slow to read, is left alone."""
+    top = (source.imported_name(node) or "").partition(".")[0]
+    modules = find_symbols(truth, top, source.path) if top else ()
+    is_foreign = not any(isinstance(m, Module) and m.is_first_party for m in modules)
+    if top and is_foreign and (top != "builtins" or "*" not in source.binders):
+        return []
+    meanings = resolve(truth, source, node)
+    return [m for m in meanings if isinstance(m, Definition) and not is_installed(m.path)]
 
 
 def reaching(source: PythonSource, name: ast.Name) -> list[ast.AST]:
