@@ -1,0 +1,1 @@
+"""Keys and values that Python reads from config files."""

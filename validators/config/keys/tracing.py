@@ -1,0 +1,233 @@
+"""Follows an expression back through variables, attributes, calls and parameters."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from factlint.api import File, Truth, is_installed
+from factlint.api.python import (
+    Definition,
+    Function,
+    PythonSource,
+    ancestry,
+    argument,
+    dotted_name,
+    given_arguments,
+    last_name,
+    own_definitions,
+    parameter_default,
+    reaching,
+    self_class,
+    source_at,
+)
+
+from ..places import code_mentioning
+
+# Searching the repository is dear, so it is done only for names that suggest it will pay.
+CONFIG_LIKE = re.compile(r"(?i)conf|cfg|setting|param|opt(ion)?s?$|yaml|toml|rules|path|file")
+_MAX_STEPS = 300
+_MAX_CALLER_FILES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """An expression, with what is known of the calls that lead to it."""
+
+    source: PythonSource
+    node: ast.AST
+    arguments: Mapping[ast.arg, Site] = field(default_factory=dict)
+    calls: tuple[tuple[PythonSource, ast.Call, Definition], ...] = ()
+
+    def at(self, node: ast.AST) -> Site:
+        return Site(self.source, node, self.arguments, self.calls)
+
+
+class Tracer:
+    """For one question: it gives up after a fixed number of steps."""
+
+    def __init__(self, truth: Truth) -> None:
+        self.truth = truth
+        # The variables and parameters that were passed through, in order.
+        self.holders: list[Definition] = []
+        self._active: set[ast.AST] = set()
+        self._steps = 0
+
+    def origins(self, site: Site) -> list[Site]:
+        """The expressions that make the value. What cannot be followed stands for itself."""
+        self._steps += 1
+        if self._steps > _MAX_STEPS:
+            return [site.at(site.source.tree)]
+        if site.node in self._active:
+            return []
+        self._active.add(site.node)
+        earlier = () if tied_files(self.truth, site) else self._step(site)
+        found = [origin for step in earlier for origin in self.origins(step)] if earlier else [site]
+        self._active.remove(site.node)
+        return found
+
+    def functions(self, site: Site, callee: ast.expr) -> list[Site]:
+        """The repository's functions and classes that an expression names."""
+        found = self.origins(site.at(callee))
+        return [origin for origin in found if isinstance(origin.node, Function | ast.ClassDef)]
+
+    def members(self, receiver: Site, name: str) -> list[Site]:
+        """What binds a name on `self`, a class or an instance, knowing how that was made."""
+        if cls := self_class(receiver.source, receiver.node):
+            return self._members(receiver.at(cls), name)
+        found: list[Site] = []
+        for origin in self.origins(receiver):
+            if isinstance(origin.node, ast.ClassDef):
+                found += self._members(origin, name)
+            elif isinstance(origin.node, ast.Call):
+                for made in self._classes(origin, origin.node.func):
+                    for init in self._members(made, "__init__")[:1]:
+                        entered = entering(origin, init)
+                        made = replace(made, arguments=entered.arguments, calls=entered.calls)
+                    found += self._members(made, name)
+        return found
+
+    def _classes(self, site: Site, callee: ast.expr) -> list[Site]:
+        if cls := self_class(site.source, callee):
+            return [site.at(cls)]
+        return [f for f in self.functions(site, callee) if isinstance(f.node, ast.ClassDef)]
+
+    def _members(self, cls: Site, name: str) -> list[Site]:
+        members = ancestry(self.truth, Definition(cls.source, cls.node)).find(name)
+        own = (member for member in members if not is_installed(member.path))
+        return [Site(member.source, member.node, cls.arguments, cls.calls) for member in own]
+
+    def _step(self, site: Site) -> Sequence[Site]:
+        source, node = site.source, site.node
+        match node:
+            case ast.Name(ctx=ast.Load()):
+                binders = reaching(source, node)
+                if not binders or any(isinstance(binder, ast.alias) for binder in binders):
+                    return self._imported(site)
+                return [site.at(binder) for binder in binders]
+            case ast.Attribute(ctx=ast.Load()):
+                return self._imported(site) or self.members(site.at(node.value), node.attr)
+            case ast.Name() | ast.Attribute():
+                self.holders.append(Definition(source, node))
+                statement = source.parents[node]
+                if isinstance(statement, ast.AnnAssign) and not statement.value:
+                    return self._field(site, statement)
+                return [site.at(value)] if (value := source.assigned(node)) else []
+            case ast.arg():
+                self.holders.append(Definition(source, node))
+                return [site.arguments[node]] if node in site.arguments else self._passed(site)
+            case ast.FunctionDef() if any("property" in last_name(d) for d in node.decorator_list):
+                return _results(site)
+            case ast.Call():
+                callees = self.functions(site, node.func)
+                functions = (callee for callee in callees if isinstance(callee.node, Function))
+                return [result for f in functions for result in _results(entering(site, f))]
+            case ast.IfExp(_, first, second):
+                return [site.at(first), site.at(second)]
+            case ast.BoolOp(ast.Or(), choices):
+                return [site.at(choice) for choice in choices]
+            case ast.NamedExpr(_, value) | ast.Await(value):
+                return [site.at(value)]
+        return ()
+
+    def _field(self, site: Site, declaration: ast.AnnAssign) -> list[Site]:
+        """A bare annotation gives no value, unless it is a field that callers fill in."""
+        scope = site.source.scope(declaration)
+        is_field = isinstance(scope, ast.ClassDef) and (scope.decorator_list or scope.bases)
+        return [] if is_field else [site.at(ast.Constant(None))]
+
+    def _imported(self, site: Site) -> list[Site]:
+        root = site.node
+        while isinstance(root, ast.Attribute):
+            root = root.value
+        is_starred = root is site.node and "*" in site.source.binders
+        name = site.source.imported_name(root)
+        if not name or (name.startswith("builtins.") and not is_starred):
+            return []
+        return [Site(d.source, d.node) for d in own_definitions(self.truth, site.source, site.node)]
+
+    def _passed(self, site: Site) -> list[Site]:
+        """What the repository's code, other than tests, passes for a parameter."""
+        parameter, function = site.node, site.source.scope(site.node)
+        assert isinstance(parameter, ast.arg)
+        if not isinstance(function, Function):
+            return []
+        callee = site.at(function)
+        passed = [entering(call, callee).arguments.get(parameter) for call in self._calls(site)]
+        if None in passed:
+            return []
+        default = _option_default(function, parameter) or parameter_default(site.source, parameter)
+        return list(filter(None, passed)) or ([site.at(default)] if default else [])
+
+    def _calls(self, parameter: Site) -> Iterator[Site]:
+        function = Definition(parameter.source, parameter.source.scope(parameter.node))
+        called = function.owner if function.name == "__init__" and function.owner else function
+        paths = [function.path]
+        if CONFIG_LIKE.search(Definition(parameter.source, parameter.node).name):
+            paths = code_mentioning(self.truth, called.name)
+        for path in paths if len(paths) <= _MAX_CALLER_FILES else ():
+            source = source_at(self.truth, path)
+            for call in source.calls(called.name) if source else ():
+                assert source
+                site = Site(source, call)
+                if any(f.node is called.node for f in self.functions(site, call.func)):
+                    yield site
+
+
+def tied_files(truth: Truth, site: Site) -> list[File]:
+    """The files that the settings tie to a variable, or to a function and its keyless calls."""
+    node = site.node
+    if not truth.settings.config_files:
+        return []
+    if isinstance(node, ast.Call) and not any(map(site.source.string, node.args[:1])):
+        node = node.func
+    names = (dotted_name(truth, found) for found in own_definitions(truth, site.source, node))
+    pattern = next(filter(None, map(truth.settings.config_files.get, names)), "")
+    files = truth.files(pattern) if pattern else []
+    return [file for file in files if file.path == pattern] or files
+
+
+def entering(call: Site, function: Site) -> Site:
+    """A function, with its parameters bound by a call."""
+    if not isinstance(call.node, ast.Call) or not isinstance(function.node, Function):
+        return function
+    definition = Definition(function.source, function.node)
+    arguments = dict(function.arguments)
+    unpacks = any(isinstance(given, ast.Starred) for given in call.node.args)
+    unpacks |= any(keyword.arg is None for keyword in call.node.keywords)
+    signature = function.node.args
+    for parameter in (*signature.posonlyargs, *signature.args, *signature.kwonlyargs):
+        if unpacks:
+            arguments[parameter] = call.at(call.source.tree)
+        elif default := parameter_default(function.source, parameter):
+            arguments[parameter] = Site(function.source, default)
+    for parameter, value in given_arguments(definition, call.node).items():
+        arguments[parameter] = call.at(value)
+    calls = (*call.calls, (call.source, call.node, definition))
+    return Site(function.source, function.node, arguments, calls)
+
+
+def _results(function: Site) -> list[Site]:
+    source = function.source
+    returns = (r for r in source.nodes(ast.Return) if is_within(r, function.node))
+    return [function.at(r.value) for r in returns if r.value and source.scope(r) is function.node]
+
+
+def is_within(node: ast.stmt | ast.expr, scope: ast.AST) -> bool:
+    return getattr(scope, "lineno", 0) <= node.lineno <= getattr(scope, "end_lineno", node.lineno)
+
+
+def _option_default(function: Function, parameter: ast.arg) -> ast.expr | None:
+    """The declaration of a command-line option that a decorator passes in."""
+    options = (mark for mark in function.decorator_list if isinstance(mark, ast.Call))
+    return next((option for option in options if declares_option(option, parameter.arg)), None)
+
+
+def declares_option(call: ast.Call, name: str) -> bool:
+    """Whether a call of argparse or click gives this option a default."""
+    given = [*call.args, argument(call, None, "dest")]
+    spellings = (str(value.value) for value in given if isinstance(value, ast.Constant))
+    is_named = name in (spelling.lstrip("-").replace("-", "_") for spelling in spellings)
+    return is_named and argument(call, None, "default") is not None

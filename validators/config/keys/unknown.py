@@ -1,0 +1,118 @@
+"""Keys that Python reads and the config file lacks."""
+
+from __future__ import annotations
+
+import ast
+import configparser
+import re
+from collections.abc import Iterator
+
+from factlint.api import Evidence, File, Finding, Rule, Severity, Span, Truth, nearest, validator
+from factlint.api.data import document_at
+from factlint.api.python import conditions, is_handled
+
+from .additions import is_written, may_be_added
+from .evaluation import Evaluator
+from .lookups import Key, Lookup
+from .misses import elsewhere, meant_keys
+from .reads import changed_keys, config_reads
+from .sections import ANY, Section
+from .tracing import Site
+
+UNKNOWN_KEY = Rule(
+    "unknown-config-key",
+    "Python reads a key that the config file does not have.",
+    """\
+Follows each lookup back through variables, attributes, functions and other modules to the YAML,
+TOML, JSON or INI file that was loaded, and checks the key against that file.
+
+```python
+config = yaml.safe_load(open("config.yaml"))  # http: {timeout_seconds: 30}
+config["http"]["timeout"]  # the key is timeout_seconds
+```
+
+Use the real key, or add the new one to the file.
+
+An optional read, such as `.get(key, default)` or a read behind a test of the config, fails only if
+the file has that key under another spelling or at another level. The same goes for a file that the
+program saves, and for an ignored file that is known from its example (`config.example.yaml`).
+Keys that the program adds pass, and so do keys that a comment in the file offers.
+
+It cannot see a file whose path is known only at run time. Name it in the `config-files` setting.
+""",
+)
+_MISSING = (KeyError, AttributeError, configparser.NoOptionError, configparser.NoSectionError)
+_MAX_LISTED = 8
+
+
+@validator(UNKNOWN_KEY, files=["*.py"], stranded_by=[changed_keys])
+def unknown_keys(file: File, truth: Truth) -> Iterator[Finding]:
+    for lookup, section in config_reads(truth, file):
+        for key in lookup.keys:
+            if section.child(key.text).nodes:
+                section = section.child(key.text)
+                continue
+            if section.is_closed and (finding := _judge(truth, lookup, section, key)):
+                yield finding
+            break
+
+
+def _judge(truth: Truth, lookup: Lookup, section: Section, key: Key) -> Finding | None:
+    source, node = lookup.site.source, lookup.site.node
+    if key.site.source is not source or _is_offered(truth, section, key.text):
+        return None
+    meant = meant_keys(truth, source, node, section, key.text)
+    is_required = lookup.is_required and not _is_guarded(truth, lookup.site)
+    if not (meant or is_required) or may_be_added(truth, source, section, key.text):
+        return None
+    if not meant and is_written(truth, section):
+        return None
+    severity: Severity = "warning" if section.is_partial and not meant else "error"
+    files = {root.file for root in section.roots}
+    nodes = [node for node in section.nodes if node.file in files]
+    owner = " or ".join(list(dict.fromkeys(node.file.path for node in nodes))[:3])
+    kind = "section" if section.is_ini and not section.keys else "key"
+    where = f" under {section.label()}" if section.keys else ""
+    listed = ", ".join(section.names[:_MAX_LISTED]) + ", ..." * (len(section.names) > _MAX_LISTED)
+    evidence = Evidence(nodes[0].file.path, nodes[0].line, f"has {listed or 'no keys'}")
+    others = [".".join(keys) for keys in elsewhere(section, key.text)]
+    suggestions = dict.fromkeys([*meant, *nearest(key.text, section.names), *others])
+    message = f"{owner} has no {kind} {key.text}{where}"
+    return UNKNOWN_KEY.at(_span(key), key.text, message, [evidence], [*suggestions][:3], severity)
+
+
+def _span(key: Key) -> Span:
+    source = key.site.source
+    span = source.name_span(key.site.node)
+    is_spelled = key.text and key.text in source.file.text_of(span)
+    return source.file.find(key.text, span.line, span.column) if is_spelled else span
+
+
+def _is_guarded(truth: Truth, site: Site) -> bool:
+    """Which keys a config has may depend on its other values, so any test of it is a guard."""
+    if any(is_handled(site.source, site.node, error) for error in _MISSING):
+        return True
+    tested = (node for test in conditions(site.source, site.node) for node in ast.walk(test))
+    for node in tested:
+        if isinstance(node, ast.Name | ast.Attribute | ast.Call):
+            found = Evaluator(truth).section(site.at(node))
+            if found and found.roots:
+                return True
+    return False
+
+
+def _is_offered(truth: Truth, section: Section, key: str) -> bool:
+    """Whether a comment offers the key, or a file that can be chosen instead has it."""
+    comment = re.compile(
+        rf"""(?m)^[ \t]*(#|;|//)[ \t#-]*["'\[]?{re.escape(key)}["']?[ \t]*[:=\]]"""
+    )
+    for root in section.roots:
+        if comment.search(root.file.text):
+            return True
+        folder, suffix = root.file.folder, root.file.name.rpartition(".")[2]
+        for path in truth.mentioning(key) if section.is_default else ():
+            if path.rpartition("/")[0] == folder and path.endswith(f".{suffix}"):
+                other = document_at(truth, path)
+                if other and ANY not in section.keys and other.select(*section.keys, key):
+                    return True
+    return False

@@ -1,0 +1,26 @@
+"""What a file's place in the repository says about it."""
+
+from __future__ import annotations
+
+import re
+
+from factlint.api import Truth
+
+_TEST = re.compile(
+    r"(^|/)(tests?|testing|__tests__|test[_-]?data|_*fixtures_*)/"
+    r"|(^|/)(test_[^/]*|tests|conftest|[^/]*_test)\.py$"
+)
+_PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
+
+
+def is_prose(path: str) -> bool:
+    return path.endswith(_PROSE)
+
+
+def code_mentioning(truth: Truth, text: str) -> list[str]:
+    """The Python files, other than tests, that spell every word of the text."""
+    return sorted(p for p in truth.mentioning(text) if p.endswith(".py") and not is_test(p))

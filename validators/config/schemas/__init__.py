@@ -1,0 +1,1 @@
+"""Config files against their schemas."""
