@@ -59,7 +59,7 @@ def start_run(workspace: Workspace, change: Change, options: Options) -> Runner:
     named = options.python or settings.python
     needs = functools.partial(_needs, workspace.tree(change.after))
     discovery = Discovery(workspace.root, main_checkout, options.environ, named, needs)
-    run = Run(settings, policy, options.environ, options.online, options.deadline)
+    run = Run(settings, policy, options.environ, options.online, options.deadline, change.parents)
     return Runner(workspace, discovery, run)
 
 

@@ -48,6 +48,8 @@ class Run:
     online: bool = False
     # On the `time.monotonic` clock.
     deadline: float | None = None
+    # The trees that the change started from.
+    parents: tuple[Snapshot, ...] = ()
 
 
 class Truth(Tree):
@@ -95,6 +97,11 @@ class Truth(Tree):
                 self.run,
             )
         return cast(T, self.cache.memo.apart(ask, self._policy, *arguments))
+
+    @observed
+    def existed_before(self, path: str) -> bool:
+        """Whether a file or folder was there before the change. With `--all`, none was."""
+        return any(parent.entry(path) or parent.children(path) for parent in self.run.parents)
 
     @observed
     def whole(self) -> Hashable:

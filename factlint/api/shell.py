@@ -1,0 +1,73 @@
+"""Shell commands and task runners: the paths, targets and names that they rely on.
+
+`false_claims(command_claims(truth, Snippet.of(file, start, end), folders))` gives the findings of
+one script. A validator that yields them lists `COMMAND_RULES`, and is stranded by `COMMAND_FACTS`.
+"""
+
+from factlint.truth.data.references import lookup_key, snippet_of, snippets
+from factlint.truth.shell.claims import (
+    COMMAND_RULES,
+    MISSING_PATH,
+    UNKNOWN_EXTRA,
+    UNKNOWN_SERVICE,
+    UNKNOWN_TARGET,
+    Claim,
+    false_claims,
+    name_claim,
+)
+from factlint.truth.shell.inputs import Made, path_claim
+from factlint.truth.shell.removals import COMMAND_FACTS
+from factlint.truth.shell.shell import Shell, command_claims
+from factlint.truth.shell.syntax import Place, Scope
+from factlint.truth.snippet import HOLE, ROOT, Snippet, resolve_path
+from factlint.truth.tasks.just import (
+    JUSTFILES,
+    Justfile,
+    Recipe,
+    find_justfile,
+    lookup_recipe,
+    read_justfile,
+)
+from factlint.truth.tasks.make import (
+    MAKEFILES,
+    Makefile,
+    find_makefile,
+    lookup_make_target,
+    read_makefile,
+)
+
+__all__ = [
+    "COMMAND_FACTS",
+    "COMMAND_RULES",
+    "HOLE",
+    "JUSTFILES",
+    "MAKEFILES",
+    "MISSING_PATH",
+    "ROOT",
+    "UNKNOWN_EXTRA",
+    "UNKNOWN_SERVICE",
+    "UNKNOWN_TARGET",
+    "Claim",
+    "Justfile",
+    "Made",
+    "Makefile",
+    "Place",
+    "Recipe",
+    "Scope",
+    "Shell",
+    "Snippet",
+    "command_claims",
+    "false_claims",
+    "find_justfile",
+    "find_makefile",
+    "lookup_key",
+    "lookup_make_target",
+    "lookup_recipe",
+    "name_claim",
+    "path_claim",
+    "read_justfile",
+    "read_makefile",
+    "resolve_path",
+    "snippet_of",
+    "snippets",
+]

@@ -1,0 +1,1 @@
+"""The one reader of shell commands: what they name, and whether it exists."""

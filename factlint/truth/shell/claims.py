@@ -1,0 +1,152 @@
+"""What a command or a build file says exists, and the rules that report it when it does not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from factlint.model import Finding, Rule, Span
+from factlint.nearest import nearest
+from factlint.truth.answer import Absent, Answer
+from factlint.truth.snippet import Snippet
+
+MISSING_PATH = Rule(
+    "missing-path",
+    "A command or a build file needs a file or folder that is not in the repository",
+    """\
+Checks the paths in shell commands, Dockerfiles, compose files, CI workflows, Makefiles, justfiles,
+`package.json`, `pyproject.toml`, requirements files and pre-commit hooks against the repository.
+Each path is read from the folder that its tool would use. Letter case counts.
+
+```yaml
+- run: python scripts/refresh.py    # the file is tools/refresh.py
+```
+
+Correct the path, or add the file.
+
+Outputs, ignored files, globs, placeholders, paths that are tested for, and files that an earlier
+command may have made all pass. So does a path that depends on a value known only at run time.
+""",
+)
+UNKNOWN_TARGET = Rule(
+    "unknown-target",
+    "A make target, just recipe or npm script that is not defined",
+    """\
+Checks the names given to `make`, `just` and `npm run`, and the prerequisites of rules and recipes,
+against the Makefile, justfile or `package.json` in use. Includes, variables and patterns count.
+
+```sh
+make verify    # the Makefile calls it check
+```
+
+Use a name that is defined, or define this one.
+
+It passes when the Makefile has a catch-all rule, computes its rules, or includes a file that is
+not in the repository.
+""",
+)
+UNKNOWN_TEST = Rule(
+    "unknown-test",
+    "A pytest node id that names no test",
+    """\
+Checks each class and function in a node id against the test file, with its imports and bases.
+
+```sh
+pytest tests/test_cart.py::test_totals    # the function is test_total
+```
+
+Use the name that the file defines.
+
+Parameters in square brackets, doctests and tests in other kinds of file are not checked.
+""",
+)
+UNRUNNABLE_MODULE = Rule(
+    "unrunnable-module",
+    "A command runs a module of the project that does not exist",
+    """\
+Checks `python -m` and the `module:object` given to a server such as uvicorn against the project's
+own packages. A package that is run with `-m` must have a `__main__.py`.
+
+```sh
+python -m shop.tools.seed    # the module is shop.seed
+```
+
+Name the module that exists.
+
+Other packages are not checked, since the command may run in another environment.
+""",
+)
+UNKNOWN_EXTRA = Rule(
+    "unknown-extra",
+    "An install command names an extra or a dependency group that the project lacks",
+    """\
+Checks `pip install .[name]`, and the extras and groups given to uv, Poetry and PDM, against those
+that the project declares.
+
+```sh
+uv sync --extra dev    # dev is a dependency group
+```
+
+Use a declared name, with the option for its kind.
+
+It passes when the build backend computes the extras.
+""",
+)
+UNKNOWN_SERVICE = Rule(
+    "unknown-service",
+    "A compose service, volume, network, secret or config that is not defined",
+    """\
+Checks the names in compose files, and the services given to `docker compose`, against the compose
+files that are used together.
+
+```yaml
+depends_on: [shop_db]    # that is the container_name of the service db
+```
+
+Use the key under which it is defined.
+
+A file that may be merged with others can use whatever any compose file in the repository defines.
+""",
+)
+COMMAND_RULES = (
+    MISSING_PATH,
+    UNKNOWN_TARGET,
+    UNKNOWN_TEST,
+    UNRUNNABLE_MODULE,
+    UNKNOWN_EXTRA,
+    UNKNOWN_SERVICE,
+)
+
+
+@dataclass(frozen=True)
+class Claim:
+    rule: Rule
+    span: Span
+    text: str
+    answer: Answer[object]
+    # These two are filled in when the answer is `Absent`.
+    message: str = ""
+    suggestions: tuple[str, ...] = ()
+
+
+def name_claim(rule: Rule, name: Snippet, noun: str, answer: Answer[object]) -> Claim:
+    """That an owner, such as a Makefile, has a member, such as a target."""
+    if not isinstance(answer, Absent):
+        return Claim(rule, name.span, name.text, answer)
+    # With few to choose from, even a name that is not alike is worth showing.
+    few = len(answer.alternatives) <= 5
+    close = nearest(answer.name, answer.alternatives)
+    close = close or nearest(answer.name, answer.alternatives if few else (), 5, threshold=0)
+    message = f"{answer.owner} has no {noun} {answer.name}"
+    return Claim(rule, name.span, name.text, answer, message, close)
+
+
+def false_claims(claims: Iterable[Claim]) -> Iterator[Finding]:
+    """Text that is read in several settings, as a YAML anchor is, must be false in all of them."""
+    by_place: dict[tuple[Span, str, str], list[Claim]] = {}
+    for claim in claims:
+        by_place.setdefault((claim.span, claim.text, claim.rule.name), []).append(claim)
+    for first, *others in by_place.values():
+        if isinstance(first.answer, Absent) and all(isinstance(c.answer, Absent) for c in others):
+            evidence = first.answer.evidence
+            yield first.rule.at(first.span, first.text, first.message, evidence, first.suggestions)

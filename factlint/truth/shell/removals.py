@@ -1,0 +1,45 @@
+"""The edits that can make a command in another file false."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from factlint.changes.patterns import matcher
+from factlint.truth.containers.compose import COMPOSE_FILES
+from factlint.truth.edits import Edit, Stranding, Withdrawn, removed_lines, removed_paths
+from factlint.truth.python.roots import PROJECT_FILES
+from factlint.truth.tasks.just import JUSTFILES
+from factlint.truth.tasks.make import MAKEFILES
+
+_TASK_FILES = {"make": MAKEFILES, "just": JUSTFILES, "npm": ("package.json",)}
+_DEFINITION = re.compile(r"(?m)^[ \t]*(?:async def|def|class) (\w+)|^(\w+) *(?::.*)?=")
+
+
+def _removed_tasks(edit: Edit) -> Iterator[Withdrawn]:
+    """Any line can add to a runner's targets, through an include or a variable."""
+    for runner, patterns in _TASK_FILES.items():
+        if edit.before and matcher(patterns)(edit.path):
+            yield from removed_lines(*patterns)(edit)
+            yield Withdrawn(runner)
+
+
+def _removed_python(edit: Edit) -> Iterator[Withdrawn]:
+    """Modules, which commands name with dots, and the tests and objects named after a colon."""
+    if not edit.before or not edit.path.endswith(".py"):
+        return
+    folder, stem = edit.before.folder.rpartition("/")[2], edit.before.name.removesuffix(".py")
+    module = folder if stem in ("__init__", "__main__") else stem
+    if edit.after is None:
+        yield from [Withdrawn(module)] if module else []
+    else:
+        gone = {*_DEFINITION.findall(edit.before.text)} - {*_DEFINITION.findall(edit.after.text)}
+        yield from (Withdrawn(f"{module} {''.join(name)}") for name in sorted(gone))
+
+
+COMMAND_FACTS: tuple[Stranding, ...] = (
+    removed_paths,
+    _removed_python,
+    _removed_tasks,
+    removed_lines(*PROJECT_FILES, *COMPOSE_FILES),
+)

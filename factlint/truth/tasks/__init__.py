@@ -1,0 +1,1 @@
+"""The targets that task runners know: make, just and npm."""
