@@ -65,6 +65,7 @@ class Analyser:
         self._mirror = Mirror(scratch / "tree")
         self._documents: dict[str, str] = {}
         self._screens: dict[str, Future[Any]] = {}
+        self._unpacked: set[str] = set()
         self._version = 0
         self.layout = _layout(truth)
         list(self._mirror.follow(truth.snapshot))
@@ -155,24 +156,28 @@ class Analyser:
         else:
             self._open(file.path)
         lines = text.split("\n") if text else file.lines
-        replies = [
-            self.server.request(
-                f"textDocument/{method}",
-                {
-                    "textDocument": self._id(file.path),
-                    "position": {
-                        "line": line - 1,
-                        "character": _units(lines[line - 1][: column - 1]),
-                    },
-                },
-            )
+        questions = [
+            {
+                "textDocument": self._id(file.path),
+                "position": {"line": line - 1, "character": _units(lines[line - 1][: column - 1])},
+            }
             for line, column in positions
         ]
         try:
-            return [list(map(self._place, self._wait(truth, reply) or ())) for reply in replies]
+            return self._answers(truth, f"textDocument/{method}", questions)
         finally:
             if text:
                 self._show(file.path, self._mirror.text(file.path))
+
+    def _answers(self, truth: Truth, method: str, questions: Sequence[Any]) -> list[list[Place]]:
+        replies = [self.server.request(method, question) for question in questions]
+        answers = [list(map(self._place, self._wait(truth, reply) or ())) for reply in replies]
+        # ty unpacks a bundled stub when an answer first names it. Answers computed at the same
+        # moment leave that stub out, so they are asked for again.
+        fresh = {place.path for found in answers for place in found if place.stdlib_twin}
+        fresh -= self._unpacked
+        self._unpacked |= fresh
+        return self._answers(truth, method, questions) if fresh and len(answers) > 1 else answers
 
     def _open(self, path: str) -> None:
         if path not in self._documents:
