@@ -5,11 +5,12 @@ from __future__ import annotations
 import functools
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from factlint.changes.git import Git
 from factlint.changes.snapshot import MAX_FILE_BYTES, Entry, Listing, Snapshot, blob_id
+from factlint.errors import UsageError
 
 # Uncommitted content is held in memory up to this total; the rest is read when it is needed.
 _MAX_HELD_BYTES = 128 * 1024 * 1024
@@ -31,20 +32,45 @@ class Repository:
         return self.commit(self.git.commit("HEAD"))
 
     def index(self, index_file: str | None = None) -> Snapshot:
-        """What is staged. `git commit -a` stages into an index file of its own."""
-        listing = self.head().listing
-        entries: dict[str, Entry | None] = dict.fromkeys(listing.entries)
+        """What a commit would hold. `git commit -a` stages into an index file of its own."""
         environ = {"GIT_INDEX_FILE": index_file} if index_file else {}
-        for record in self.git.records("ls-files", "--stage", environ=environ):
-            header, _, path = record.partition("\t")
-            mode, object_id, _ = header.split()
-            entries[path] = Entry.stored(mode, object_id)
-        return Snapshot(listing, entries)
+        staged, flags = self._index(environ)
+        if conflicted := [path for path, flag in flags.items() if flag == "M"]:
+            raise UsageError(f"{conflicted[0]} has an unresolved conflict; resolve and add it")
+        # `git add --intent-to-add` lists a file as empty, and leaves it out of the commit.
+        nothing = Entry("file", blob_id(b"", self.git.hash_name))
+        if empty := {path for path, entry in staged.overlay.items() if entry == nothing}:
+            changed = self.git.records(
+                "diff",
+                "--cached",
+                "--name-only",
+                "--diff-filter=d",
+                "--no-renames",
+                environ=environ,
+            )
+            return staged.updated(dict.fromkeys(empty.difference(changed)))
+        return staged
 
     def working_tree(self) -> Snapshot:
         """Tracked files and untracked ones that git does not ignore, as they are on disk."""
+        staged, flags = self._index({})
         modified = self.git.records("diff-files", "--name-only", "--ignore-submodules=all")
-        return self.index().updated(self.on_disk([*modified, *self.untracked()]))
+        # Git does not look at these. One that is absent is outside a sparse checkout.
+        unwatched = [path for path in flags if os.path.lexists(f"{self.root}/{path}")]
+        return staged.updated(self.on_disk({*modified, *unwatched, *self.untracked()}))
+
+    def _index(self, environ: Mapping[str, str]) -> tuple[Snapshot, dict[str, str]]:
+        """Its entries, and the `ls-files -v` flag of each one that is not ordinary."""
+        listing = self.head().listing
+        entries: dict[str, Entry | None] = dict.fromkeys(listing.entries)
+        flags = {}
+        for record in self.git.records("ls-files", "--stage", "-v", environ=environ):
+            header, _, path = record.partition("\t")
+            flag, mode, object_id, _ = header.split()
+            entries[path] = Entry.stored(mode, object_id)
+            if flag != "H":
+                flags[path] = flag
+        return Snapshot(listing, entries), flags
 
     def untracked(self, *within: str) -> list[str]:
         """Untracked files that git does not ignore, less any installed packages."""

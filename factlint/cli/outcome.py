@@ -32,7 +32,7 @@ def guarded(command: Callable[[], int]) -> int:
         return Exit.INTERRUPTED
     except Exception as error:
         cause = str(error) if isinstance(error, ToolFailure | OSError) else type(error).__name__
-        report_failure(f"failed, so nothing was checked: {cause}", [traceback.format_exc()])
+        report_failure(f"could not finish: {cause}", [traceback.format_exc()])
         return Exit.FAILED
 
 
