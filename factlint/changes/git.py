@@ -60,6 +60,20 @@ class Git:
             raise ToolFailure(f"git {arguments[0]} failed: {cause}")
         return done.stdout
 
+    def until(self, seconds: float, *arguments: str) -> bytes:
+        """As much of a command's output as it writes in the time, whether or not it succeeds."""
+        try:
+            return subprocess.run(
+                (*_COMMAND, *arguments),
+                cwd=self.root,
+                env=self._environ | {"GIT_FLUSH": "1"},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=seconds,
+            ).stdout
+        except subprocess.TimeoutExpired as error:
+            return error.stdout or b""
+
     def ask(self, *arguments: str) -> str | None:
         """The output of a command that fails when it has no answer."""
         try:
@@ -86,10 +100,10 @@ class Git:
                 stderr=subprocess.DEVNULL,
             )
         assert self._reader.stdin and self._reader.stdout
-        self._reader.stdin.write(f"{object_id}\n".encode())
+        self._reader.stdin.write(os.fsencode(f"{object_id}\n"))
         self._reader.stdin.flush()
         header = self._reader.stdout.readline().split()
-        if len(header) != 3:
+        if len(header) != 3 or not header[2].isdigit():
             return None
         return self._reader.stdout.read(int(header[2]) + 1)[:-1]
 

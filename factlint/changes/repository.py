@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from factlint.changes.git import Git
+from factlint.changes.history import History
 from factlint.changes.snapshot import MAX_FILE_BYTES, Entry, Listing, Snapshot, blob_id
 from factlint.errors import UsageError
 
@@ -22,6 +23,7 @@ class Repository:
     def __init__(self, folder: Path) -> None:
         self.git = Git(folder)
         self.root = self.git.root
+        self.history = History(self.git)
         self._listing = functools.lru_cache(maxsize=3)(functools.partial(Listing, self.git))
 
     def commit(self, commit: str | None) -> Snapshot:

@@ -87,16 +87,20 @@ class Truth(Tree):
         Both sides of a change are judged by the same rules, so rules are read this way.
         """
         if self._policy is None:
-            self._policy = Truth(
-                self.repository,
-                self.run.policy,
-                self.cache,
-                self._words,
-                self.environment,
-                self.resources,
-                self.run,
-            )
+            self._policy = self.of(self.run.policy)
         return cast(T, self.cache.memo.apart(ask, self._policy, *arguments))
+
+    def of(self, snapshot: Snapshot) -> Truth:
+        """Another tree, in the same environment and run."""
+        return Truth(
+            self.repository,
+            snapshot,
+            self.cache,
+            self._words,
+            self.environment,
+            self.resources,
+            self.run,
+        )
 
     @observed
     def existed_before(self, path: str) -> bool:

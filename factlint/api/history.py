@@ -1,0 +1,19 @@
+"""What the repository once had, for telling a stale name from one that never was."""
+
+from factlint.truth.past import (
+    Removal,
+    definition_removals,
+    path_removal,
+    removed_paths_ending,
+    stood_around,
+    while_it_stood,
+)
+
+__all__ = [
+    "Removal",
+    "definition_removals",
+    "path_removal",
+    "removed_paths_ending",
+    "stood_around",
+    "while_it_stood",
+]

@@ -1,0 +1,127 @@
+"""What the repository once had. Ask only about what is missing now: the first answer is slow."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from factlint.changes.history import definition_pattern
+from factlint.changes.snapshot import Snapshot, blob_id
+from factlint.errors import Unreadable
+from factlint.model import Evidence
+from factlint.truth.tree import Tree, observed
+from factlint.truth.truth import Truth
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Removal:
+    # What was removed or, for a definition, the file that held it.
+    path: str
+    # Empty if the removal is not committed yet.
+    commit: str
+    # Where it was moved to, if that still exists.
+    successor: str = ""
+
+    def evidence(self, name: str = "") -> Evidence:
+        cause = f"commit {self.commit[:9]}" if self.commit else "this change"
+        deed = f"moved it to {self.successor}" if self.successor else f"removed {name or 'it'}"
+        return Evidence(self.path, None, f"{cause} {deed}")
+
+
+@observed
+def path_removal(tree: Tree, path: str) -> Removal | None:
+    """How a file or folder that is missing went, if the repository ever had it."""
+    snapshot, history = tree.snapshot, tree.repository.history
+    for old, commit in _deletions(tree):
+        if old == path or old.startswith(f"{path}/"):
+            moved = history.renames(commit).get(old, "") if commit else _moved(snapshot, old)
+            inside = old[len(path) :]
+            is_whole = snapshot.entry(moved) and moved.endswith(inside)
+            return Removal(path, commit, moved.removesuffix(inside) if is_whole else "")
+    return None
+
+
+@observed
+def removed_paths_ending(tree: Tree, tail: str) -> tuple[str, ...]:
+    """The files and folders, once in the repository, whose paths end with these whole names."""
+    found = (f"/{old}/".partition(f"/{tail}/") for old, _ in _deletions(tree) if tail in old)
+    return tuple(dict.fromkeys(f"{head}/{tail}"[1:] for head, matched, _ in found if matched))
+
+
+@observed
+def definition_removals(tree: Tree, names: frozenset[str]) -> dict[str, Removal]:
+    """How each of these Python functions, classes or constants went, if it ever was."""
+    snapshot = tree.snapshot
+    removals: dict[str, Removal] = {}
+    committed = Snapshot(snapshot.listing)
+    definition = re.compile(f"(?m)^(?:{definition_pattern(*names)})")
+    for path in snapshot.overlay if names else ():
+        if path.endswith(".py") and committed.entry(path):
+            then, now = (_defined(side, path, definition) for side in (committed, snapshot))
+            removals |= dict.fromkeys(then - now, Removal(path, ""))
+    if (tip := snapshot.listing.commit) and (rest := names.difference(removals)):
+        older = tree.repository.history.removed_definitions(tip, rest)
+        removals |= {name: Removal(path, commit) for name, (commit, path) in older.items()}
+    return removals
+
+
+@observed
+def stood_around(tree: Tree, removal: Removal, path: str, line: str) -> tuple[bool, bool]:
+    """Whether a file held a line just before a removal, and just after it."""
+    history, tip = tree.repository.history, tree.snapshot.listing.commit
+    before = history.parent(removal.commit) if removal.commit else tip
+    after = not removal.commit or _holds(tree, removal.commit, path, line)
+    return _holds(tree, before, path, line), after
+
+
+@observed
+def while_it_stood(
+    truth: Truth, path: str, line: str, ask: Callable[..., T], *arguments: Hashable
+) -> tuple[T, ...]:
+    """A fact's answers in the first and last commits that held this line of a file."""
+    history, tip = truth.repository.history, truth.snapshot.listing.commit
+    if tip is None or not _holds(truth, tip, path, line):
+        return ()
+    last = tip if truth.snapshot.overlay else history.parent(tip)
+    commits = dict.fromkeys([last, history.first_wrote(tip, path, line.strip())])
+    earlier = (truth.repository.commit(c) for c in commits if _holds(truth, c, path, line))
+    return tuple(truth.cache.memo.apart(ask, truth.of(then), *arguments) for then in earlier)
+
+
+def _deletions(tree: Tree) -> Iterable[tuple[str, str]]:
+    """Each deleted file and its commit, newest first."""
+    snapshot = tree.snapshot
+    yield from ((path, "") for path, entry in snapshot.overlay.items() if entry is None)
+    if tip := snapshot.listing.commit:
+        yield from tree.repository.history.deleted_paths(tip).items()
+
+
+def _moved(snapshot: Snapshot, old: str) -> str:
+    """The new file with a deleted one's name or content."""
+    entries = snapshot.listing.entries
+    added = {path: new for path, new in snapshot.overlay.items() if new and path not in entries}
+    name = f"/{old.rpartition('/')[2]}"
+    # All empty files are alike.
+    is_empty = entries[old].version == blob_id(b"", snapshot.listing.git.hash_name)
+    likeness = {
+        p: (new == entries[old] and not is_empty) + f"/{p}".endswith(name)
+        for p, new in added.items()
+    }
+    return max(filter(likeness.get, likeness), key=likeness.__getitem__, default="")
+
+
+def _defined(snapshot: Snapshot, path: str, definition: re.Pattern[str]) -> set[str]:
+    with contextlib.suppress(Unreadable):
+        text = snapshot.read(path).decode(errors="replace")
+        return {found[1] or found[2] for found in definition.finditer(text)}
+    return set()
+
+
+def _holds(tree: Tree, commit: str | None, path: str, line: str) -> bool:
+    text = tree.repository.history.text(commit, path) if commit else ""
+    return " ".join(line.split()) in " ".join(text.split())
