@@ -7,9 +7,9 @@ from factlint.plugins import Validator, validator
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, Unknown
 from factlint.truth.edits import Edit, Withdrawn, any_edit_of, removed_lines, removed_paths
 from factlint.truth.file import File
-from factlint.truth.paths import is_ignored, lookup_path
+from factlint.truth.paths import is_ignored, is_sample, lookup_path
 from factlint.truth.secrets import is_secret
-from factlint.truth.tree import fact, folders_above, is_installed, join
+from factlint.truth.tree import fact, folders_above, is_installed, join, text_at
 from factlint.truth.truth import Truth
 
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "folders_above",
     "is_ignored",
     "is_installed",
+    "is_sample",
     "is_secret",
     "join",
     "lookup_path",
@@ -43,5 +44,6 @@ __all__ = [
     "removed_lines",
     "removed_paths",
     "similarity",
+    "text_at",
     "validator",
 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import posixpath
+import re
 from typing import TYPE_CHECKING
 
 from factlint.model import Evidence
@@ -13,6 +14,16 @@ from factlint.truth.tree import Kind, Tree, fact, folders_above, is_installed, j
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
+
+_SAMPLE = re.compile(
+    r"(^|/)(_*tests?_*|testing|test_?data|fixtures|examples?|samples?|docs?(_src)?)/"
+    r"|(^|/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$"
+)
+
+
+def is_sample(path: str) -> bool:
+    """Whether a file is a test, an example or documentation, where names are often made up."""
+    return bool(_SAMPLE.search(path))
 
 
 def lookup_path(tree: Tree, path: str) -> Answer[Kind]:

@@ -169,6 +169,14 @@ class Tree:
         return path
 
 
+def text_at(tree: Tree, path: str) -> str:
+    """Empty if there is no such file, or it is not text: for searches among many files."""
+    try:
+        return file.text if (file := tree.file(path)) else ""
+    except Unreadable:
+        return ""
+
+
 def _list_installed(folder: str) -> frozenset[str]:
     try:
         return frozenset(os.listdir(folder))

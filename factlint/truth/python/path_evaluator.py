@@ -27,6 +27,8 @@ from factlint.truth.truth import Truth
 _MAX_VALUES = 16
 _MAX_STEPS = 400
 _MAX_DEPTH = 60
+# A longer function does more than spell a path.
+_MAX_STATEMENTS = 6
 _ENVIRONMENT_READS = ("os.getenv", "os.environ.get")
 _RESOURCES = re.compile(r"importlib[._]resources\.(files|path)|pkg_resources\.resource_filename")
 _FIELD = re.compile(r"%s|\{\}")
@@ -95,6 +97,10 @@ class Evaluator:
             modules = [symbol for symbol in symbols if isinstance(symbol, Module)]
             folders = [folder for module in modules for folder in _resource_folders(module)]
         return _apply(path_text.joined, _place(folders), *(self.texts(frame, n) for n in names))
+
+    def definitions(self, frame: Frame, node: ast.AST) -> Sequence[Definition]:
+        members = self._members(frame, node) if isinstance(node, ast.Attribute) else ()
+        return members or own_definitions(self._truth, frame.source, node)
 
     def _evaluate(self, frame: Frame, node: ast.AST) -> Texts:
         match node:
@@ -212,18 +218,19 @@ class Evaluator:
             return self.resource(frame, argument(call, 0, "anchor", "package"), call.args[1:])
         if last_name(callee) in ("field", "Field"):
             return _defaults(self.texts(frame, argument(call, 0, "default")))
-        functions: Sequence[Definition] = ()
         if isinstance(callee, ast.Attribute):
-            if method := _filled if callee.attr == "format" else path_text.METHODS.get(callee.attr):
+            method = _filled if callee.attr == "format" else path_text.METHODS.get(callee.attr)
+            if method:
                 return self._operate(frame, method, callee.value, *call.args)
-            functions = self._members(frame, callee)
-        functions = functions or own_definitions(self._truth, frame.source, callee)
+        functions = self.definitions(frame, callee)
         if len(functions) != 1 or not isinstance(function := functions[0].node, Function):
             return ANYTHING
         found = self._result(frame.entering(functions[0], call), function)
         return _defaults(found) if "fixture" in map(last_name, function.decorator_list) else found
 
     def _result(self, frame: Frame, function: Function) -> Texts:
+        if len(function.body) > _MAX_STATEMENTS:
+            return ANYTHING
         returns = [r for r in frame.source.nodes(ast.Return) if _is_within(r, function)]
         if len(returns) != 1 or returns[0] is not function.body[-1]:
             return ANYTHING

@@ -43,17 +43,19 @@ def path_values(
 
     With `calls`, the expression is in the last call's function, whose parameters are then known.
     """
-    frame = Frame(calls[0][0] if calls else source)
-    for _, call, function in calls:
-        frame = frame.entering(function, call)
-    return _located(calls[0][0] if calls else source, Evaluator(truth).texts(frame, expression))
+    texts = Evaluator(truth).texts(_frame(source, calls), expression)
+    return _located(calls[0][0] if calls else source, texts)
 
 
 def resource_values(
-    truth: Truth, source: PythonSource, package: ast.expr, names: Sequence[ast.expr]
+    truth: Truth,
+    source: PythonSource,
+    package: ast.expr,
+    names: Sequence[ast.expr],
+    calls: Calls = (),
 ) -> tuple[PathValue, ...]:
     """The path of a file that is given as a package and names within it."""
-    return _located(source, Evaluator(truth).resource(Frame(source), package, names))
+    return _located(source, Evaluator(truth).resource(_frame(source, calls), package, names))
 
 
 def files_named(
@@ -70,6 +72,18 @@ def text_patterns(truth: Truth, source: PythonSource, expression: ast.AST) -> tu
     texts = Evaluator(truth).texts(Frame(source), expression)
     marks = f"(?:{ROOT}|{CWD}|{HOLE})+"
     return tuple(dict.fromkeys(re.sub(marks, "*", text.text) for text in texts))
+
+
+def project_definitions(truth: Truth, source: PythonSource, node: ast.AST) -> Sequence[Definition]:
+    """Where the repository defines a name, `module.name` or `self.name`. It reads no package."""
+    return Evaluator(truth).definitions(Frame(source), node)
+
+
+def _frame(source: PythonSource, calls: Calls) -> Frame:
+    frame = Frame(calls[0][0] if calls else source)
+    for _, call, function in calls:
+        frame = frame.entering(function, call)
+    return frame
 
 
 def _located(source: PythonSource, texts: Texts) -> tuple[PathValue, ...]:

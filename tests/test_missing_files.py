@@ -1,0 +1,170 @@
+"""Python that reads a path which is not there."""
+
+import pytest
+
+RULES = ("missing-file",)
+DATA = {"shop/__init__.py": "", "shop/data/rates.csv": "a\n", "config/production.env": "A=1\n"}
+
+
+def test_each_way_of_reading(project):
+    code = """
+        import configparser, json, os, pkgutil
+        from importlib import resources
+        from pathlib import Path
+        import pandas as pd
+        from dotenv import load_dotenv
+
+        HERE = Path(__file__).parent
+        open(HERE / "data" / "rates.csv")
+        open(HERE / "rates.csv")  # expect: missing-file
+        open(HERE / "data" / "Rates.csv")  # expect: missing-file
+        open(os.path.join(os.path.dirname(__file__), "fees.csv"), "rb")  # expect: missing-file
+        (HERE / "data/taxes.csv").read_text()  # expect: missing-file
+        (HERE / "assets").iterdir()  # expect: missing-file
+        pd.read_csv("shop/data/rates.csv")
+        pd.read_csv("data/rates.csv")
+        pd.read_csv("data/prices.csv")  # expect: missing-file
+        pd.read_csv("https://example.com/prices.csv")
+        pd.read_sql("prices", None)
+        load_dotenv("config/production.env")
+        load_dotenv("config/prod.env")  # expect: missing-file
+        load_dotenv(".env")
+        configparser.ConfigParser().read("optional.ini")
+        resources.files("shop").joinpath("data/rates.csv").read_text()
+        resources.files("shop").joinpath("data/old.csv").read_text()  # expect: missing-file
+        pkgutil.get_data("shop", "data/rates.csv")
+        pkgutil.get_data(__name__, "rates.json")  # expect: missing-file
+        open("/etc/hosts")
+        open("path/to/file.txt")
+        """
+    report = project.edit({"shop/money.py": code}, DATA, rules=RULES)
+
+    assert report.findings[0].claim == "shop/rates.csv"
+    assert report.findings[0].suggestions[0] == "shop/data/rates.csv"
+
+
+def test_absences_that_the_code_allows_for(project):
+    code = """
+        import contextlib, os, subprocess, urllib.request
+        from pathlib import Path
+
+        HERE = Path(__file__).parent
+
+        def outputs(mode):
+            open(HERE / "out.txt", "w")
+            (HERE / "log.txt").open(mode)
+            (HERE / "out.txt").read_text()
+            subprocess.run(["tool", "-o", "made.json"])
+            open("made.json")
+            archive = HERE / "fetched.zip"
+            urllib.request.urlretrieve("https://example.com", archive)
+            open(archive)
+            os.makedirs(HERE / "cache")
+            open(HERE / "cache" / "entry")
+            open(HERE / "built.txt")
+            open(HERE / "state.json")
+
+        def guarded():
+            if (HERE / "a.txt").exists():
+                open(HERE / "a.txt")
+            if (HERE / "data").exists():
+                open(HERE / "data" / "b.txt")  # expect: missing-file
+            with contextlib.suppress(OSError):
+                open(HERE / "c.txt")
+            try:
+                open(HERE / "d.txt")
+            except FileNotFoundError:
+                pass
+            try:
+                open(HERE / "e.txt")  # expect: missing-file
+            except Exception:
+                print("no", HERE / "e.txt")
+
+        def provided(name, path="theirs.toml"):
+            open(HERE / "local" / "mine.json")
+            open(HERE / "secrets.toml")
+            open(HERE / f"{name}.json")
+            open(path)
+        """
+    before = {
+        **DATA,
+        ".gitignore": "local/\n",
+        "shop/secrets.example.toml": "",
+        "Makefile": "all:\n\tdate > shop/built.txt\n",
+        "shop/save.py": "def save(folder):\n    (folder / 'state.json').write_text('')\n",
+    }
+    project.edit({"shop/money.py": code}, before, rules=RULES)
+
+
+def test_a_path_is_claimed_where_it_is_spelled(project):
+    before = {
+        **DATA,
+        "shop/loading.py": """
+            from pathlib import Path
+            DATA = Path(__file__).parent / "data"
+            def load_table(name):
+                return _read(DATA / f"{name}.csv")
+            def _read(path):
+                return path.read_text()
+            """,
+    }
+    after = {
+        "shop/places.py": """
+            from shop.loading import DATA
+            FEES = DATA / "fees.csv"  # expect: missing-file
+            UNREAD = DATA / "unread.csv"
+            """,
+        "shop/money.py": """
+            from shop import places
+            from shop.loading import load_table
+            open(places.FEES)
+            places.FEES.read_text()
+            load_table("rates")
+            load_table("prices")  # expect: missing-file
+            """,
+    }
+    project.edit(after, before, rules=RULES)
+
+
+def test_a_renamed_file_strands_its_readers(project):
+    before = {
+        **DATA,
+        "shop/places.py": """
+            from pathlib import Path
+            DATA = Path(__file__).parent / "data"
+            RATES = DATA / "rates.csv"  # expect: missing-file
+            def load_table(name):
+                return (DATA / f"{name}.csv").read_text()
+            """,
+        "shop/money.py": "from shop.places import RATES\nopen(RATES)\n",
+        "shop/tables.py": """
+            from shop.places import load_table
+            load_table("rates")  # expect: missing-file
+            """,
+    }
+    after = {"shop/data/rates.csv": None, "shop/data/fx.csv": "a\n"}
+
+    report = project.edit(after, before, rules=RULES)
+
+    assert {finding.suggestions[0] for finding in report.findings} == {"shop/data/fx.csv"}
+
+
+def test_a_changed_folder_constant_strands_other_modules(project):
+    places = "from pathlib import Path\nDATA = Path(__file__).parent / '{}'\n"
+    reader = "from shop.places import DATA\nopen(DATA / 'rates.csv')  # expect: missing-file\n"
+    before = {**DATA, "shop/places.py": places.format("data"), "shop/money.py": reader}
+    project.edit({"shop/places.py": places.format("tables")}, before, rules=RULES)
+
+
+@pytest.mark.parametrize(
+    ("path", "prelude", "mark"),
+    [
+        ("script.py", "", "expect: missing-file"),
+        ("script.py", "import os; os.chdir('/tmp')", ""),
+        ("shop/cli.py", "", "warn: missing-file"),
+        ("examples/demo.py", "", ""),
+    ],
+)
+def test_whose_working_directory_it_is(project, path, prelude, mark):
+    before = {**DATA, "pyproject.toml": "[build-system]\nrequires = []\n"}
+    project.edit({path: f"{prelude}\nopen('input.txt')  # {mark}\n"}, before, rules=RULES)

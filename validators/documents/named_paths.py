@@ -1,0 +1,134 @@
+"""Paths in the prose of instruction files."""
+
+import re
+from collections.abc import Iterator
+
+from factlint.api import (
+    Absent,
+    File,
+    Finding,
+    Span,
+    Truth,
+    folders_above,
+    join,
+    lookup_path,
+    removed_paths,
+    similarity,
+    validator,
+)
+from factlint.api.history import Removal, path_removal, removed_paths_ending, stood_around
+from factlint.api.instructions import (
+    INSTRUCTION_FILES,
+    Passage,
+    expand_braces,
+    governed_folder,
+)
+
+from .staleness import STALE_INSTRUCTION, gravity, line_at, passages
+
+_PATH = re.compile(
+    r"(?:\.{0,2}/)*(?P<path>[\w.@+-]+(?:/[\w.@+ -]+)*/?)(?:(?:::?|#)[\w:.()\[\]-]+)?"
+)
+# Without backticks, only a folder and a suffix make it plain that a path is meant.
+_IN_PROSE = re.compile(r"(?<![\w/.:@<>{}*-])(?:[\w.-]+/)+[\w-]+\.[a-z]{1,5}(?![\w/*<{-])")
+_VERY_CLOSE = 0.8
+
+
+@validator(STALE_INSTRUCTION, files=INSTRUCTION_FILES, stranded_by=[removed_paths])
+def stale_paths(file: File, truth: Truth) -> Iterator[Finding]:
+    for passage in passages(truth, file):
+        for written, span in _mentions(file, passage):
+            if finding := _finding(truth, file, passage, written, span):
+                yield finding
+
+
+def _mentions(file: File, passage: Passage) -> Iterator[tuple[str, Span]]:
+    # A link is checked as one, whatever its text says.
+    linked = " ".join(link.text for link in passage.links)
+    for piece in passage.code:
+        for text in expand_braces(piece.text.strip()):
+            if (path := _path_in(text)) and path.strip("./") not in linked:
+                yield path, piece.span
+    for piece in passage.prose:
+        for found in _IN_PROSE.finditer(piece.text) if "/" in piece.text else ():
+            if found[0] not in linked:
+                yield found[0], file.find(found[0], piece.span.line, piece.span.column)
+
+
+def _path_in(text: str) -> str | None:
+    """Less any line number or test name. Of a glob or a placeholder, the folder before it."""
+    if pattern := re.match(r"((?:[\w.-]+/)+)[^/\s]*[*<{]\S*$", text):
+        return pattern[1]
+    found = _PATH.fullmatch(text)
+    if not found or "..." in text or not re.search(r"/|\.\w*[a-z]\w*$|[a-z]file$", found["path"]):
+        return None
+    return text[: found.end("path")].lstrip("/")
+
+
+def readings(file: File, written: str) -> list[str]:
+    """The repository paths that a path in an instruction file may mean."""
+    home = governed_folder(file.path)
+    folders = [home, *folders_above(home), *([file.folder] if written.startswith(".") else [])]
+    paths = dict.fromkeys(join(folder, written) for folder in folders)
+    return [path for path in paths if not path.startswith("../")]
+
+
+def files_meant(truth: Truth, file: File, written: str) -> list[File]:
+    """The files that a mention names: from a folder above, or else by the end of their paths."""
+    exact = list(filter(None, map(truth.file, readings(file, written))))
+    return exact[:1] or [f for f in truth.files(join(written)) if f.path.endswith(join(written))]
+
+
+def _finding(
+    truth: Truth, file: File, passage: Passage, written: str, span: Span
+) -> Finding | None:
+    paths, tail = readings(file, written), join(written)
+    if not paths or any(map(truth.kind, paths)):
+        return None
+    removal = next(filter(None, (path_removal(truth, path) for path in paths)), None)
+    is_specific = "/" in tail
+    if truth.paths(tail, f"{tail}/*"):
+        # It may be written from some other folder, unless it was once right as it stands.
+        if not (removal and is_specific and _stood_before(truth, file, span, removal)):
+            return None
+    elif not removal:
+        earlier = filter(None, (path_removal(truth, p) for p in removed_paths_ending(truth, tail)))
+        removal = next((r for r in earlier if _stood_before(truth, file, span, r)), None)
+    answers = [lookup_path(truth, path) for path in ([removal.path] if removal else paths)]
+    absences = [answer for answer in answers if isinstance(answer, Absent)]
+    if len(absences) < len(answers):
+        return None
+    absent = max(absences, key=lambda absent: bool(absent.alternatives))
+    if removal:
+        return _gone(truth, file, passage, written, span, removal, absent)
+    close = [path for path in absent.alternatives if similarity(absent.name, path) >= _VERY_CLOSE]
+    if not close or not is_specific or any(path in passage.text for path in close):
+        return None
+    message = f"{written} does not exist"
+    return STALE_INSTRUCTION.at(span, written, message, absent.evidence, close, "warning")
+
+
+def _stood_before(truth: Truth, file: File, span: Span, removal: Removal) -> bool:
+    return stood_around(truth, removal, file.path, line_at(file, span))[0]
+
+
+def _gone(
+    truth: Truth,
+    file: File,
+    passage: Passage,
+    written: str,
+    span: Span,
+    removal: Removal,
+    absent: Absent,
+) -> Finding | None:
+    is_stale = _stood_before(truth, file, span, removal)
+    # A passage that names the new place too tells of the move.
+    if removal.successor and removal.successor in passage.text and not is_stale:
+        return None
+    is_specific = "/" in join(written)
+    if not (is_stale or is_specific or removal.successor):
+        return None
+    severity = gravity(truth, file, span, removal, is_specific)
+    suggestions = filter(None, dict.fromkeys([removal.successor, *absent.alternatives]))
+    message = f"{written} no longer exists"
+    return STALE_INSTRUCTION.at(span, written, message, [removal.evidence()], suggestions, severity)

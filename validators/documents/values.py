@@ -1,0 +1,152 @@
+"""Config keys, and the values that instruction files state for them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from factlint.api import (
+    Evidence,
+    File,
+    Finding,
+    Severity,
+    Span,
+    Truth,
+    fact,
+    is_sample,
+    is_secret,
+    nearest,
+    removed_lines,
+    validator,
+)
+from factlint.api.data import Node, document_at
+from factlint.api.history import while_it_stood
+from factlint.api.instructions import INSTRUCTION_FILES, Passage
+
+from .named_paths import files_meant
+from .staleness import STALE_INSTRUCTION, line_at, passages
+
+_SUFFIXES = (".toml", ".yaml", ".yml", ".json", ".ini", ".cfg")
+_STATEMENT = re.compile(
+    r"(?:\[(?P<table>[\w.-]+)\] ?)?(?P<key>[^\W\d][\w.-]*)"
+    r"(?:(?: ?= ?|: )(?P<value>\"[^\"]*\"|'[^']*'|[\w.+/-]+))?"
+)
+_VALUE = re.compile(r"(?i)-?\d[\d._]*|true|false|\"[^\"]*\"|'[^']*'|[\w./-]+")
+_NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)*(?!\w|\.\d)")
+_MAX_FILES = 8
+
+
+@dataclass(frozen=True)
+class Setting:
+    path: str
+    line: int
+    # Empty for a table or a list.
+    text: str
+
+
+@dataclass(frozen=True)
+class Statement:
+    key: str
+    span: Span
+    # What is written with it, as in `key = 5`.
+    value: str | None
+    # What else the passage says that could be its value.
+    nearby: frozenset[str]
+
+
+@validator(
+    STALE_INSTRUCTION,
+    files=INSTRUCTION_FILES,
+    stranded_by=[removed_lines(*(f"*{suffix}" for suffix in _SUFFIXES))],
+)
+def stale_values(file: File, truth: Truth) -> Iterator[Finding]:
+    in_section: tuple[str, ...] = ()
+    for passage in passages(truth, file):
+        written = [piece.text for piece in (*passage.code, *passage.links)]
+        names = (name for name in written if re.fullmatch(r"[\w./-]+", name))
+        meant = (files_meant(truth, file, name) for name in names if name.endswith(_SUFFIXES))
+        named = tuple(files[0].path for files in meant if len(files) == 1)
+        in_section = named or (() if passage.level else in_section)
+        for statement in _statements(passage):
+            paths = in_section or _holders(truth, statement)
+            if paths and (finding := _finding(truth, file, statement, paths, bool(named))):
+                yield finding
+
+
+def _statements(passage: Passage) -> Iterator[Statement]:
+    values = [piece.text for piece in passage.code if _VALUE.fullmatch(piece.text)]
+    values += [number for piece in passage.prose for number in _NUMBER.findall(piece.text)]
+    for piece in passage.code:
+        found = _STATEMENT.fullmatch(piece.text)
+        if found and not piece.text.endswith((*_SUFFIXES, ".py", ".md")):
+            key = ".".join(filter(None, (found["table"], found["key"])))
+            nearby = frozenset(_plain(value) for value in values if value != piece.text)
+            yield Statement(key, piece.span, found["value"] and _plain(found["value"]), nearby)
+
+
+def _holders(truth: Truth, statement: Statement) -> tuple[str, ...]:
+    """With no file named, the few that spell the key, if it is too particular for chance."""
+    is_particular = re.search(r"[._-]", statement.key)
+    has_number = any(map(_NUMBER.fullmatch, statement.nearby))
+    if statement.value is None and not (is_particular and has_number):
+        return ()
+    paths = [
+        p for p in truth.mentioning(statement.key) if p.endswith(_SUFFIXES) and not is_sample(p)
+    ]
+    return tuple(sorted(paths)) if len(paths) <= _MAX_FILES else ()
+
+
+def _finding(
+    truth: Truth, file: File, statement: Statement, paths: tuple[str, ...], is_named: bool
+) -> Finding | None:
+    key, span = statement.key, statement.span
+    stated = statement.nearby if statement.value is None else {statement.value}
+    now = _settings(truth, paths, key)
+    if now and (not stated or any(not s.text or _plain(s.text) in stated for s in now)):
+        return None
+    earlier = while_it_stood(truth, file.path, line_at(file, span), _settings, paths, key)
+    then = [setting for settings in earlier for setting in settings]
+    if not now:
+        return _key_gone(truth, statement, then[0]) if then else None
+    was_true = [setting.text for setting in then if _plain(setting.text) in stated]
+    if not was_true and not (is_named and statement.value is not None and len(now) == 1):
+        return None
+    real, said = now[0], was_true[0] if was_true else statement.value
+    if is_secret(key):
+        message, suggestions = f"{key} has another value in {real.path}", []
+    else:
+        message, suggestions = f"{key} is {real.text} in {real.path}, not {said}", [real.text]
+    evidence = [Evidence(real.path, real.line, f"sets {key}")]
+    severity: Severity = "error" if was_true else "warning"
+    return STALE_INSTRUCTION.at(span, key, message, evidence, suggestions, severity)
+
+
+def _key_gone(truth: Truth, statement: Statement, old: Setting) -> Finding | None:
+    """A key that the code still reads has only gone back to its default."""
+    name = statement.key.rpartition(".")[2]
+    is_read = any(path.endswith(".py") for path in truth.mentioning(name))
+    document = document_at(truth, old.path)
+    if document is None or (is_read and statement.value is None and "." not in statement.key):
+        return None
+    depth = statement.key.count(".") + 1
+    keys = (".".join(map(str, steps[-depth:])) for steps, _ in document.walk())
+    evidence = [Evidence(old.path, None, f"had {statement.key} on line {old.line}")]
+    message = f"{old.path} no longer has {statement.key}"
+    close = nearest(statement.key, keys)
+    return STALE_INSTRUCTION.at(statement.span, statement.key, message, evidence, close)
+
+
+@fact
+def _settings(truth: Truth, paths: tuple[str, ...], key: str) -> tuple[Setting, ...]:
+    """The values, at any depth, whose keys end as this one does."""
+    found: list[Node] = []
+    for document in filter(None, (document_at(truth, path) for path in paths)):
+        for steps, node in document.walk():
+            if f".{'.'.join(map(str, steps))}".endswith(f".{key}"):
+                found.append(node)
+    return tuple(Setting(node.file.path, node.line, node.text) for node in found)
+
+
+def _plain(value: str) -> str:
+    """One spelling for `"5"`, `5` and `5.0`, and for `True` and `true`."""
+    value = value.strip("\"'").lower()
+    return re.sub(r"\.0$|_", "", value) if value[:1].isdigit() else value

@@ -1,0 +1,6 @@
+"""Files that Python reads, and templates that it renders."""
+
+from .reads import missing_files
+from .templates import missing_templates, missing_templates_in_templates
+
+__all__ = ["missing_files", "missing_templates", "missing_templates_in_templates"]

@@ -1,0 +1,145 @@
+"""Why code may rightly read a path that the repository lacks."""
+
+import ast
+import fnmatch
+import re
+from collections.abc import Iterator
+
+from factlint.api import Truth, fact, text_at
+from factlint.api.paths import path_values, text_patterns
+from factlint.api.python import (
+    PythonSource,
+    conditions,
+    is_guarded,
+    is_handled,
+    last_name,
+    source_at,
+)
+
+from .access import access
+from .uses import READING, Use, accesses, operands, uses_in
+
+_MAX_SOURCES = 30
+_TEMPLATE_MARKS = ("example", "sample", "template", "dist", "default", "tpl", "tmpl", "in", "j2")
+_BUILD_FILES = re.compile(
+    r"(?i)(^|/)(makefile|justfile|[^/]*dockerfile[^/]*|package\.json|[^/]*\.(sh|mk|ya?ml|ipynb))$"
+)
+# Calls that only spell a path, or show it.
+_HARMLESS = re.compile(
+    r"print|str|repr|format|join\w*|\w*Path|\w+(Error|Exception|Warning)|exit|echo|fspath|with_\w+"
+    r"|debug|info|warn\w*|error|exception|critical|(abs|real|norm)path|(dir|base)name|get|getenv"
+)
+
+
+def is_expected(truth: Truth, use: Use, gap: str) -> bool:
+    """Whether the code allows for the path's absence. `gap` is its first missing name."""
+    for source, call in use.sites:
+        if is_guarded(truth, source, call, FileNotFoundError):
+            return True
+        if any(_asks_after(truth, source, test, gap) for test in conditions(source, call)):
+            return True
+    source, call = use.sites[0]
+    probes = uses_in(truth, source, frozenset({"probe"}))
+    if any(probe.value.path == use.value.path for probe in probes):
+        return True
+    function = source.enclosing(call, ast.FunctionDef)
+    callers = source.calls(function.name) if function else []
+    return bool(callers) and all(is_handled(source, c, FileNotFoundError) for c in callers)
+
+
+def _asks_after(truth: Truth, source: PythonSource, test: ast.expr, gap: str) -> bool:
+    """Whether a test looks for the path, for a missing folder of it, or for one we cannot tell."""
+    names = (node for node in ast.walk(test) if isinstance(node, ast.Name))
+    for part in (test, *(source.value(name) for name in names)):
+        for call in (node for node in ast.walk(part) if isinstance(node, ast.Call)):
+            if (found := access(source, call)) and found.way in ("probe", "seek"):
+                values = path_values(truth, source, found.path)
+                if not values or any(gap in v.path.split("/") or "*" in v.path for v in values):
+                    return True
+    return False
+
+
+def has_template(truth: Truth, path: str) -> bool:
+    """Whether users make the file from one beside it, as `.env` from `.env.example`."""
+    folder, _, name = path.rpartition("/")
+    marks = "|".join(_TEMPLATE_MARKS)
+    bare = (re.sub(rf"[._-]({marks})\b|^({marks})[._-]", "", n) for n in truth.children(folder))
+    return name in bare
+
+
+@fact
+def is_written(truth: Truth, reader: PythonSource, path: str, gap: str) -> bool:
+    """Whether the project's Python writes the path, or makes its missing folder."""
+    name = path.rpartition("/")[2]
+    for source in _sources_naming(truth, reader, name, gap):
+        writes = uses_in(truth, source, frozenset({"write"}))
+        if any(_covers(use.value.path, path, gap) for use in writes):
+            return True
+        for found in source.file.derive(accesses).values():
+            patterns = text_patterns(truth, source, found.path) if found.way == "write" else ()
+            if any(_spells(pattern, name) for pattern in patterns):
+                return True
+    return False
+
+
+@fact
+def may_be_made(truth: Truth, reader: PythonSource, path: str, gap: str) -> bool:
+    """Whether a build file names the path, or Python hands it to something that may write it."""
+    name = path.rpartition("/")[2]
+    if any(_holds(truth, p, name) for p in truth.mentioning(name) if _BUILD_FILES.search(p)):
+        return True
+    word = re.compile(rf"(^|[\s/=>'\"])({re.escape(name)}|{re.escape(gap)}/?)($|[\s'\"])")
+    for source in _sources_naming(truth, reader, name, gap):
+        for operand in _handed_on(truth, source):
+            patterns = text_patterns(truth, source, operand)
+            if any(word.search(text) and _is_about(text, name, gap) for text in patterns):
+                return True
+    return False
+
+
+def _is_about(text: str, name: str, gap: str) -> bool:
+    """A folder's name is a common word, so in a sentence it says nothing."""
+    return (name in text and "." in name) or text.rstrip("/").rpartition("/")[2] == gap
+
+
+def _handed_on(truth: Truth, source: PythonSource) -> Iterator[ast.expr]:
+    """The arguments of calls that are not known to leave the disk alone."""
+    readers = {use.sites[0][1] for use in uses_in(truth, source, READING)}
+    for call in source.nodes(ast.Call):
+        found = access(source, call)
+        if _HARMLESS.fullmatch(last_name(call)) or (call in readers and not found):
+            continue
+        for operand in operands(call):
+            value = source.value(operand)
+            if not found or operand is not found.path:
+                yield from value.elts if isinstance(value, ast.List | ast.Tuple) else [operand]
+
+
+def _sources_naming(truth: Truth, reader: PythonSource, name: str, gap: str) -> list[PythonSource]:
+    """The files that spell the name, its missing folder, or a constant that holds either."""
+    paths = [p for word in (name, gap) for p in sorted(truth.mentioning(word))]
+    spelling = (p for p in paths if p.endswith(".py") and _holds(truth, p, name, f"{gap}/"))
+    quoting = (p for p in paths if p.endswith(".py") and _holds(truth, p, f'{gap}"', f"{gap}'"))
+    chosen = list(dict.fromkeys([reader.path, *spelling, *quoting]))[:_MAX_SOURCES]
+    holder = re.compile(rf"(?m)^\s*([A-Z][A-Z_0-9]+)\b.*=.*({re.escape(name)}|{re.escape(gap)})")
+    for source in filter(None, [source_at(truth, path) for path in chosen]):
+        for constant, _ in holder.findall(source.file.text):
+            chosen += sorted(p for p in truth.mentioning(constant) if p.endswith(".py"))
+    sources = (source_at(truth, path) for path in list(dict.fromkeys(chosen))[:_MAX_SOURCES])
+    return list(filter(None, sources))
+
+
+def _holds(truth: Truth, path: str, *texts: str) -> bool:
+    return any(text in text_at(truth, path) for text in texts)
+
+
+def _covers(written: str, path: str, gap: str) -> bool:
+    is_pattern = written.strip("*") and fnmatch.fnmatchcase(path, written)
+    return bool(is_pattern) or f"/{written}".endswith(f"/{gap}")
+
+
+def _spells(pattern: str, name: str) -> bool:
+    """Whether a written path of unknown place may have this name. `*.json` says too little."""
+    last = pattern.rpartition("/")[2]
+    says_enough = last.partition(".")[0].strip("*") or "*" not in last
+    return "*" in pattern and bool(says_enough) and fnmatch.fnmatchcase(name, last)
