@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -10,8 +9,8 @@ from factlint.changes.patterns import matcher
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.data.documents import document_at
 from factlint.truth.data.node import Node
-from factlint.truth.data.references import lookup_key, snippets
-from factlint.truth.snippet import resolve_path
+from factlint.truth.data.references import lookup_key, snippet_of, snippets
+from factlint.truth.snippet import Snippet, resolve_path
 from factlint.truth.tree import Tree, fact, folders_above, join
 
 _DEFAULT_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
@@ -78,10 +77,10 @@ def lookup_section(roots: list[Node] | None, section: str, name: str) -> Answer[
     return replace(absent[0], alternatives=tuple(dict.fromkeys(names)))
 
 
-def service_variables(root: Node) -> list[tuple[str, Node]]:
+def service_variables(root: Node) -> list[Snippet]:
     """The environment variables and build arguments that a file's services are given."""
     tables = [*root.select("services", "*", "environment")]
     tables += root.select("services", "*", "build", "args")
-    keyed = [(key.text, key) for table in tables for key, _ in table.pairs()]
-    listed = [(re.split("[=:]", item.text)[0], item) for table in tables for item in table.items]
+    keyed = [snippet_of(key) for table in tables for key, _ in table.pairs()]
+    listed = [item.partition("=")[0] for table in tables for item in snippets(table)]
     return keyed + listed
