@@ -28,6 +28,8 @@ class Settings:
     branches: tuple[str, ...] = ("*",)
     config_files: Mapping[str, str] = field(default_factory=dict)
     schemas: Mapping[str, str] = field(default_factory=dict)
+    packs: tuple[str, ...] = ()
+    migrations: tuple[str, ...] = ()
     plugins: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 

@@ -9,7 +9,7 @@ from factlint.truth.python.definitions import (
     string_constants,
 )
 from factlint.truth.python.distributions import Distribution, installed_distributions, providers
-from factlint.truth.python.guards import conditions, is_guarded, is_handled
+from factlint.truth.python.guards import conditions, expects_warning, is_guarded, is_handled
 from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.inference import (
     Types,
@@ -76,6 +76,7 @@ __all__ = [
     "diagnostics",
     "dotted_name",
     "evidence_for",
+    "expects_warning",
     "find_symbols",
     "given_arguments",
     "imports_in",

@@ -20,5 +20,15 @@ def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     return matches
 
 
+@functools.cache
+def ignore_matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """The patterns that users write, which follow `.gitignore`."""
+    if not patterns:
+        return lambda path: False
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(patterns).match_file
+
+
 def _compile(patterns: list[str]) -> Callable[[str], object]:
     return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)").match

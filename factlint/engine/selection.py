@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import functools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from factlint.changes.change import Change
+from factlint.changes.patterns import ignore_matcher
 from factlint.engine.runner import Runner
 from factlint.errors import Unreadable
 from factlint.plugins import Validator
@@ -33,7 +33,7 @@ def select(
     """With limits, only files within them, and files that their edits may have stranded."""
     before = change.since or next(iter(change.parents), None)
     changed = change.after.differences(before) if before else set(change.after.paths())
-    excluded = _excluder(runner.run.settings.exclude)
+    excluded = ignore_matcher(runner.run.settings.exclude)
 
     def within(path: str) -> bool:
         return not limits or any(
@@ -90,12 +90,3 @@ def _matches(file: File, usage: str) -> bool:
         return not usage or not file.name.endswith(".py") or bool(re.search(usage, file.text))
     except Unreadable:
         return False
-
-
-@functools.cache
-def _excluder(patterns: tuple[str, ...]) -> Callable[[str], bool]:
-    if not patterns:
-        return lambda path: False
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(patterns).match_file

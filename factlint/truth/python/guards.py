@@ -14,6 +14,7 @@ from factlint.truth.truth import Truth
 
 _BROAD = {"Exception", "BaseException"}
 _EXPECTING = re.compile(r"(?i)suppress|raises|assertraises\w*|assert_raises\w*|xfail")
+_WARNING_AWARE = re.compile(r"(?i)\w*(warns|_warnings?|filterwarnings|deprecated)(_?regex|_call)?")
 _SKIPPING = re.compile(r"(?i)skip\w*|xfail|expectedfailure|requires?_\w+|needs_\w+")
 _PROBES = {"hasattr", "getattr", "find_spec", "import_module", "importorskip", "dir", "signature"}
 _PLATFORM_FACTS = re.compile(
@@ -56,6 +57,16 @@ def is_guarded(truth: Truth, source: PythonSource, node: ast.AST, error: type[Ex
     if is_handled(source, node, error) or _is_fallback(source, node):
         return True
     return any(_is_probe(truth, source, test, node, 0) for test in conditions(source, node))
+
+
+def expects_warning(source: PythonSource, node: ast.AST) -> bool:
+    """Whether a block or a decorator around the node expects warnings, or filters them."""
+    for parent in source.ancestors(node):
+        managers = [item.context_expr for item in getattr(parent, "items", ())]
+        marks = getattr(parent, "decorator_list", ())
+        if any(_WARNING_AWARE.fullmatch(last_name(mark)) for mark in (*managers, *marks)):
+            return True
+    return False
 
 
 def conditions(source: PythonSource, node: ast.AST) -> Iterator[ast.expr]:

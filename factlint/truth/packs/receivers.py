@@ -1,0 +1,177 @@
+"""Whether a value is of a given class, and an attribute that class's member."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+from collections.abc import Iterable, Sequence
+
+from factlint.truth.packs.identity import is_name, module_named, spellings
+from factlint.truth.packs.model import last_part
+from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
+from factlint.truth.python.inference import definitions_of, types_of
+from factlint.truth.python.source import Function, PythonSource, last_name
+from factlint.truth.python.symbols import ancestry, dotted_name, find_symbols, inherits, resolve
+from factlint.truth.tree import fact
+from factlint.truth.truth import Truth
+
+# A class that was read, or the dotted name of one that cannot be.
+Class = Definition | str
+_LITERALS = {
+    ast.JoinedStr: "str",
+    ast.List: "list",
+    ast.ListComp: "list",
+    ast.Dict: "dict",
+    ast.DictComp: "dict",
+    ast.Set: "set",
+    ast.SetComp: "set",
+    ast.Tuple: "tuple",
+}
+_STRING_METHODS = ("format", "join", "replace", "strip", "lower", "upper")
+
+
+def refers(truth: Truth, source: PythonSource, node: ast.AST, old: str, new: str = "") -> bool:
+    """Whether an expression is this module, function, class or member of a class."""
+    if is_name(truth, source, node, old, new):
+        return True
+    owner, _, member = old.rpartition(".")
+    if not isinstance(node, ast.Attribute) or node.attr != member or "." not in owner:
+        return False
+    if module_named(truth, owner, source.path):
+        return False
+    classes = receiver_classes(truth, source, node, old.partition(".")[0])
+    skip = last_name(node.value) == "super"
+    return bool(classes) and all(_takes_from(truth, c, owner, member, skip) for c in classes)
+
+
+def is_instance(truth: Truth, source: PythonSource, node: ast.expr, dotted: str) -> bool:
+    """The analyser is not asked about built-in types, which a file shows plainly or not at all."""
+    classes = _evident_classes(truth, source, node)
+    if not classes and not dotted.startswith("builtins."):
+        classes = _only_classes(types_of(truth, source, [node])[0])
+    return bool(classes) and all(derives(truth, cls, dotted) for cls in classes)
+
+
+def derives(truth: Truth, cls: Class, dotted: str) -> bool:
+    """False too where an import picks between this base and a namesake, as from `pydantic.v1`."""
+    if isinstance(cls, str):
+        return cls == dotted
+    if not inherits(truth, cls, dotted):
+        return False
+    name, lineage = last_part(dotted), ancestry(truth, cls)
+    if any(last_part(base) == name and base != dotted for base in lineage.unread):
+        return False
+    return all(inherits(truth, base, dotted) for base in lineage.classes if base.name == name)
+
+
+def receiver_classes(
+    truth: Truth, source: PythonSource, node: ast.Attribute, package: str = ""
+) -> tuple[Class, ...]:
+    """The classes on which an attribute may be looked up; none if any is not known.
+
+    Given a package, attributes that are defined outside it may be left unknown.
+    """
+    if evident := _evident_classes(truth, source, node.value):
+        return evident
+    return _inferred_receivers(truth, source, node.attr, package).get(node, ())
+
+
+def keywords_taken(
+    truth: Truth, callees: Iterable[Symbol | None], named_only: bool = False
+) -> set[str] | None:
+    """The parameters of functions, or of classes' constructors; None if there may be more."""
+    names: set[str] = set()
+    for callee in callees:
+        functions: Sequence[Symbol | None] = [callee]
+        if isinstance(callee, Definition) and callee.is_class:
+            functions = ancestry(truth, callee).find("__init__")
+        for function in functions or (None,):
+            node = function.node if isinstance(function, Definition) else None
+            if not isinstance(node, Function):
+                return None
+            if not named_only and (node.args.kwarg or node.decorator_list):
+                return None
+            names.update(name.arg for name in (*node.args.args, *node.args.kwonlyargs))
+    return names or None
+
+
+def _takes_from(truth: Truth, cls: Class, owner: str, member: str, skip_own: bool) -> bool:
+    if not derives(truth, cls, owner):
+        return False
+    if isinstance(cls, str):
+        return True
+    definers = [c for c in ancestry(truth, cls).classes[skip_own:] if member in own_members(c)]
+    owners = _only_classes(find_symbols(truth, owner, cls.path))
+    return set(definers) <= {base for known in owners for base in ancestry(truth, known).classes}
+
+
+@fact
+def _inferred_receivers(
+    truth: Truth, source: PythonSource, member: str, package: str
+) -> dict[ast.Attribute, tuple[Class, ...]]:
+    """Ask about all the uses of one name together, since each question can cost a re-check."""
+    nodes = [n for n in source.attributes[member] if not _evident_classes(truth, source, n.value)]
+    computed = [n for n in nodes if package and not isinstance(n.value, ast.Name | ast.Attribute)]
+    # A member that another package defines is ruled out at a fraction of that cost.
+    for node, symbols in zip(computed, definitions_of(truth, source, computed), strict=True):
+        if any(s and dotted_name(truth, s).partition(".")[0] != package for s in symbols):
+            nodes.remove(node)
+    types = types_of(truth, source, [node.value for node in nodes])
+    return dict(zip(nodes, map(_only_classes, types), strict=True))
+
+
+def _evident_classes(
+    truth: Truth, source: PythonSource, node: ast.expr, hops: int = 0
+) -> tuple[Class, ...]:
+    """What the file itself shows: a literal, a constructor, an annotation, `self` or a class."""
+    if own := self_class(source, node):
+        return (Definition(source, own),)
+    binders = source.bindings(node) if isinstance(node, ast.Name) else []
+    if len(binders) == 1 and isinstance(binders[0], ast.arg) and binders[0].annotation:
+        is_packed = binders[0] in _packed_parameters(source, binders[0])
+        return () if is_packed else _named_classes(truth, source, binders[0].annotation)
+    value = source.value(node)
+    if isinstance(value, ast.Constant):
+        return (f"builtins.{type(value.value).__name__}",) if value.value is not None else ()
+    if type(value) in _LITERALS:
+        return (f"builtins.{_LITERALS[type(value)]}",)
+    text = None
+    match value:
+        case ast.BinOp(left=left, op=ast.Add() | ast.Mod()):
+            text = left
+        case ast.Call(func=ast.Attribute(value=owner, attr=method)) if method in _STRING_METHODS:
+            text = owner
+        case ast.Call(func=ast.Name(id="super")) if cls := source.enclosing(value, ast.ClassDef):
+            return (Definition(source, cls),)
+        case ast.Call(func=callee):
+            return _named_classes(truth, source, callee)
+        case ast.Name() | ast.Attribute():
+            return _only_classes(resolve(truth, source, value))
+    inner = _evident_classes(truth, source, text, hops + 1) if text and hops < 20 else ()
+    return inner if inner == ("builtins.str",) else ()
+
+
+def _packed_parameters(source: PythonSource, parameter: ast.arg) -> list[ast.arg | None]:
+    arguments = source.parents[parameter]
+    assert isinstance(arguments, ast.arguments)
+    return [arguments.vararg, arguments.kwarg]
+
+
+def _named_classes(truth: Truth, source: PythonSource, node: ast.expr) -> tuple[Class, ...]:
+    written = source.imported_name(node) or ""
+    if written.startswith("builtins.") and "*" not in source.binders:
+        kind = getattr(builtins, last_part(written), None)
+        return (written,) if isinstance(kind, type) and kind is not type else ()
+    names = spellings(truth, source, node)
+    missing = [n for n in names if not module_named(truth, n.partition(".")[0], source.path)]
+    if missing and last_part(missing[0])[:1].isupper():
+        return (missing[0],)
+    classes = _only_classes(resolve(truth, source, node))
+    return () if any(dotted_name(truth, cls) == "typing.Any" for cls in classes) else classes
+
+
+def _only_classes(symbols: Iterable[Symbol | None]) -> tuple[Definition, ...]:
+    """None of them, unless all are classes. An optional value counts as what it is when set."""
+    known = [s for s in symbols if not (isinstance(s, Definition) and s.name == "NoneType")]
+    classes = tuple(s for s in known if isinstance(s, Definition) and s.is_class)
+    return classes if len(classes) == len(known) else ()
