@@ -2,6 +2,7 @@
 
 from factlint.truth.past import (
     Removal,
+    before_change,
     definition_removals,
     path_removal,
     removed_paths_ending,
@@ -11,6 +12,7 @@ from factlint.truth.past import (
 
 __all__ = [
     "Removal",
+    "before_change",
     "definition_removals",
     "path_removal",
     "removed_paths_ending",

@@ -29,7 +29,7 @@ INSTRUCTION_FILES = (
     ".windsurfrules",
     ".windsurf/rules/*.md",
 )
-_AGENT_FOLDER = re.compile(r"(^|/)\.(claude|clinerules|codex|cursor|gemini|github|windsurf)/")
+_AGENT_FOLDER = re.compile(r"(?:^|/)\.(claude|clinerules|codex|cursor|gemini|github|windsurf)/")
 # Cursor writes `globs: *.py,*.pyi`, which is not YAML, so the header is read as lines.
 _GLOBS = re.compile(r"(?m)^(?:globs|applyTo|paths):(.*(?:\n[ \t]*-.*)*)")
 _GLOB = re.compile(r"(?:[^\s,\"'{\[\]]|\{[^}]*\})+")
@@ -64,7 +64,8 @@ def is_instruction_file(path: str) -> bool:
 def governed_folder(path: str) -> str:
     """The folder that an instruction file speaks for: `.cursor/rules/a.mdc` for the root."""
     own = _AGENT_FOLDER.search(path)
-    is_nested = own and own[2] == "github" and "instructions" not in path[own.end() :]
+    # An AGENTS.md among the workflows is about them.
+    is_nested = own and own[1] == "github" and "instructions" not in path[own.end() :]
     return path[: own.start()] if own and not is_nested else path.rpartition("/")[0]
 
 

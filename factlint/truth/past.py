@@ -12,7 +12,7 @@ from factlint.changes.history import definition_pattern
 from factlint.changes.snapshot import Snapshot, blob_id
 from factlint.errors import Unreadable
 from factlint.model import Evidence
-from factlint.truth.tree import Tree, observed
+from factlint.truth.tree import Tree, observed, text_at
 from factlint.truth.truth import Truth
 
 T = TypeVar("T")
@@ -83,14 +83,20 @@ def stood_around(tree: Tree, removal: Removal, path: str, line: str) -> tuple[bo
 def while_it_stood(
     truth: Truth, path: str, line: str, ask: Callable[..., T], *arguments: Hashable
 ) -> tuple[T, ...]:
-    """A fact's answers in the first and last commits that held this line of a file."""
-    history, tip = truth.repository.history, truth.snapshot.listing.commit
-    if tip is None or not _holds(truth, tip, path, line):
-        return ()
-    last = tip if truth.snapshot.overlay else history.parent(tip)
-    commits = dict.fromkeys([last, history.first_wrote(tip, path, line.strip())])
-    earlier = (truth.repository.commit(c) for c in commits if _holds(truth, c, path, line))
-    return tuple(truth.cache.memo.apart(ask, truth.of(then), *arguments) for then in earlier)
+    """A fact's answers when this line of a file was written, and before the change."""
+    tip, repository = truth.snapshot.listing.commit, truth.repository
+    earlier = [then for then in map(truth.of, truth.run.parents) if _has(then, path, line)]
+    if tip and _holds(truth, tip, path, line):
+        commit = repository.history.first_wrote(tip, path, line.strip())
+        earlier += [truth.of(repository.commit(commit))] if commit else []
+    return tuple(truth.cache.memo.apart(ask, then, *arguments) for then in earlier)
+
+
+@observed
+def before_change(truth: Truth, ask: Callable[..., T], *arguments: Hashable) -> tuple[T, ...]:
+    """A fact's answer on each earlier side of the change. With `--all` there is none."""
+    earlier = map(truth.of, truth.run.parents)
+    return tuple(truth.cache.memo.apart(ask, then, *arguments) for then in earlier)
 
 
 def _deletions(tree: Tree) -> Iterable[tuple[str, str]]:
@@ -123,5 +129,12 @@ def _defined(snapshot: Snapshot, path: str, definition: re.Pattern[str]) -> set[
 
 
 def _holds(tree: Tree, commit: str | None, path: str, line: str) -> bool:
-    text = tree.repository.history.text(commit, path) if commit else ""
+    return commit is not None and _is_in(line, tree.repository.history.text(commit, path))
+
+
+def _has(tree: Tree, path: str, line: str) -> bool:
+    return _is_in(line, tree.cache.memo.apart(text_at, tree, path))
+
+
+def _is_in(line: str, text: str) -> bool:
     return " ".join(line.split()) in " ".join(text.split())

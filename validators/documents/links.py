@@ -56,6 +56,8 @@ in pages that pull in no other text. Changelogs, plans, fixtures and git-ignored
 _NOT_A_PATH = re.compile(
     r"[A-Za-z][\w+.-]*:|//|www\.|~|.*([{}<>$*|\\@]|\.\.\.|path/to/)|[A-Z]+_[A-Z_]+/"
 )
+# Spares parsing a page whose links all lead to the web.
+_MAY_LINK = re.compile(r"""(?:\][(:] *|(?:href|src)=["']?)(?![ "']|https?:)|(?<!\S)@\S+\.\w""")
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.(?:mdc?|txt|json|toml|ya?ml|py))(?![\w/-])")
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _ADDRESSES = ("", ".html", ".htm", ".php", ".com", ".org", ".io", ".net", ".dev")
@@ -72,11 +74,10 @@ def removed_encoded_paths(edit: Edit) -> Iterator[Withdrawn]:
 @validator(
     BROKEN_LINK,
     files=[*MARKDOWN_FILES, *INSTRUCTION_FILES],
-    mentions=["](", "]:", "href=", "src=", "@"],
     stranded_by=[removed_paths, removed_encoded_paths, removed_anchors],
 )
 def broken_links(file: File, truth: Truth) -> Iterator[Finding]:
-    if not (page := page_kind(truth, file)):
+    if not _MAY_LINK.search(file.text) or not (page := page_kind(truth, file)):
         return
     for link in [*markdown(file).links, *(_imports(file) if page == "instructions" else ())]:
         address, _, anchor = link.text.removeprefix("mdc:").partition("#")

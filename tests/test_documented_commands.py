@@ -1,0 +1,62 @@
+"""Commands in instruction files and other Markdown."""
+
+RULES = ("missing-path", "unknown-target", "unknown-test", "unrunnable-module")
+PROJECT = {
+    "Makefile": "check:\n\ttrue\n",
+    "tools/seed.py": "",
+    "tests/test_cart.py": "def test_total(): ...\n",
+    "web/package.json": '{"scripts": {"dev": "vite"}}',
+}
+
+
+def test_an_instruction_files_commands(project):
+    agents = """
+        - `make check`, `python tools/seed.py`, `pytest tests/test_cart.py::test_total`
+        - `make verify` expect: unknown-target
+        - `pytest tests/test_cart.py::test_totals` expect: unknown-test
+        - `npm run dev`
+        - `make <target>`, `pytest tests/test_foo.py`, `python script.py`
+        - `pytest tests/test_cart.py::test_name`
+
+        1. Then:
+           ```console
+           $ python scripts/seed.py \\
+               --all  # output is not a command, whatever it says
+           python scripts/other.py
+           ```
+
+        ```bash
+        cd web
+        npm run build  # expect: unknown-target
+        ```
+
+        ```python
+        make = python / "no.py"
+        ```
+        """
+    also = [("AGENTS.md", 10, "missing-path")]
+
+    report = project.edit({"AGENTS.md": agents}, PROJECT, also, rules=RULES)
+
+    seed = report.findings[2]
+    assert (seed.span.column, seed.suggestions[0]) == (13, "tools/seed.py")
+
+
+def test_other_pages_may_describe_the_readers_project(project):
+    readme = """
+        ```sh
+        python train.py
+        python myproject/run.py
+        python tools/sow.py  # expect: missing-path
+        make verify  # expect: unknown-target
+        ```
+        """
+    after = {"README.md": readme, "docs/usage.md": "`python tools/sow.py`, `make verify`\n"}
+    project.edit(after, PROJECT, rules=RULES)
+
+
+def test_a_rename_strands_every_page_but_the_changelog(project):
+    page = "`python tools/seed.py` expect: missing-path\n\n`make check` expect: unknown-target\n"
+    before = {**PROJECT, "docs/usage.md": page, "GEMINI.md": page, "CHANGELOG.md": "`make check`"}
+    after = {"Makefile": "verify:\n\ttrue\n", "tools/seed.py": None}
+    project.edit(after, before, rules=RULES)
