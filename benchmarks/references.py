@@ -1,0 +1,140 @@
+"""Finds the real references in a repository by plain text search, with none of factlint's readers.
+
+A reference is a name that one file defines and another spells in a place that acts on it: code,
+a build file, a link, or an instruction file. Comments and other prose are left out.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+# Each tracked path and its text; empty for a file that is not text.
+Texts = Mapping[str, str]
+
+_HOLDERS = {
+    "instructions": r"(AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md|\.mdc",
+    "markdown": r"\.md",
+    "python": r"\.py",
+    "template": r"templates/.*\.(html|jinja2?|j2|txt)",
+    "ci": r"\.github/(workflows|actions)/.*\.ya?ml|\.gitlab-ci\.yml|\.pre-commit-config\.yaml",
+    "container": r"Dockerfile[^/]*|compose[^/]*\.ya?ml",
+    "build": r"Makefile|[Jj]ustfile|\.sh|package\.json|pyproject\.toml|requirements[^/]*\.(txt|in)",
+}
+_PAST = re.compile(r"(?i)change-?log|changes|history|release|news")
+_TOOL_SETTINGS = re.compile(r"(^|/)\.|pyproject|package|compose|tsconfig|mkdocs|lock|setup\.cfg")
+_FILE_NAME = re.compile(
+    r"(?<![\w./:@$}*-])(?:[\w.-]+/)*[\w-][\w.-]*\.[a-z]\w{0,7}(?![\w/*(-]|\.\w)"
+)
+# What must come just before a path, in each kind of file, for the file to act on it.
+_LEAD_IN = {
+    "python": re.compile(r"(?<!\"\")[\"']$"),
+    "markdown": re.compile(r"(\]\(|\]: |src=\"|href=\")$"),
+    "template": re.compile(r"\{%-? *(extends|include|import|from) +[\"']$"),
+}
+_RUNNERS = (
+    (r"Makefile", r"(?m)^([a-z][\w-]+):(?!=)", "make"),
+    (r"[Jj]ustfile", r"(?m)^@?([a-z][\w-]+)[^:=\n]*:(?!=)", "just"),
+    (r"package\.json", r"\"([a-z][\w:-]+)\": \"", r"(?:npm|pnpm|yarn|bun) run"),
+)
+
+
+@dataclass(frozen=True)
+class Reference:
+    kind: str
+    # As it is spelled where it is used.
+    name: str
+    user: str
+    offset: int
+    definer: str
+    # Matches the name where it is defined. A path is defined by the file's being there.
+    definition: str = ""
+
+
+def holder(path: str) -> str | None:
+    """What kind of file this is, if it is one that holds references."""
+    kinds = (kind for kind, pattern in _HOLDERS.items() if re.search(f"(?:{pattern})$", path))
+    return None if _PAST.search(path) and path.endswith(".md") else next(kinds, None)
+
+
+def references(texts: Texts) -> list[Reference]:
+    found = [*_paths(texts), *_keys(texts), *_variables(texts), *_targets(texts)]
+    return [reference for reference in found if not _in_comment(texts, reference)]
+
+
+def _in_comment(texts: Texts, reference: Reference) -> bool:
+    before = texts[reference.user][: reference.offset].rpartition("\n")[2]
+    return not reference.user.endswith(".md") and bool(re.search(r"(^|\s)#|\becho ", before))
+
+
+def _paths(texts: Texts) -> Iterator[Reference]:
+    by_name = defaultdict(list)
+    for path in texts:
+        by_name[posixpath.basename(path)].append(path)
+    for user, text in texts.items():
+        kind = holder(user)
+        for found in _FILE_NAME.finditer(text) if kind else ():
+            lead_in = _LEAD_IN.get(kind or "")
+            if lead_in and not lead_in.search(text[max(0, found.start() - 30) : found.start()]):
+                continue
+            same_name = by_name.get(posixpath.basename(found[0]), [])
+            beside = posixpath.normpath(posixpath.join(posixpath.dirname(user), found[0]))
+            exact = [path for path in (beside, posixpath.normpath(found[0])) if path in texts]
+            by_end = [path for path in same_name if path.endswith(f"/{found[0]}")]
+            # Code and templates name a file from a folder that is set elsewhere.
+            meant = exact or (by_end if kind in ("python", "template") and len(by_end) == 1 else [])
+            if meant and meant[0] != user:
+                yield Reference("path", found[0], user, found.start(), meant[0])
+
+
+def _keys(texts: Texts) -> Iterator[Reference]:
+    """A key of a data file that is looked up in a Python file which names that data file."""
+    code = {path: text for path, text in texts.items() if path.endswith(".py")}
+    for definer, data in texts.items():
+        if not re.search(r"\.(ya?ml|toml|json|ini|cfg)$", definer) or _TOOL_SETTINGS.search(
+            definer
+        ):
+            continue
+        named = re.compile(rf"[\"'/]{re.escape(posixpath.basename(definer))}[\"']")
+        for user in (path for path, text in code.items() if named.search(text)):
+            for found in re.finditer(r"(?:\w\[|\]\[|\.get\()[\"']([a-z][\w-]+)[\"']", code[user]):
+                definition = rf"(?m)(?:(?<=[\s\"])|^){found[1]}(?=\"?\s*[:=])"
+                if re.search(definition, data):
+                    yield Reference("key", found[1], user, found.start(1), definer, definition)
+
+
+def _variables(texts: Texts) -> Iterator[Reference]:
+    """A variable that an example file lists, and that Python reads by name or as a setting."""
+    examples = (
+        p for p in texts if re.search(r"(^|/)(\.env(\.\w+)?|\w*\.?env\.\w{4,8}|\w+\.env)$", p)
+    )
+    for definer in examples:
+        for name in dict.fromkeys(
+            re.findall(r"(?m)^(?:export )?([A-Z][A-Z0-9_]+)=", texts[definer])
+        ):
+            read = re.compile(rf"(?i:env\w*)(?:\.\w+)?[(\[]\s*[\"']({name})[\"']|\n    ({name}): ")
+            definition = rf"\b{name}(?==)"
+            for user in (
+                path for path, text in texts.items() if path.endswith(".py") and name in text
+            ):
+                for found in read.finditer(texts[user]):
+                    offset = found.start(found.lastindex or 0)
+                    yield Reference("variable", name, user, offset, definer, definition)
+
+
+def _targets(texts: Texts) -> Iterator[Reference]:
+    for file_name, target, runner in _RUNNERS:
+        for definer in (path for path in texts if re.fullmatch(file_name, path)):
+            names = set(re.findall(target, texts[definer]))
+            for user, text in texts.items():
+                is_user = user != definer and holder(user) not in (None, "python", "template")
+                command = rf"(?m)(?:^\s*|[`$:&] ?){runner} ([\w:-]+)"
+                for found in re.finditer(command, text) if is_user else ():
+                    if found[1] in names:
+                        definition = rf"(?m)(?:^|(?<=^@)|(?<=\"))({found[1]})(?=\":|[ :])"
+                        yield Reference(
+                            "target", found[1], user, found.start(1), definer, definition
+                        )
