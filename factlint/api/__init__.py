@@ -9,7 +9,7 @@ from factlint.truth.edits import Edit, Withdrawn, any_edit_of, removed_lines, re
 from factlint.truth.file import File
 from factlint.truth.paths import is_ignored, is_sample, lookup_path
 from factlint.truth.secrets import is_secret
-from factlint.truth.tree import fact, folders_above, is_installed, join, text_at
+from factlint.truth.tree import fact, folders_above, is_installed, join, observed, text_at
 from factlint.truth.truth import Truth
 
 __all__ = [
@@ -41,6 +41,7 @@ __all__ = [
     "lookup_path",
     "name_parts",
     "nearest",
+    "observed",
     "removed_lines",
     "removed_paths",
     "similarity",

@@ -1,5 +1,18 @@
 """Declared, locked and installed dependencies, and the Pythons that a project supports."""
 
+from factlint.truth.dependencies.doubts import (
+    Doubt,
+    doubt_about,
+    install_instruction,
+    possible_suppliers,
+    real_distribution,
+)
+from factlint.truth.dependencies.import_names import (
+    is_known,
+    known_distribution,
+    known_distributions,
+)
+from factlint.truth.dependencies.installed import allows, applies_here, pulled_in
 from factlint.truth.dependencies.locks import LOCK_FILES, Locked, locked_versions
 from factlint.truth.dependencies.manifests import (
     MANIFEST_FILES,
@@ -7,9 +20,11 @@ from factlint.truth.dependencies.manifests import (
     Declarations,
     all_declarations,
     declarations,
+    is_manifest,
     manifest,
 )
 from factlint.truth.dependencies.model import Dependency, Manifest, Role, Stated
+from factlint.truth.dependencies.requirements import SCRIPT_MARK
 from factlint.truth.dependencies.versions import (
     KnownVersion,
     declared_pythons,
@@ -22,19 +37,32 @@ __all__ = [
     "LOCK_FILES",
     "MANIFEST_FILES",
     "REQUIREMENTS_FILES",
+    "SCRIPT_MARK",
     "Declarations",
     "Dependency",
+    "Doubt",
     "KnownVersion",
     "Locked",
     "Manifest",
     "Role",
     "Stated",
     "all_declarations",
+    "allows",
+    "applies_here",
     "declarations",
     "declared_pythons",
+    "doubt_about",
     "floor_of",
+    "install_instruction",
+    "is_known",
+    "is_manifest",
+    "known_distribution",
+    "known_distributions",
     "locked_versions",
     "manifest",
     "normalise",
+    "possible_suppliers",
+    "pulled_in",
+    "real_distribution",
     "version_of",
 ]

@@ -8,7 +8,13 @@ from factlint.truth.python.definitions import (
     self_class,
     string_constants,
 )
-from factlint.truth.python.distributions import Distribution, installed_distributions, providers
+from factlint.truth.python.distributions import (
+    Distribution,
+    holders_of,
+    installed_distributions,
+    providers,
+    top_level_names,
+)
 from factlint.truth.python.guards import conditions, expects_warning, is_guarded, is_handled
 from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.inference import (
@@ -29,8 +35,10 @@ from factlint.truth.python.modules import (
     module_at,
     module_name,
     python_version,
+    stdlib_lifetime,
     top_module_names,
 )
+from factlint.truth.python.purpose import Purpose, purpose_of
 from factlint.truth.python.removals import removed_names, removed_strings
 from factlint.truth.python.source import (
     Function,
@@ -66,6 +74,7 @@ __all__ = [
     "Import",
     "Meanings",
     "Module",
+    "Purpose",
     "PythonSource",
     "Symbol",
     "Types",
@@ -79,6 +88,7 @@ __all__ = [
     "expects_warning",
     "find_symbols",
     "given_arguments",
+    "holders_of",
     "imports_in",
     "inherits",
     "installed_distributions",
@@ -95,6 +105,7 @@ __all__ = [
     "own_members",
     "parameter_default",
     "providers",
+    "purpose_of",
     "python_source",
     "python_version",
     "reaching",
@@ -106,7 +117,9 @@ __all__ = [
     "source_at",
     "sources_mentioning",
     "start_screening",
+    "stdlib_lifetime",
     "string_constants",
+    "top_level_names",
     "top_module_names",
     "types_of",
 ]

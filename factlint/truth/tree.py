@@ -146,6 +146,17 @@ class Tree:
         """The paths of the repository's files that spell every word of the text."""
         return self._words.mentioning(self.snapshot, text)
 
+    def text(self, path: str) -> str:
+        """A file's text; empty if it is missing or cannot be read."""
+        try:
+            return file.text if (file := self.file(path)) else ""
+        except Unreadable:
+            return ""
+
+    def texts_mentioning(self, text: str) -> list[tuple[str, str]]:
+        """The path and text of each file that `mentioning` finds, in path order."""
+        return [(path, self.text(path)) for path in sorted(self.mentioning(text))]
+
     def _cached(self, path: str, entry: Entry | None, read: Callable[[], bytes]) -> File:
         if (path, entry) not in self.cache.files:
             self.cache.files[path, entry] = File(path, read)

@@ -2,36 +2,23 @@
 
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Present, Rule, Truth, validator
+from factlint.api import Absent, File, Finding, Present, Truth, Unchecked, validator
+from factlint.api.dependencies import Doubt, real_distribution
 from factlint.api.python import (
     Import,
-    PythonSource,
+    Module,
     imports_in,
-    is_guarded,
     lookup_member,
     lookup_module,
     python_source,
+    python_version,
     removed_names,
+    stdlib_lifetime,
 )
 
-from .suggestions import suggest_modules, suggest_names
-
-UNKNOWN_MODULE = Rule(
-    "unknown-module",
-    "An import of a module that does not exist",
-    """\
-Checks each imported module against the repository, the installed packages and the standard
-library.
-""",
-)
-UNKNOWN_IMPORT = Rule(
-    "unknown-import",
-    "An import of a name that its module does not have",
-    """\
-Checks each name in `from module import name` against the module, in the repository or the
-installed version.
-""",
-)
+from .absence import doubt_about_package, doubt_at, is_deferred, not_installed
+from .rules import UNKNOWN_IMPORT, UNKNOWN_MODULE
+from .suggestions import is_twin, suggest_modules, suggest_names
 
 
 @validator(
@@ -41,30 +28,62 @@ installed version.
     mentions=["import"],
     stranded_by=[removed_names],
 )
-def unknown_imports(file: File, truth: Truth) -> Iterator[Finding]:
+def unknown_imports(file: File, truth: Truth) -> Iterator[Finding | Unchecked]:
     source = python_source(file)
     for statement in imports_in(source):
-        answer = lookup_module(truth, statement.module, file.path)
+        deferred = is_deferred(source, statement.node)
+        answer = lookup_module(truth, statement.module, file.path, deferred)
+        verdicts: list[Finding | Doubt] = []
         if isinstance(answer, Present):
-            for alias in statement.names:
-                member = lookup_member(truth, (answer.value,), alias.name)
-                if isinstance(member, Absent) and not is_guarded(truth, source, alias, ImportError):
-                    close, hint = suggest_names(truth, answer.value, member, file.path)
-                    message = f"{member.owner} has no name {alias.name}{hint}"
-                    span = source.name_span(alias)
-                    yield UNKNOWN_IMPORT.at(span, alias.name, message, member.evidence, close)
-        elif isinstance(answer, Absent) and (answer.owner or truth.environment):
-            is_expected = is_guarded(truth, source, statement.node, ImportError)
-            if not is_expected:
-                yield _missing_module(truth, source, statement, answer)
+            verdicts += _missing_names(truth, statement, answer.value)
+        elif isinstance(answer, Absent):
+            verdicts.append(_missing_module(truth, statement, answer))
+        for verdict in verdicts:
+            if isinstance(verdict, Finding):
+                yield verdict
+            elif verdict.reason:
+                yield Unchecked(file.path, verdict.reason)
 
 
-def _missing_module(
-    truth: Truth, source: PythonSource, statement: Import, answer: Absent
-) -> Finding:
-    if answer.owner:
-        message = f"{answer.owner} has no module {answer.name}"
+def _missing_names(truth: Truth, statement: Import, module: Module) -> Iterator[Finding | Doubt]:
+    source = statement.source
+    for alias in statement.names:
+        absent = lookup_member(truth, (module,), alias.name)
+        if not isinstance(absent, Absent):
+            continue
+        dotted = source.import_target(alias)
+        if not isinstance(lookup_module(truth, dotted, source.path), Absent):
+            continue
+        if doubt := doubt_at(truth, source, alias, dotted, absent):
+            yield doubt
+            continue
+        close, hint = suggest_names(truth, module, absent, source.path)
+        message = f"{absent.owner} has no name {alias.name}{hint}"
+        yield UNKNOWN_IMPORT.at(
+            source.name_span(alias), alias.name, message, absent.evidence, close
+        )
+
+
+def _missing_module(truth: Truth, statement: Import, absent: Absent) -> Finding | Doubt:
+    source, node, dotted = statement.source, statement.node, statement.module
+    if doubt := doubt_at(truth, source, node, dotted, absent):
+        return doubt
+    close = suggest_modules(truth, statement, absent)
+    missing = f"{absent.owner}.{absent.name}".lstrip(".")
+    evidence = absent.evidence or not_installed(truth, absent.name)
+    if lifetime := stdlib_lifetime(missing):
+        first, last = lifetime
+        is_gone = python_version(truth)[1] > last
+        when = f"was removed in Python 3.{last + 1}" if is_gone else f"came in Python 3.{first}"
+        message = f"{missing} {when}; this environment has 3.{python_version(truth)[1]}"
+    elif absent.owner:
+        message = f"{absent.owner} has no module {absent.name}"
+    elif doubt := doubt_about_package(
+        truth, source, node, dotted, is_twin(truth, statement, close)
+    ):
+        return doubt
+    elif real := real_distribution(truth, dotted):
+        message = f"{missing} comes from {real}, which is neither installed nor declared"
     else:
-        message = f"no module {answer.name} is installed or in this repository"
-    close = suggest_modules(truth, statement, answer, source.path)
-    return UNKNOWN_MODULE.at(statement.span, statement.module, message, answer.evidence, close)
+        message = f"no module {missing} is installed or in this repository"
+    return UNKNOWN_MODULE.at(statement.span, dotted, message, evidence, close)

@@ -6,20 +6,24 @@ import ast
 import re
 from collections.abc import Iterator
 
-from factlint.api import Absent, Present, Truth, Unreadable, is_installed, nearest, similarity
+from factlint.api import Absent, Present, Truth, is_installed, nearest, similarity
+from factlint.api.dependencies import normalise
 from factlint.api.python import (
     Import,
     Module,
+    installed_distributions,
     lookup_member,
     lookup_module,
     module_name,
     source_at,
+    top_level_names,
     top_module_names,
 )
 
 _LIMIT = 3
 _MAX_CANDIDATES = 8
 _MAX_SEARCHED_FILES = 150
+_ALIKE = 0.75
 _ALMOST_THE_SAME = 0.9
 
 
@@ -37,27 +41,53 @@ def suggest_names(
     return tuple(ranked[:_LIMIT]), f"; it is in {homes[0]}"
 
 
-def suggest_modules(
-    truth: Truth, statement: Import, missing: Absent, importer: str
-) -> tuple[str, ...]:
+def suggest_modules(truth: Truth, statement: Import, missing: Absent) -> tuple[str, ...]:
     """Real modules, spelled as the statement would. Those that have its names come first."""
+    importer = statement.source.path
     before, after = re.split(rf"\b{re.escape(missing.name)}\b", statement.module, maxsplit=1)
     siblings = missing.alternatives if missing.owner else top_module_names(truth, importer)
-    alike = nearest(missing.name, siblings, _MAX_CANDIDATES)
+    alike = [*nearest(missing.name, siblings, _MAX_CANDIDATES)]
+    if not missing.owner and (named := installed_distributions(truth).get(normalise(missing.name))):
+        alike[:0] = sorted(top_level_names(truth, named), key=lambda top: (top[0] == "_", top))
     candidates = [before + name + after for name in alike]
-    names = [alias.name for alias in statement.names]
-    if names:
+    names = _names_taken(statement)
+    if statement.names:
         parent = lookup_module(truth, before.rstrip(".") or before, importer)
         near = parent.value if isinstance(parent, Present) else None
         candidates += _homes(truth, names[0], near, importer)
     candidates += _same_name_elsewhere(truth, statement.module.rpartition(".")[2])
     scored = {
-        candidate: sum(isinstance(lookup_member(truth, (found.value,), n), Present) for n in names)
+        candidate: _count_offered(truth, found.value, names)
         for candidate in candidates
         if isinstance(found := lookup_module(truth, candidate, importer), Present)
     }
     ranked = sorted(scored, key=lambda candidate: -scored[candidate])
     return tuple(ranked[:_LIMIT]) or tuple(before + name for name in alike[:_LIMIT])
+
+
+def is_twin(truth: Truth, statement: Import, suggestions: tuple[str, ...]) -> bool:
+    """Whether the first suggestion is surely the module that was meant."""
+    if not suggestions:
+        return False
+    found = lookup_module(truth, suggestions[0], statement.source.path)
+    names = _names_taken(statement)
+    if not names or not isinstance(found, Present):
+        return similarity(statement.module, suggestions[0]) > _ALIKE
+    return _count_offered(truth, found.value, names) == len(names)
+
+
+def _names_taken(statement: Import) -> list[str]:
+    """The names that a file takes from a module: in the import, or as its attributes."""
+    source, node = statement.source, statement.node
+    if not isinstance(node, ast.alias):
+        return [alias.name for alias in statement.names]
+    uses = source.reads.get(node.asname or node.name, ())
+    parents = (source.parents[use] for use in uses)
+    return sorted({parent.attr for parent in parents if isinstance(parent, ast.Attribute)})
+
+
+def _count_offered(truth: Truth, module: Module, names: list[str]) -> int:
+    return sum(isinstance(lookup_member(truth, (module,), name), Present) for name in names)
 
 
 def _same_name_elsewhere(truth: Truth, name: str) -> list[str]:
@@ -83,11 +113,7 @@ def _homes(truth: Truth, name: str, near: Module | None, importer: str) -> list[
 
 
 def _offers(truth: Truth, path: str, name: str, defining: re.Pattern[str]) -> bool:
-    file = truth.file(path)
-    try:
-        text = file.text if file else ""
-    except Unreadable:
-        return False
+    text = truth.text(path)
     exports = is_installed(path) and "/__init__." in path
     if name not in text or not (exports or defining.search(text)):
         return False

@@ -56,6 +56,10 @@ class Declarations:
         return next(filter(None, (manifest.classifiers for manifest in self.manifests)), ())
 
 
+def is_manifest(path: str) -> bool:
+    return matcher(MANIFEST_FILES)(path)
+
+
 def manifest(file: File) -> Manifest:
     """What one file declares; a Python file's inline metadata. Raises `Unreadable`."""
     if file.name in _READERS:
@@ -92,7 +96,7 @@ def _in_folder(tree: Tree, folder: str) -> tuple[Manifest, ...]:
     places = [folder, *(join(folder, name) for name in _REQUIREMENTS_FOLDERS)]
     paths = [join(place, name) for place in places for name in sorted(tree.children(place))]
     standard = [join(folder, name) for name in _READERS]
-    return _read(tree, [*standard, *filter(matcher(MANIFEST_FILES), paths)])
+    return _read(tree, [*standard, *filter(is_manifest, paths)])
 
 
 def _read(tree: Tree, paths: Iterable[str]) -> tuple[Manifest, ...]:

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 
 from factlint.errors import Unreadable
-from factlint.truth.python.modules import is_stdlib_stub, module_name, python_version
+from factlint.truth.python.modules import Module, is_stdlib_stub, module_name, python_version
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
@@ -66,6 +66,17 @@ def providers(truth: Truth, top_level: str) -> tuple[Distribution, ...]:
     if same_name and top_level in top_level_names(truth, same_name):
         return (same_name,)
     return tuple(d for d in installed.values() if top_level in top_level_names(truth, d))
+
+
+def holders_of(truth: Truth, module: Module) -> tuple[Distribution, ...]:
+    """The installed distributions that hold a module inside a namespace package."""
+    start = re.compile(rf"(?m)^{re.escape(module.name.replace('.', '/'))}[/.]")
+    sharing = (
+        found
+        for found in installed_distributions(truth).values()
+        if module.name.partition(".")[0] in top_level_names(truth, found)
+    )
+    return tuple(found for found in sharing if start.search(truth.text(f"{found.folder}/RECORD")))
 
 
 def describe_origin(truth: Truth, path: str) -> str:

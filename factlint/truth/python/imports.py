@@ -4,50 +4,59 @@ from __future__ import annotations
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
-from factlint.truth.paths import is_ignored
 from factlint.truth.python.distributions import describe_origin
+from factlint.truth.python.generated import has_generator_input, is_generated
 from factlint.truth.python.modules import (
     Module,
     relative_package,
     submodule,
     submodule_names,
     top_module,
+    widened,
 )
 from factlint.truth.python.openness import makes_submodules
+from factlint.truth.python.roots import local_roots, source_roots
+from factlint.truth.python.search_path import extra_roots, is_registered, path_is_open
 from factlint.truth.python.source import source_at
-from factlint.truth.tree import is_installed, join
+from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
 
-def lookup_module(truth: Truth, dotted: str, importer: str = "") -> Answer[Module]:
+def lookup_module(
+    truth: Truth, dotted: str, importer: str = "", is_deferred: bool = True
+) -> Answer[Module]:
     """Whether `import dotted` works in the file at `importer`. Leading dots are relative.
 
-    An absent top-level name has no owner and no alternatives. It proves less than the rest:
-    the package may be declared and not installed, or reached through `sys.path`.
+    An absent top-level name has no owner and no alternatives. Its package may be declared and
+    not installed: `doubt_about` tells. An import that is not deferred runs as its file loads.
     """
     level = len(dotted) - len(dotted.lstrip("."))
     parts = [part for part in dotted.split(".") if part]
-    if level:
-        module = relative_package(truth, importer, level)
-    elif parts and not (module := top_module(truth, top := parts.pop(0), importer)):
-        return Absent(top)
-    if not dotted or module is None:
+    if level or not parts:
+        package = relative_package(truth, importer, level) if level else None
+        return _descend(truth, package, parts) if package else UNKNOWN
+    top, *rest = parts
+    module = top_module(truth, top, importer)
+    answer = _descend(truth, module, rest) if module else Absent(top)
+    if not isinstance(answer, Absent) or is_installed(importer):
+        return answer
+    if module := widest_top_module(truth, top, importer):
+        answer = _descend(truth, module, rest)
+    if not isinstance(answer, Absent):
+        return answer
+    if is_registered(truth, f"{answer.owner}.{answer.name}".lstrip(".")):
         return UNKNOWN
-    passed = [module]
-    for part in parts:
-        if inner := submodule(truth, module, part):
-            module = inner
-            passed.append(inner)
-        elif (
-            module.opaque
-            or is_generated(truth, module, part)
-            or any(may_make_submodule(truth, package, part) for package in passed)
-        ):
+    if module is None or module.is_namespace:
+        roots = (*local_roots(truth, importer.rpartition("/")[0]), *source_roots(truth))
+        is_made = is_generated(truth, Module("", folders=roots), top)
+        if is_made or _is_made_whole(truth, parts) or path_is_open(truth, importer, is_deferred):
             return UNKNOWN
-        else:
-            names = tuple(sorted(submodule_names(truth, module.folders)))
-            return Absent(part, module.name or ".", (module_evidence(truth, module),), names)
-    return Present(module)
+    return answer
+
+
+def widest_top_module(truth: Truth, top: str, importer: str) -> Module | None:
+    """A top-level module, with all that any way of running the importer adds to it."""
+    return widened(truth, top, importer, extra_roots(truth, top, importer))
 
 
 def module_evidence(truth: Truth, module: Module) -> Evidence:
@@ -64,26 +73,25 @@ def may_make_submodule(truth: Truth, package: Module, name: str) -> bool:
     return False
 
 
-def is_generated(truth: Truth, package: Module, name: str) -> bool:
-    """A build step makes it: git ignores its file, or it is named after a source in the tree."""
-    own = [folder for folder in package.folders if not is_installed(folder)]
-    places = (join(folder, name) + end for folder in own for end in (".py", ".so", "/__init__.py"))
-    if any(is_ignored(truth, place) for place in places if not place.endswith(".so")):
-        return True
-    stem = name.removesuffix("_grpc").removesuffix("_pb2")
-    if own and stem != name and truth.paths(f"{stem}.proto"):
-        return True
-    builds = ("setup.py", "pyproject.toml", "setup.cfg", "meson.build", "CMakeLists.txt")
-    wanted = (f"{package.name}.{name}", f"{package.name.replace('.', '/')}/{name}.py")
-    return bool(own) and any(
-        _names_as_output(line, wanted)
-        for path in truth.mentioning(name)
-        if path.endswith(builds) and (file := truth.file(path))
-        for line in file.lines
-    )
+def _descend(truth: Truth, module: Module, parts: list[str]) -> Answer[Module]:
+    passed = [module]
+    for part in parts:
+        if inner := submodule(truth, module, part):
+            module = inner
+            passed.append(inner)
+        elif (
+            module.opaque
+            or is_generated(truth, module, part)
+            or (module.is_first_party and _is_made_whole(truth, parts))
+            or any(may_make_submodule(truth, package, part) for package in passed)
+        ):
+            return UNKNOWN
+        else:
+            names = tuple(sorted(submodule_names(truth, module.folders)))
+            return Absent(part, module.name or ".", (module_evidence(truth, module),), names)
+    return Present(module)
 
 
-def _names_as_output(line: str, spellings: tuple[str, str]) -> bool:
-    """A version file, or an extension module's name; an entry point only refers to a module."""
-    dotted, path = spellings
-    return path in line or f'"{dotted}"' in line or f"'{dotted}'" in line
+def _is_made_whole(truth: Truth, parts: list[str]) -> bool:
+    """protoc also makes the packages that its modules go in."""
+    return "_pb2" in parts[-1] and has_generator_input(truth, parts[-1])

@@ -9,9 +9,9 @@ from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.python.classes import class_member
 from factlint.truth.python.definitions import Definition, Meanings, Symbol
 from factlint.truth.python.distributions import describe_origin
+from factlint.truth.python.generated import is_generated
 from factlint.truth.python.hooks import hook_may_serve
 from factlint.truth.python.imports import (
-    is_generated,
     lookup_module,
     may_make_submodule,
     module_evidence,
@@ -20,7 +20,6 @@ from factlint.truth.python.modules import (
     Module,
     submodule,
     submodule_names,
-    top_module,
 )
 from factlint.truth.python.outside import is_set_on_module
 from factlint.truth.python.source import source_at
@@ -32,9 +31,9 @@ from factlint.truth.truth import Truth
 def lookup_dotted(truth: Truth, dotted: str, importer: str = "") -> Answer[Meanings]:
     """Whether `package.module.Class.member` exists, wherever the module part ends."""
     top, *parts = dotted.split(".")
-    if not top or not (module := top_module(truth, top, importer)):
-        return Absent(top) if top else UNKNOWN
-    meanings: Meanings = (module,)
+    if not isinstance(start := lookup_module(truth, top, importer), Present):
+        return start
+    meanings: Meanings = (start.value,)
     for index, part in enumerate(parts, 1):
         answer = lookup_member(truth, meanings, part)
         packages = [owner for owner in meanings if isinstance(owner, Module)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import re
 import sys
+import sysconfig
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from factlint.truth.python.roots import (
     is_package,
     local_roots,
     mapped_packages,
+    project_roots,
     source_roots,
     stdlib_stubs,
 )
@@ -86,21 +88,49 @@ def _top_module(truth: Truth, name: str, folder: str) -> Module | None:
     return _merged([own, installed]) or _sibling_project_module(truth, name)
 
 
+def widened(truth: Truth, name: str, importer: str, roots: Iterable[str]) -> Module | None:
+    """A top-level module with more folders on the path, and with its installed copy if any."""
+    found = [top_module(truth, name, importer), _search(truth, name, roots)]
+    installed = _installed_module(truth, name)
+    if installed and installed.folders and found[0] and found[0].is_first_party:
+        # A build puts compiled parts only there; its sources may be out of date.
+        found.append(
+            Module(name, folders=installed.folders) if _has_build(truth, installed) else None
+        )
+    return _merged(found)
+
+
+def _has_build(truth: Truth, package: Module) -> bool:
+    return any(
+        is_installed(folder) and _compiled_names(truth, folder) for folder in package.folders
+    )
+
+
 @fact
 def _installed_module(truth: Truth, name: str) -> Module | None:
-    if (stdlib := _stdlib_module(truth, name)) is not None:
+    stdlib = _stdlib_module(truth, name)
+    # Typeshed keeps this package's stubs with the standard library's.
+    if stdlib and name != "typing_extensions":
         return stdlib
     roots = installed_roots(truth)
     found = _merged([_search(truth, name, roots), _mapped(truth, name)])
     stubs = _search(truth, name, roots, f"{name}-stubs")
-    return _merged([stubs, found]) if found else None
+    if found is None and stubs:
+        # Only a type checker can import it, and it describes a package that is not here.
+        return Module(name, opaque=True)
+    if found is None and name == "distutils" and _search(truth, "_distutils_hack", roots):
+        return _search(truth, name, [f"{root}/setuptools" for root in roots], "_distutils")
+    return _merged([stubs, found]) if found else stdlib
 
 
 def _stdlib_module(truth: Truth, name: str) -> Module | None:
     library = truth.environment and truth.environment.stdlib
     real = _search(truth, name, [library, f"{library}/lib-dynload"]) if library else None
     stub = _search(truth, name, [stdlib_stubs()]) if in_this_python(truth, name) else None
-    if name == "test" or (real and real.is_namespace):
+    if name == "test":
+        # CPython's own test suite must not hide a project's folder of that name.
+        return None
+    if real and real.is_namespace:
         return stub
     if not stub and not real and name[0] == "_" and name in sys.stdlib_module_names:
         return Module(name, opaque=True)
@@ -109,9 +139,7 @@ def _stdlib_module(truth: Truth, name: str) -> Module | None:
 
 def _sibling_project_module(truth: Truth, name: str) -> Module | None:
     """A package of another project in this repository, which is not installed."""
-    projects = (path.rpartition("/")[0] for path in truth.paths("pyproject.toml", "setup.py"))
-    roots = [root for project in projects for root in (project, join(project, "src"))]
-    found = _search(truth, name, roots)
+    found = _search(truth, name, project_roots(truth))
     return None if found is None or not found.folders or found.is_namespace else found
 
 
@@ -121,7 +149,13 @@ def submodule(truth: Truth, package: Module, name: str) -> Module | None:
     folders = package.folders
     if not in_this_python(truth, dotted):
         folders = tuple(folder for folder in folders if not is_stdlib_stub(folder))
-    return _merged([_search(truth, dotted, folders), _mapped(truth, dotted)])
+    found = _merged([_search(truth, dotted, folders), _mapped(truth, dotted)])
+    if found is None and package.is_stdlib and not (truth.environment and truth.environment.stdlib):
+        # Typeshed leaves out some private submodules, which this Python's library can show.
+        place = join(Path(sysconfig.get_path("stdlib")).as_posix(), *dotted.split("."))
+        if in_this_python(truth, dotted) and _in_folder(truth, dotted, place):
+            return Module(dotted, opaque=True)
+    return found
 
 
 def submodule_names(truth: Truth, folders: Iterable[str]) -> set[str]:
@@ -190,6 +224,11 @@ def in_this_python(truth: Truth, module: str) -> bool:
     """False for a standard module that came after the environment's Python, or went before it."""
     first, last = _stdlib_versions().get(module, (0, 99))
     return not truth.environment or first <= truth.environment.version[1] <= last
+
+
+def stdlib_lifetime(module: str) -> tuple[int, int] | None:
+    """The first and the last minor version of Python 3 that has a standard module."""
+    return _stdlib_versions().get(module)
 
 
 @functools.cache

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import contextlib
 import functools
 import importlib.util
 import os
@@ -14,9 +13,8 @@ from typing import Any
 
 import tomli
 
-from factlint.errors import Unreadable
 from factlint.truth.file import File
-from factlint.truth.python.source import source_at
+from factlint.truth.python.source import PythonSource, source_at
 from factlint.truth.tree import fact, folders_above, is_installed, join
 from factlint.truth.truth import Truth
 
@@ -27,7 +25,6 @@ _ROOT_KEYS = (
     "pytest.ini_options.pythonpath",
     "pytest.pythonpath",
     "setuptools.packages.find.where",
-    "setuptools.package-dir.",
     "poetry.packages.from",
     "maturin.python-source",
     "uv.build-backend.module-root",
@@ -35,6 +32,7 @@ _ROOT_KEYS = (
     "hatch.build.sources",
     "hatch.build.targets.wheel.sources",
 )
+_PACKAGE_KEYS = ("hatch.build.packages", "hatch.build.targets.wheel.packages")
 
 
 @functools.cache
@@ -79,10 +77,9 @@ def path_additions(truth: Truth) -> tuple[str, ...]:
     """The folders that `.pth` files add, and those that hold packages mapped under their name."""
     folders = []
     for file in _site_files(truth, ".pth"):
-        with contextlib.suppress(Unreadable):
-            lines = (line.strip() for line in file.lines)
-            paths = (line for line in lines if line and not line.startswith(("#", "import ")))
-            folders += [_remapped(truth, os.path.join(file.folder, path)) for path in paths]
+        lines = (line.strip() for line in truth.text(file.path).split("\n"))
+        paths = (line for line in lines if line and not line.startswith(("#", "import ")))
+        folders += [remapped(truth, os.path.join(file.folder, path)) for path in paths]
     for name, path in mapped_packages(truth).items():
         folder, _, last = path.rpartition("/")
         if last.removesuffix(".py") == name:
@@ -92,18 +89,23 @@ def path_additions(truth: Truth) -> tuple[str, ...]:
 
 @fact
 def mapped_packages(truth: Truth) -> dict[str, str]:
-    """Dotted name to path, for editable installs that use an import hook."""
-    mapped = {}
+    """Dotted name to path, for packages that are not found by searching folders.
+
+    The project's settings may put one in a folder of another name, and an editable install may
+    reach it through an import hook.
+    """
+    mapped = {name: join(path) for name, path in _package_folders(truth, "").items() if name}
     for file in _site_files(truth, ".py", "__editable__", "_editable_impl_"):
-        source = source_at(truth, file.path)
-        pairs: list[tuple[Any, Any]] = []
-        for table in source.nodes(ast.Dict) if source else ():
-            pairs += zip(table.keys, table.values, strict=True)
-        for call in source.calls("map_module") if source else ():
-            pairs += [(call.args[0], call.args[-1])] if call.args else []
-        for key, value in pairs:
-            if source and (name := source.string(key)) and (path := source.string(value)):
-                mapped[name] = _remapped(truth, path).removesuffix("/__init__.py")
+        if source := source_at(truth, file.path):
+            pairs = [p for table in source.nodes(ast.Dict) for p in _string_pairs(source, table)]
+            pairs += [
+                (source.string(call.args[0]) or "", source.string(call.args[-1]) or "")
+                for call in source.calls("map_module")
+                if call.args
+            ]
+            for name, path in pairs:
+                if name and os.path.isabs(path):
+                    mapped[name] = remapped(truth, path).removesuffix("/__init__.py")
     return mapped
 
 
@@ -115,7 +117,7 @@ def _site_files(truth: Truth, suffix: str, *prefixes: str) -> Iterator[File]:
                 yield file
 
 
-def _remapped(truth: Truth, path: str) -> str:
+def remapped(truth: Truth, path: str) -> str:
     """An editable install names one checkout on disk; it stands for the tree being checked."""
     real = Path(path).resolve()
     for checkout in (truth.root, truth.repository.git.main_checkout):
@@ -129,26 +131,64 @@ def _remapped(truth: Truth, path: str) -> str:
 
 
 @fact
+def project_roots(truth: Truth) -> tuple[str, ...]:
+    """The source folders of every project in the repository, installed or not."""
+    projects = dict.fromkeys(path.rpartition("/")[0] for path in truth.paths(*PROJECT_FILES))
+    return tuple(root for home in projects for root in (home, *_declared_roots(truth, home)))
+
+
+@fact
 def _declared_roots(truth: Truth, project: str) -> tuple[str, ...]:
     """The roots that a project's build and test settings name, and the customary `src`."""
     named = [] if is_package(truth, join(project, "src")) else ["src"]
-    with contextlib.suppress(Unreadable, tomli.TOMLDecodeError, RecursionError):
-        if file := truth.file(join(project, "pyproject.toml")):
-            tools = tomli.loads(file.text).get("tool")
-            named += [root for key in _ROOT_KEYS for root in _strings(tools, key.split("."))]
+    tools = _tools(truth, project)
+    named += [root for key in _ROOT_KEYS for root in _strings(tools, key.split("."))]
+    for key in _PACKAGE_KEYS:
+        named += [package.rpartition("/")[0] for package in _strings(tools, key.split("."))]
     for name in _PYTEST_FILES:
-        with contextlib.suppress(Unreadable):
-            if file := truth.file(join(project, name)):
-                named += re.findall(r"[\w./-]+", " ".join(_ROOT_SETTING.findall(file.text)))
-    folders = (join(project, root) for root in named if not is_installed(root))
+        settings = _ROOT_SETTING.findall(truth.text(join(project, name)))
+        named += re.findall(r"[\w./-]+", " ".join(settings))
+    named += [_package_folders(truth, project).get("", "")]
+    folders = (join(project, root) for root in named if root and not is_installed(root))
     return tuple(folder for folder in dict.fromkeys(folders) if truth.kind(folder) == "folder")
 
 
+@fact
+def _package_folders(truth: Truth, project: str) -> dict[str, str]:
+    """setuptools' `package_dir`: each package's folder, and under the empty name the rest's."""
+    tables = _values(_tools(truth, project), ["setuptools", "package-dir"])
+    pairs = [pair for table in tables if isinstance(table, dict) for pair in table.items()]
+    setup = join(project, "setup.py")
+    source = source_at(truth, setup) if "package_dir" in truth.text(setup) else None
+    for keyword in source.nodes(ast.keyword) if source else ():
+        if source and keyword.arg == "package_dir":
+            pairs += _string_pairs(source, source.value(keyword.value))
+    return {name: folder for name, folder in pairs if isinstance(folder, str)}
+
+
+def _string_pairs(source: PythonSource, table: ast.AST) -> list[tuple[str, str]]:
+    items = zip(table.keys, table.values, strict=True) if isinstance(table, ast.Dict) else ()
+    pairs = ((source.string(key), source.string(value)) for key, value in items)
+    return [(key, value) for key, value in pairs if key is not None and value]
+
+
+@fact
+def _tools(truth: Truth, project: str) -> Any:
+    try:
+        return tomli.loads(truth.text(join(project, "pyproject.toml"))).get("tool")
+    except (tomli.TOMLDecodeError, RecursionError):
+        return None
+
+
 def _strings(value: Any, keys: list[str]) -> Iterator[str]:
+    return (found for found in _values(value, keys) if isinstance(found, str))
+
+
+def _values(value: Any, keys: list[str]) -> Iterator[Any]:
     if isinstance(value, list):
         for item in value:
-            yield from _strings(item, keys)
-    elif keys and isinstance(value, dict):
-        yield from _strings(value.get(keys[0]), keys[1:])
-    elif not keys and isinstance(value, str):
+            yield from _values(item, keys)
+    elif not keys:
         yield value
+    elif isinstance(value, dict):
+        yield from _values(value.get(keys[0]), keys[1:])

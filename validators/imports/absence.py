@@ -1,0 +1,92 @@
+"""Decides whether a module or a name that is absent here makes its import false."""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from factlint.api import Absent, Evidence, Truth
+from factlint.api.dependencies import Doubt, doubt_about, possible_suppliers, real_distribution
+from factlint.api.python import (
+    Function,
+    PythonSource,
+    conditions,
+    imports_in,
+    is_guarded,
+    last_name,
+    purpose_of,
+    source_at,
+)
+
+_PROBES = "importorskip|find_spec|import_module|import_optional_dependency"
+_MAX_SOURCES = 12
+
+
+def not_installed(truth: Truth, name: str) -> tuple[Evidence, ...]:
+    sites = truth.environment.site_packages if truth.environment else ()
+    return tuple(Evidence(site, None, f"has no {name}") for site in sites[:1])
+
+
+def is_deferred(source: PythonSource, node: ast.AST) -> bool:
+    return isinstance(source.scope(node), Function | ast.Lambda)
+
+
+def is_for_type_checkers(source: PythonSource, node: ast.AST) -> bool:
+    return any(last_name(test) == "TYPE_CHECKING" for test in conditions(source, node))
+
+
+def doubt_at(
+    truth: Truth, source: PythonSource, node: ast.AST, dotted: str, absent: Absent
+) -> Doubt | None:
+    if purpose_of(truth, source.path) == "data" or is_guarded(truth, source, node, ImportError):
+        return Doubt()
+    return doubt_about(truth, dotted, absent, source.path)
+
+
+def doubt_about_package(
+    truth: Truth, source: PythonSource, node: ast.AST, dotted: str, has_real_twin: bool
+) -> Doubt | None:
+    """For a top-level module that nothing is known to provide.
+
+    `has_real_twin` says that a real module is so like it that it must be the one meant.
+    """
+    top = dotted.partition(".")[0]
+    purpose = purpose_of(truth, source.path)
+    real = real_distribution(truth, dotted)
+    if has_real_twin and not real:
+        return None
+    if suppliers := possible_suppliers(truth, source.path, bool(real)):
+        names = ", ".join(list(dict.fromkeys(found.name for found in suppliers))[:3])
+        return Doubt(f"{top} may come with what is declared but not installed: {names}")
+    runs_elsewhere = purpose == "example" or (real and purpose == "script")
+    if runs_elsewhere or (real and is_for_type_checkers(source, node)):
+        return Doubt(f"{top} is not installed")
+    if is_optional(truth, source, node, top):
+        return Doubt(f"{top} is optional and not installed")
+    return None
+
+
+def is_optional(truth: Truth, source: PythonSource, node: ast.AST, top: str) -> bool:
+    """Whether the project can do without a package: it tests for it before this import runs."""
+    if is_deferred(source, node) and _is_tested_for(truth, top):
+        return True
+    stem = source.path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+    return purpose_of(truth, source.path) != "test" and _is_tested_for(truth, stem)
+
+
+def _is_tested_for(truth: Truth, name: str) -> bool:
+    """Whether some file imports a module under a guard, or asks if it is there."""
+    name = re.escape(name)
+    probe = re.compile(rf"""(?:{_PROBES})\(\s*["'](?:[\w.]*\.)?{name}["']""")
+    indented = re.compile(rf"(?m)^[ \t]+(?:import|from) .*\b{name}\b")
+    texts = [found for found in truth.texts_mentioning(name) if found[0].endswith(".py")]
+    if any(probe.search(text) for _, text in texts):
+        return True
+    paths = [path for path, text in texts if indented.search(text)]
+    return any(
+        name in (*statement.module.split("."), *(alias.name for alias in statement.names))
+        and is_guarded(truth, source, statement.node, ImportError)
+        for path in paths[:_MAX_SOURCES]
+        if (source := source_at(truth, path))
+        for statement in imports_in(source)
+    )
