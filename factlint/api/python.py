@@ -1,5 +1,13 @@
 """Python source, and the names that it uses."""
 
+from factlint.truth.python.callees import (
+    Callee,
+    callees,
+    may_take_any_keyword,
+    named_callees,
+    parameters_of_namesakes,
+)
+from factlint.truth.python.decorators import wrappers
 from factlint.truth.python.definitions import (
     Definition,
     Meanings,
@@ -15,7 +23,10 @@ from factlint.truth.python.distributions import (
     providers,
     top_level_names,
 )
+from factlint.truth.python.doubts import may_be_anything
 from factlint.truth.python.guards import conditions, expects_warning, is_guarded, is_handled
+from factlint.truth.python.guesses import likely_members
+from factlint.truth.python.hooks import hooked_modules
 from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.inference import (
     Types,
@@ -24,12 +35,8 @@ from factlint.truth.python.inference import (
     start_screening,
     types_of,
 )
-from factlint.truth.python.lookup import (
-    evidence_for,
-    lookup_dotted,
-    lookup_member,
-    member_names,
-)
+from factlint.truth.python.keywords import constructors, either, lookup_keyword, variants
+from factlint.truth.python.lookup import evidence_for, lookup_dotted, lookup_member, member_names
 from factlint.truth.python.modules import (
     Module,
     module_at,
@@ -39,9 +46,13 @@ from factlint.truth.python.modules import (
     top_module_names,
 )
 from factlint.truth.python.purpose import Purpose, purpose_of
+from factlint.truth.python.receivers import receiver_member
+from factlint.truth.python.records import field_parameters
 from factlint.truth.python.removals import removed_names, removed_strings
+from factlint.truth.python.scopes import lookup_name
 from factlint.truth.python.source import (
     Function,
+    InvalidSyntax,
     PythonSource,
     argument,
     last_name,
@@ -59,19 +70,30 @@ from factlint.truth.python.symbols import (
     refers_to,
     resolve,
 )
+from factlint.truth.python.twins import source_twin
 from factlint.truth.python.variables import (
     given_arguments,
     own_definitions,
     parameter_default,
     reaching,
 )
+from factlint.truth.python.vocabulary import (
+    imported_packages,
+    is_installed_package,
+    is_known_name,
+    is_parameter_name,
+    is_spelled_anywhere,
+    is_spelled_by,
+)
 
 __all__ = [
     "Ancestry",
+    "Callee",
     "Definition",
     "Distribution",
     "Function",
     "Import",
+    "InvalidSyntax",
     "Meanings",
     "Module",
     "Purpose",
@@ -80,41 +102,61 @@ __all__ = [
     "Types",
     "ancestry",
     "argument",
+    "callees",
     "conditions",
+    "constructors",
     "definitions_of",
     "diagnostics",
     "dotted_name",
+    "either",
     "evidence_for",
     "expects_warning",
+    "field_parameters",
     "find_symbols",
     "given_arguments",
     "holders_of",
+    "hooked_modules",
+    "imported_packages",
     "imports_in",
     "inherits",
     "installed_distributions",
     "is_guarded",
     "is_handled",
+    "is_installed_package",
+    "is_known_name",
+    "is_parameter_name",
+    "is_spelled_anywhere",
+    "is_spelled_by",
     "last_name",
+    "likely_members",
     "lookup_dotted",
+    "lookup_keyword",
     "lookup_member",
     "lookup_module",
+    "lookup_name",
+    "may_be_anything",
+    "may_take_any_keyword",
     "member_names",
     "module_at",
     "module_name",
+    "named_callees",
     "own_definitions",
     "own_members",
     "parameter_default",
+    "parameters_of_namesakes",
     "providers",
     "purpose_of",
     "python_source",
     "python_version",
     "reaching",
+    "receiver_member",
     "refers_to",
     "removed_names",
     "removed_strings",
     "resolve",
     "self_class",
     "source_at",
+    "source_twin",
     "sources_mentioning",
     "start_screening",
     "stdlib_lifetime",
@@ -122,4 +164,6 @@ __all__ = [
     "top_level_names",
     "top_module_names",
     "types_of",
+    "variants",
+    "wrappers",
 ]

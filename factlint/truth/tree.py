@@ -157,6 +157,11 @@ class Tree:
         """The path and text of each file that `mentioning` finds, in path order."""
         return [(path, self.text(path)) for path in sorted(self.mentioning(text))]
 
+    @observed
+    def words_near(self, word: str) -> list[str]:
+        """The repository's words that are spelled most like this one, for suggestions."""
+        return self._words.near(self.snapshot, word)
+
     def _cached(self, path: str, entry: Entry | None, read: Callable[[], bytes]) -> File:
         if (path, entry) not in self.cache.files:
             self.cache.files[path, entry] = File(path, read)

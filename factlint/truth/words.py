@@ -15,6 +15,7 @@ from factlint.errors import Unreadable
 
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
 _SEPARATE = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
+_MAX_NEAR = 60
 _MAX_INDEXED_BYTES = 2 * 1024 * 1024
 # These hold neither claims nor definitions, and can outweigh the source.
 _UNINDEXED = (".po", ".mo", ".svg", ".png", ".jpg", ".gif", ".map", ".min.js", ".css", ".lock")
@@ -40,6 +41,17 @@ class WordIndex:
         self.follow(snapshot)
         postings = sorted((self._paths.get(word, []) for word in words_of(text)), key=len)
         return frozenset(postings[0]).intersection(*postings[1:]) if postings else frozenset()
+
+    def near(self, snapshot: Snapshot, word: str) -> list[str]:
+        """The words of the tree that are spelled most like this one."""
+        from rapidfuzz import fuzz, process
+
+        self.follow(snapshot)
+        close = process.extract(
+            word.encode(), self._paths.keys(), scorer=fuzz.ratio, limit=None, score_cutoff=55
+        )
+        best = sorted((-score, found) for found, score, _ in close)[:_MAX_NEAR]
+        return [found.decode(errors="replace") for _, found in best]
 
     def follow(self, snapshot: Snapshot) -> None:
         old, self._snapshot = self._snapshot, snapshot

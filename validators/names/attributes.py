@@ -4,11 +4,18 @@ import ast
 from collections.abc import Iterator
 
 from factlint.api import Absent, File, Finding, Rule, Truth, nearest, validator
+from factlint.api.frameworks import is_derived_name
 from factlint.api.python import (
+    Module,
+    PythonSource,
+    Types,
     diagnostics,
+    hooked_modules,
     is_guarded,
-    lookup_member,
+    is_known_name,
+    likely_members,
     python_source,
+    receiver_member,
     removed_names,
     start_screening,
     types_of,
@@ -18,7 +25,21 @@ UNKNOWN_ATTRIBUTE = Rule(
     "unknown-attribute",
     "An attribute or method that its receiver does not have",
     """\
-Checks `x.name` against the module or class of `x`, in the repository or the installed version.
+Checks `x.name` against the repository and the installed versions. There are two proofs:
+
+- The module or class of `x` is known and lacks the name. Its bases, its subclasses, the classes
+  that a mixin joins, assignments from outside and `__getattr__` hooks are all considered.
+- The class is not known, but nothing in the repository defines the name, nothing installed spells
+  it, and `x` cannot be traced to a proxy, a mock or a package that is not installed.
+
+```python
+response = httpx.get(url)
+response.status       # Response has no attribute status
+response.status_code  # the repair
+```
+
+A use passes behind a version, platform or `hasattr` test, or a handler of `AttributeError`.
+A real name on the wrong receiver goes unseen where the receiver's class cannot be inferred.
 """,
 )
 
@@ -26,16 +47,60 @@ Checks `x.name` against the module or class of `x`, in the repository or the ins
 @validator(UNKNOWN_ATTRIBUTE, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
 def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding]:
     source = python_source(file)
-    spans = {lead.span for lead in diagnostics(truth, file) if lead.suspicion == "attribute"}
-    suspects = [n for n in source.nodes(ast.Attribute) if spans and source.span(n) in spans]
-    for node, types in zip(
-        suspects, types_of(truth, source, [n.value for n in suspects]), strict=True
-    ):
-        owners = tuple(owner for owner in types if owner)
-        answer = lookup_member(truth, owners, node.attr)
-        if isinstance(answer, Absent) and not is_guarded(truth, source, node, AttributeError):
-            message = f"{answer.owner} has no attribute {node.attr}"
-            close = nearest(node.attr, answer.alternatives)
-            yield UNKNOWN_ATTRIBUTE.at(
-                source.name_span(node), node.attr, message, answer.evidence, close
-            )
+    for use, types in _suspects(truth, source).items():
+        answer = receiver_member(truth, source, use, types)
+        if not isinstance(answer, Absent) or is_guarded(truth, source, use, AttributeError):
+            continue
+        if not isinstance(types[0], Module) and is_derived_name(truth, use.attr, file.path):
+            continue
+        if answer.owner:
+            message = f"{answer.owner} has no attribute {use.attr}"
+            close = nearest(use.attr, answer.alternatives)
+        else:
+            message = f"nothing in the repository or its environment defines {use.attr}"
+            close = ()
+        close = close or (() if answer.owner else likely_members(truth, source, use))
+        yield UNKNOWN_ATTRIBUTE.at(source.name_span(use), use.attr, message, answer.evidence, close)
+
+
+def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:
+    """The reads that one of three screens doubts, each with the types of its receiver."""
+    leads: list[ast.Attribute] = []
+    for lead in diagnostics(truth, source.file):
+        if lead.suspicion == "attribute":
+            name = source.file.text_of(lead.span).rpartition(".")[2].strip()
+            uses = source.attributes.get(name, ())
+            leads += [use for use in uses if source.name_span(use).overlaps(lead.span)][:1]
+    unknown = [
+        use
+        for name, uses in source.attributes.items()
+        if truth.environment and not is_known_name(truth, source, name)
+        for use in uses
+    ]
+    suspects = dict(_module_members(truth, source))
+    reads = [u for u in (*leads, *unknown) if isinstance(u.ctx, ast.Load) and u not in suspects]
+    for use, types in zip(reads, types_of(truth, source, [u.value for u in reads]), strict=True):
+        # Where the analyser saw nothing wrong, it knows of a possibility that it cannot name.
+        suspects[use] = types if use in leads else (*types, None)
+    return suspects
+
+
+def _module_members(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.Attribute, Types]]:
+    """Reads on modules with a `__getattr__`, in which an analyser accepts any name."""
+    imported = {alias.asname or alias.name.partition(".")[0] for alias in source.nodes(ast.alias)}
+    for name in imported:
+        modules: dict[str, Types] = {}
+        for read in source.reads.get(name, ()):
+            node: ast.AST = read
+            while isinstance(use := source.parents[node], ast.Attribute):
+                if (dotted := source.imported_name(node)) is None:
+                    break
+                if dotted not in modules:
+                    modules[dotted] = hooked_modules(truth, dotted, source.path)
+                if (
+                    modules[dotted]
+                    and isinstance(use.ctx, ast.Load)
+                    and len(source.bindings(read)) == 1
+                ):
+                    yield use, modules[dotted]
+                node = use

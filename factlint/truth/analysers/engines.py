@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from factlint.errors import UsageError
 
-Suspicion = Literal["attribute", "call", "syntax", "deprecated"]
+Suspicion = Literal["attribute", "call", "name", "syntax", "deprecated"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,6 @@ class Engine:
 
 TY_CODES: dict[str, Suspicion] = {
     "missing-attribute": "attribute",
-    "missing-union-attribute": "attribute",
     "unknown-argument": "call",
     "missing-argument": "call",
     "too-many-positional-arguments": "call",
@@ -50,12 +49,15 @@ TY_CODES: dict[str, Suspicion] = {
     "positional-only-parameter-as-kwarg": "call",
     "no-matching-overload": "call",
     "pydantic-discarded-extra-argument": "call",
+    "unknown-typed-dict-constructor-key": "call",
+    "unresolved-reference": "name",
     "deprecated": "deprecated",
 }
 _PYRIGHT_CODES: dict[str, Suspicion] = {
     "reportAttributeAccessIssue": "attribute",
     "reportFunctionMemberAccess": "attribute",
     "reportCallIssue": "call",
+    "reportUndefinedVariable": "name",
     "reportDeprecated": "deprecated",
 }
 

@@ -13,8 +13,8 @@ from factlint.truth.python.symbols import resolve
 from factlint.truth.truth import Truth
 
 _BROAD = {"Exception", "BaseException"}
-_EXPECTING = re.compile(r"(?i)suppress|raises|assertraises\w*|assert_raises\w*|xfail")
 _WARNING_AWARE = re.compile(r"(?i)\w*(warns|_warnings?|filterwarnings|deprecated)(_?regex|_call)?")
+_EXPECTING = re.compile(r"(?i)suppress|raises|assertraises\w*|assert_raises\w*")
 _SKIPPING = re.compile(r"(?i)skip\w*|xfail|expectedfailure|requires?_\w+|needs_\w+")
 _PROBES = {"hasattr", "getattr", "find_spec", "import_module", "importorskip", "dir", "signature"}
 _PLATFORM_FACTS = re.compile(
@@ -197,6 +197,8 @@ def _in_probing_try(source: PythonSource, node: ast.AST) -> bool:
 
 
 def _expects(source: PythonSource, call: ast.expr, names: set[str]) -> bool:
+    if last_name(call) in ("xfail", "expectedFailure"):
+        return True
     if not isinstance(call, ast.Call) or not _EXPECTING.fullmatch(last_name(call)):
         return False
     given = [*call.args, *(keyword.value for keyword in call.keywords)]

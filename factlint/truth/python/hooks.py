@@ -1,10 +1,233 @@
-"""Works out whether a `__getattr__` can serve a name."""
+"""Works out whether a `__getattr__` can serve a name, by following its branches for that name."""
 
 from __future__ import annotations
 
+import ast
+import contextlib
+import re
+from dataclasses import dataclass
+from enum import Enum, Flag, auto
+
+from factlint.errors import Unreadable
+from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition
+from factlint.truth.python.modules import Module, relative_package, submodule, top_module
+from factlint.truth.python.source import Function, PythonSource, last_name
+from factlint.truth.python.symbols import find_symbols, resolve
+from factlint.truth.python.tables import returned_function, table_strings
+from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
+from factlint.truth.words import words_of
+
+_MODULE_HOOK = re.compile(r"__getattr__(?!\(\s*(?:self|cls))")
+_MAX_CALL_DEPTH = 3
+_NAMESPACES = ("globals", "__dict__", "vars")
 
 
+class _End(Flag):
+    """How a block can end, other than by raising."""
+
+    RAISES = 0
+    RETURNS = auto()
+    GOES_ON = auto()
+
+
+class _Value(Enum):
+    ANY = auto()
+    NAME = auto()
+    # A string that is built around the name.
+    LONGER = auto()
+    NONE = auto()
+    # The owner's own namespace, which is known to lack the name.
+    NAMESPACE = auto()
+    RAISES = auto()
+
+
+@fact
 def hook_may_serve(truth: Truth, hook: Definition, name: str) -> bool:
-    return True
+    """False only if every path through the hook raises for this name."""
+    return _may_return(truth, hook, name, 0)
+
+
+@fact
+def hooked_modules(truth: Truth, dotted: str, importer: str) -> tuple[Module, ...]:
+    """The module that an import names, if its text has a `__getattr__`. Others are not parsed."""
+    level = len(dotted) - len(dotted.lstrip("."))
+    parts = [part for part in dotted.split(".") if part]
+    module = (
+        relative_package(truth, importer, level)
+        if level
+        else top_module(truth, parts.pop(0), importer)
+    )
+    for part in parts:
+        module = module and submodule(truth, module, part)
+    files = filter(None, map(truth.file, module.files if module else ()))
+    if not module or not any(file.derive(_has_module_hook) for file in files):
+        return ()
+    # A package may bind the name of a submodule to something else.
+    return (module,) if find_symbols(truth, dotted, importer) == (module,) else ()
+
+
+def _has_module_hook(file: File) -> bool:
+    with contextlib.suppress(Unreadable):
+        return "__getattr__" in file.text and bool(_MODULE_HOOK.search(file.text))
+    return False
+
+
+def _may_return(truth: Truth, hook: Definition, name: str, depth: int) -> bool:
+    function = returned_function(truth, hook)
+    if function is None or depth > _MAX_CALL_DEPTH:
+        return True
+    assert isinstance(function.node, Function)
+    parameters = [*function.node.args.posonlyargs, *function.node.args.args]
+    if not parameters:
+        return True
+    values = {parameters[-1].arg: _Value.NAME}
+    return bool(_Walk(truth, function.source, name, values, depth).block(function.node.body))
+
+
+@dataclass
+class _Walk:
+    truth: Truth
+    source: PythonSource
+    name: str
+    values: dict[str, _Value]
+    depth: int
+
+    def block(self, statements: list[ast.stmt]) -> _End:
+        ends = _End.RAISES
+        for statement in statements:
+            end = self._statement(statement)
+            ends |= end & _End.RETURNS
+            if not end & _End.GOES_ON:
+                return ends
+        return ends | _End.GOES_ON
+
+    def _statement(self, statement: ast.stmt) -> _End:
+        match statement:
+            case ast.Raise():
+                return _End.RAISES
+            case ast.Return(value=value):
+                raises = value and self._value(value) is _Value.RAISES
+                return _End.RAISES if raises else _End.RETURNS
+            case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
+                result = self._value(value)
+                for target in getattr(statement, "targets", None) or [statement.target]:  # type: ignore[union-attr]
+                    self._bind(target, result)
+                return _End.RAISES if result is _Value.RAISES else _End.GOES_ON
+            case ast.If(test=test, body=body, orelse=orelse):
+                holds = self._holds(test)
+                branches = [body, orelse] if holds is None else [body if holds else orelse]
+                return self._either(branches)
+            case ast.Try(body=body, handlers=handlers, orelse=orelse):
+                return self._either([body + orelse, *(handler.body for handler in handlers)])
+            case ast.For(body=body, orelse=orelse) | ast.While(body=body, orelse=orelse):
+                return self._either([body, orelse]) | _End.GOES_ON
+            case ast.With(body=body):
+                return self.block(body) | _End.GOES_ON
+            case ast.Match():
+                return _End.RETURNS
+        return _End.GOES_ON
+
+    def _either(self, branches: list[list[ast.stmt]]) -> _End:
+        start, ends, outcomes = self.values, _End.RAISES, []
+        for branch in branches:
+            self.values = dict(start)
+            end = self.block(branch)
+            ends |= end
+            outcomes += [self.values] if end & _End.GOES_ON else []
+        first = outcomes[0] if outcomes else {}
+        self.values = {k: v for k, v in first.items() if all(o.get(k) is v for o in outcomes)}
+        return ends
+
+    def _bind(self, target: ast.expr, value: _Value) -> None:
+        for node in ast.walk(target):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                self.values[node.id] = value if node is target else _Value.ANY
+
+    def _value(self, expression: ast.expr) -> _Value:
+        match expression:
+            case ast.Name(id=variable):
+                return self.values.get(variable, _Value.ANY)
+            case ast.NamedExpr(target=target, value=value):
+                self._bind(target, result := self._value(value))
+                return result
+            case ast.JoinedStr(values=parts):
+                fields = [part.value for part in parts if isinstance(part, ast.FormattedValue)]
+                return _Value.LONGER if _Value.NAME in map(self._value, fields) else _Value.ANY
+            case ast.Subscript(value=table, slice=key) if self._lacks(table, key):
+                return _Value.RAISES
+            case ast.Call(func=ast.Attribute(table, "get"), args=[key, *rest]) if self._lacks(
+                table, key
+            ):
+                gives_none = not rest or getattr(rest[0], "value", ...) is None
+                return _Value.NONE if gives_none else _Value.ANY
+            case ast.Call(args=[*_, last]) if self._value(last) is _Value.NAME:
+                return _Value.ANY if self._callee_may_return(expression) else _Value.RAISES
+            case ast.Call() | ast.Attribute() if last_name(expression) in _NAMESPACES:
+                owner = getattr(expression, "value", None)
+                is_own = owner is None or last_name(owner) in ("self", "modules")
+                return (
+                    _Value.NAMESPACE
+                    if is_own and not getattr(expression, "args", ())
+                    else _Value.ANY
+                )
+        return _Value.ANY
+
+    def _callee_may_return(self, call: ast.Call) -> bool:
+        if last_name(call) == "__getattribute__" and "self._" not in ast.unparse(call):
+            return False
+        callees = resolve(self.truth, self.source, call.func)
+        return not callees or any(
+            not isinstance(callee, Definition)
+            or callee.path.endswith(".pyi")
+            or _may_return(self.truth, callee, self.name, self.depth + 1)
+            for callee in callees
+        )
+
+    def _holds(self, test: ast.expr) -> bool | None:
+        match test:
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                holds = self._holds(operand)
+                return None if holds is None else not holds
+            case ast.BoolOp(op=operator, values=values):
+                decisive, results = isinstance(operator, ast.Or), [self._holds(v) for v in values]
+                return (
+                    decisive if decisive in results else None if None in results else not decisive
+                )
+            case ast.Compare(left=left, ops=[operator], comparators=[right]):
+                holds = self._compares(left, operator, right)
+                negated = isinstance(operator, ast.NotEq | ast.NotIn | ast.IsNot)
+                return None if holds is None else holds != negated
+            case ast.Call(
+                func=ast.Attribute(value=subject, attr="startswith" | "endswith" as method),
+                args=[ast.Constant(value=str(affix))],
+            ) if self._value(subject) is _Value.NAME:
+                return bool(getattr(self.name, method)(affix))
+        return False if self._value(test) is _Value.NONE else None
+
+    def _compares(self, left: ast.expr, operator: ast.cmpop, right: ast.expr) -> bool | None:
+        if isinstance(operator, ast.In | ast.NotIn):
+            return False if self._lacks(right, left) else None
+        if not isinstance(operator, ast.Eq | ast.NotEq | ast.Is | ast.IsNot):
+            return None
+        value = self._value(left)
+        if isinstance(right, ast.Constant) and value is _Value.NONE:
+            return right.value is None
+        if isinstance(right, ast.Constant) and value is _Value.NAME:
+            return right.value == self.name
+        return False if self._lacks(right, left) else None
+
+    def _lacks(self, table: ast.expr, key: ast.expr) -> bool:
+        """Whether the key is the name, and the table certainly does not hold it."""
+        value = self._value(key)
+        if value not in (_Value.NAME, _Value.LONGER):
+            return False
+        if self._value(table) is _Value.NAMESPACE:
+            return value is _Value.NAME
+        strings = table_strings(self.truth, self.source, table)
+        if strings is None:
+            return False
+        if value is _Value.NAME:
+            return self.name not in strings
+        return self.name.encode() not in words_of(" ".join(strings))

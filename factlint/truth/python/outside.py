@@ -3,21 +3,139 @@
 from __future__ import annotations
 
 import ast
+import contextlib
+import re
+from collections.abc import Iterator
 
-from factlint.truth.python.modules import Module
-from factlint.truth.python.source import argument, sources_mentioning
-from factlint.truth.python.symbols import resolve
+from factlint.errors import Unreadable
+from factlint.nearest import name_parts
+from factlint.truth.python.definitions import Definition, self_class
+from factlint.truth.python.distributions import normalise, providers
+from factlint.truth.python.installed_words import STDLIB, installed_words
+from factlint.truth.python.modules import Module, is_stdlib_stub
+from factlint.truth.python.source import PythonSource, last_name, sources_mentioning
+from factlint.truth.python.symbols import ancestry, resolve
+from factlint.truth.python.vocabulary import package_of
+from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
+
+_TAKE_NO_ATTRIBUTES = {"str", "bytes", "int", "float", "bool", "list", "dict", "set", "tuple"}
+_SETTERS = ("setattr", "__setattr__", "add_to_class", "contribute_to_class", "object")
 
 
 def is_set_on_module(truth: Truth, module: Module, name: str) -> bool:
     """`module.name = ...` or `setattr(module, "name", ...)`, anywhere in the repository."""
+    return any(
+        module in resolve(truth, source, owner) or last_name(owner) == "modules"
+        for source in sources_mentioning(truth, name)
+        for owner in _owners_given(source, name)
+    )
+
+
+def is_set_from_outside(truth: Truth, cls: Definition, name: str) -> bool:
+    """Whether other code assigns the member to something that may be of this class."""
+    lineage = ancestry(truth, cls).classes
+    if is_stdlib_stub(cls.path) and cls.name in _TAKE_NO_ATTRIBUTES:
+        return False
     for source in sources_mentioning(truth, name):
-        stores = source.attributes.get(name, ())
-        owners = [store.value for store in stores if isinstance(store.ctx, ast.Store)]
-        for call in source.calls("setattr"):
-            if isinstance(call.func, ast.Name) and source.string(argument(call, 1)) == name:
-                owners.append(call.args[0])
-        if any(module in resolve(truth, source, owner) for owner in owners):
+        for owner in _owners_given(source, name):
+            if not self_class(source, owner) and not _is_other_class(truth, source, owner, lineage):
+                return True
+        if _is_attached_in_a_loop(truth, source, lineage):
             return True
+    labels = {part for base in lineage for part in name_parts(base.name)}
+    own = {package_of(truth, base.path) for base in lineage if is_installed(base.path)}
+    return any(
+        owner in {base.name for base in lineage} or _resembles(owner, labels)
+        for package in sorted(own)
+        for owner in _installed_owners(truth, package, name)
+    )
+
+
+def _owners_given(source: PythonSource, name: str) -> Iterator[ast.expr]:
+    for use in source.attributes.get(name, ()):
+        if isinstance(use.ctx, ast.Store):
+            yield use.value
+    for literal in source.strings.get(name, ()):
+        call = source.parents[literal]
+        if isinstance(call, ast.Call) and last_name(call) in _SETTERS:
+            is_patch = last_name(call) in ("object", "setattr") and isinstance(
+                call.func, ast.Attribute
+            )
+            # A patch replaces what exists, unless it is told to create it.
+            if not is_patch or any(k.arg in ("create", "raising") for k in call.keywords):
+                yield call.args[0] if call.args[0] is not literal else call.func
+        elif isinstance(call, ast.Subscript) and last_name(call) == "__dict__":
+            yield getattr(call.value, "value", call)
+
+
+def _is_other_class(
+    truth: Truth, source: PythonSource, owner: ast.expr, lineage: tuple[Definition, ...]
+) -> bool:
+    """Whether the owner is plainly a module, or made from a class that is no relation."""
+    value = source.value(owner)
+    meanings = resolve(truth, source, value.func if isinstance(value, ast.Call) else value)
+    return bool(meanings) and all(
+        isinstance(meaning, Module)
+        or (
+            meaning.is_class
+            and meaning not in lineage
+            and lineage[0] not in (other := ancestry(truth, meaning)).classes
+            and not other.unread
+            and "Mock" not in meaning.name
+        )
+        for meaning in meanings
+    )
+
+
+def _is_attached_in_a_loop(
+    truth: Truth, source: PythonSource, lineage: tuple[Definition, ...]
+) -> bool:
+    """`setattr(Class, name, ...)` with a computed name, in a file that spells the member."""
+    return any(
+        meaning in lineage
+        for call in source.calls("setattr")
+        if len(call.args) == 3 and not isinstance(call.args[1], ast.Constant)
+        for meaning in resolve(truth, source, call.args[0])
+    )
+
+
+def _resembles(variable: str, labels: set[str]) -> bool:
+    """`request` or `req` for an HttpRequest. Text is all that is read of installed callers."""
+    return any(
+        len(part) > 2 and label.startswith(part)
+        for part in name_parts(variable)
+        for label in labels
+    ) or variable in ("app", "obj", "instance", "cls", "new_class", "func", "wrapper", "rv")
+
+
+@fact
+def _installed_owners(truth: Truth, package: str, name: str) -> frozenset[str]:
+    """The variables that are given the attribute, in a package or in those that build on it."""
+    words = installed_words(truth)
+    assignment = re.compile(
+        rf"(\w+)\.{name}(?::[^=\n]+)? = |setattr\((\w+), [\"']{name}[\"']".encode()
+    )
+    users = [package]
+    if package != STDLIB:
+        users += [
+            p for p in words.places if p not in (STDLIB, package) and _builds_on(truth, p, package)
+        ]
+    owners: set[str] = set()
+    for user in users:
+        for path, data in words.sources_holding(user, name):
+            if not is_stdlib_stub(path):
+                owners.update(b"".join(match).decode() for match in assignment.findall(data))
+    return frozenset(owners - {"self"})
+
+
+def _builds_on(truth: Truth, package: str, base: str) -> bool:
+    """Whether a distribution that holds the package requires one that holds the base."""
+    wanted = {distribution.name for distribution in providers(truth, base)}
+    for distribution in providers(truth, package):
+        if (metadata := truth.file(f"{distribution.folder}/METADATA")) is not None:
+            with contextlib.suppress(Unreadable):
+                required = re.findall(r"(?m)^Requires-Dist: ([\w.-]+)", metadata.text)
+                if wanted.intersection(map(normalise, required)):
+                    return True
     return False

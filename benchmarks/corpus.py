@@ -1,0 +1,82 @@
+"""The pinned source distributions that the benchmarks run on, each with its own environment.
+
+python benchmarks/corpus.py FOLDER [tuned|held-out]
+"""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+import tarfile
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from uv import find_uv_bin
+
+
+@dataclass(frozen=True)
+class Release:
+    name: str
+    version: str
+    # Installed beside the project, which is itself installed editable.
+    beside: tuple[str, ...] = ()
+    extras: str = ""
+
+
+HALVES = {
+    "tuned": (
+        Release("flask", "3.1.3", extras="async,dotenv"),
+        Release("httpie", "3.2.4", ("responses", "pytest-mock")),
+        Release("django-oscar", "4.2.1", ("sorl-thumbnail",)),
+        Release("scrapy", "2.19.0"),
+        Release("seaborn", "0.13.2", extras="stats"),
+    ),
+    "held-out": (
+        Release("rich", "15.0.0", ("attrs",)),
+        Release("mkdocs", "1.6.1", extras="i18n"),
+        Release("django-allauth", "65.21.1", ("pytest-django",), "mfa,socialaccount"),
+        Release("beets", "2.14.1", ("responses", "flask")),
+        Release("petl", "1.7.30"),
+    ),
+}
+
+
+def run(*command: str | Path, cwd: Path | None = None) -> str:
+    return subprocess.run(command, cwd=cwd, check=True, text=True, stdout=subprocess.PIPE).stdout
+
+
+def prepare(release: Release, corpus: Path) -> Path:
+    """A git repository that holds the release in one commit, with its environment in `.venv`."""
+    folder = corpus / release.name
+    if (folder / ".git").exists():
+        return folder
+    corpus.mkdir(parents=True, exist_ok=True)
+    uv = find_uv_bin()
+    if not folder.exists():
+        with tempfile.TemporaryDirectory(dir=corpus) as scratch:
+            pin = f"{release.name}=={release.version}"
+            options = ("-q", "--no-deps", "--no-binary", release.name, "-d", scratch)
+            run(uv, "tool", "run", "-q", "pip", "download", *options, pin)
+            with tarfile.open(next(Path(scratch).glob("*.tar.gz"))) as archive:
+                archive.extractall(f"{scratch}/source", filter="data")
+            next(Path(scratch, "source").iterdir()).rename(folder)
+    run(uv, "venv", "-q", "--clear", "--no-project", "-p", sys.executable, folder / ".venv")
+    project = f"{folder}[{release.extras}]" if release.extras else folder
+    run(
+        uv, "pip", "install", "-q", "-p", folder / ".venv", "-e", project, "pytest", *release.beside
+    )
+    identity = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com")
+    for command in (("init", "-q"), ("add", "-A"), (*identity, "commit", "-qm", "release")):
+        run("git", *command, cwd=folder)
+    return folder
+
+
+def python_files(project: Path) -> list[str]:
+    return run("git", "ls-files", "-z", "*.py", cwd=project).split("\0")[:-1]
+
+
+if __name__ == "__main__":
+    for half in sys.argv[2:] or HALVES:
+        for release in HALVES[half]:
+            print(prepare(release, Path(sys.argv[1]).resolve()))

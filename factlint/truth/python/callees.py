@@ -1,0 +1,176 @@
+"""What a call may run: the function or class that it names, and the overrides of a method."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from factlint.truth.python.classes import declared_members
+from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
+from factlint.truth.python.inference import types_of
+from factlint.truth.python.installed_words import STDLIB, installed_words
+from factlint.truth.python.modules import is_stdlib_stub
+from factlint.truth.python.records import declares_record
+from factlint.truth.python.source import Function, PythonSource, last_name, sources_mentioning
+from factlint.truth.python.subclasses import installed_subclasses_spelling, repository_subclasses
+from factlint.truth.python.symbols import ancestry, resolve
+from factlint.truth.python.vocabulary import imported_packages
+from factlint.truth.tree import fact
+from factlint.truth.truth import Truth
+
+
+@dataclass(frozen=True)
+class Callee:
+    definition: Definition
+    # The class of the object that a method is called on.
+    receiver: Definition | None = None
+
+
+def named_callees(truth: Truth, source: PythonSource, call: ast.Call) -> list[Callee]:
+    """What the call runs, where that can be told without inference."""
+    if cls := self_class(source, call.func):
+        is_class = last_name(call.func) != "self"
+        own = Definition(source, cls)
+        return [Callee(c) for c in (own, *repository_subclasses(truth, own))] if is_class else []
+    if isinstance(call.func, ast.Attribute):
+        owner = call.func.value
+        if isinstance(owner, ast.Call) and last_name(owner) == "super":
+            return _inherited(truth, source, call.func)
+        if cls := self_class(source, owner):
+            return _methods(truth, Definition(source, cls), call.func.attr)
+    return _callable(map(_callee, resolve(truth, source, call.func)))
+
+
+def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "") -> list[Callee]:
+    """Nothing, if any possibility is unknown.
+
+    An installed subclass's override counts only where its package spells the keyword.
+    """
+    if found := named_callees(truth, source, call):
+        return found
+    if not isinstance(call.func, ast.Attribute) or last_name(call.func.value) == "super":
+        return []
+    found = []
+    for owner in types_of(truth, source, [call.func.value])[0]:
+        if not isinstance(owner, Definition) or not owner.is_class:
+            return []
+        if owner.name == "NoneType":
+            continue
+        if not (methods := _methods(truth, owner, call.func.attr)):
+            return []
+        packages = [] if is_stdlib_stub(owner.path) else imported_packages(source)
+        for heir in installed_subclasses_spelling(
+            truth, owner, packages, keyword or call.func.attr
+        ):
+            methods += [
+                Callee(method, heir) for method in declared_members(truth, heir, call.func.attr)
+            ]
+        found += methods
+    return _callable(found)
+
+
+@fact
+def may_take_any_keyword(truth: Truth, method: str) -> bool:
+    """Whether anything called by this name, anywhere, may take `**kwargs`. For unknown receivers."""
+    defined = False
+    for source in sources_mentioning(truth, method):
+        if any(isinstance(use.ctx, ast.Store) for use in source.attributes.get(method, ())):
+            return True
+        for node in source.binders.get(method, ()):
+            if isinstance(node, Function):
+                defined = True
+                if node.args.kwarg or set(map(last_name, node.decorator_list)) - {
+                    "staticmethod",
+                    "classmethod",
+                }:
+                    return True
+            elif isinstance(source.scope(node), ast.ClassDef | ast.Module) and not isinstance(
+                node, ast.alias
+            ):
+                return True
+    words = installed_words(truth)
+    header = re.compile(rf"def {method}\((.*?)\)(?::| ->)|\bclass {method}\b".encode(), re.DOTALL)
+    for package in dict.fromkeys([STDLIB, *words.places]):
+        truth.seconds_left()
+        for _, data in words.sources_holding(package, method):
+            for match in header.finditer(data):
+                defined = True
+                if match[1] is None or b"**" in match[1]:
+                    return True
+    return not defined
+
+
+def parameters_of_namesakes(truth: Truth, method: str) -> tuple[str, ...]:
+    """The keywords of the repository's functions of this name, for suggestions."""
+    return tuple(
+        parameter.arg
+        for source in sources_mentioning(truth, method)
+        for node in source.binders.get(method, ())
+        if isinstance(node, Function)
+        for parameter in (*node.args.args, *node.args.kwonlyargs)
+        if parameter.arg not in ("self", "cls")
+    )
+
+
+def _methods(truth: Truth, cls: Definition, name: str) -> list[Callee]:
+    if "Protocol" in map(last_name, getattr(cls.node, "bases", ())):
+        return []
+    own = [Callee(method, cls) for method in declared_members(truth, cls, name)]
+    heirs = repository_subclasses(truth, cls) if own else ()
+    if ancestry(truth, cls).unread and not all(_takes_self(callee) for callee in own):
+        return []
+    overrides = [Callee(m, heir) for heir in heirs for m in declared_members(truth, heir, name)]
+    return _callable([*own, *overrides])
+
+
+def _inherited(truth: Truth, source: PythonSource, use: ast.Attribute) -> list[Callee]:
+    """`super().name` is whatever comes next, in this class or in any that it is mixed into."""
+    node = source.enclosing(use, ast.ClassDef)
+    if (
+        node is None
+        or not node.bases
+        or "Mixin" in node.name
+        or (
+            isinstance(use.value, ast.Call)
+            and use.value.args[:1]
+            and last_name(use.value.args[0]) != node.name
+        )
+    ):
+        return []
+    cls, found = Definition(source, node), []
+    for receiver in (cls, *repository_subclasses(truth, cls)):
+        lineage = ancestry(truth, receiver)
+        if lineage.unread or cls not in lineage.classes:
+            return []
+        later = lineage.classes[lineage.classes.index(cls) + 1 :]
+        holder = next(
+            (base for base in later if use.attr in own_members(base) or declares_record(base)), None
+        )
+        if holder is None or use.attr not in own_members(holder):
+            return []
+        found += [
+            Callee(Definition(holder.source, m), receiver) for m in own_members(holder)[use.attr]
+        ]
+    return _callable(found)
+
+
+def _takes_self(method: Callee) -> bool:
+    """An interface in the style of zope leaves `self` out of its methods."""
+    node = method.definition.node
+    parameters = [*node.args.posonlyargs, *node.args.args] if isinstance(node, Function) else []
+    return method.definition.owner == method.receiver and [p.arg for p in parameters[:1]] in (
+        ["self"],
+        ["cls"],
+    )
+
+
+def _callee(symbol: Symbol | None) -> Callee | None:
+    return Callee(symbol) if isinstance(symbol, Definition) else None
+
+
+def _callable(candidates: Iterable[Callee | None]) -> list[Callee]:
+    found = list(candidates)
+    known = [c for c in found if c and (c.definition.is_function or c.definition.is_class)]
+    return known if len(known) == len(found) else []

@@ -1,0 +1,106 @@
+"""Reasons to doubt what is known of a receiver: it may be a proxy, or not of its inferred type."""
+
+from __future__ import annotations
+
+import ast
+
+from factlint.truth.python.classes import declared_members, is_open
+from factlint.truth.python.definitions import Definition, Symbol
+from factlint.truth.python.dynamics import dynamism
+from factlint.truth.python.inference import definitions_of, types_of
+from factlint.truth.python.modules import Module, top_module
+from factlint.truth.python.origins import Origin, made_classes, origins
+from factlint.truth.python.source import PythonSource, last_name, sources_mentioning
+from factlint.truth.python.vocabulary import imported_packages
+from factlint.truth.tree import fact, is_installed
+from factlint.truth.truth import Truth
+
+_MOCK_MEMBERS = ("return_value", "side_effect", "call_", "called", "assert_")
+# What these give has whatever members it is asked for, or cannot be read ahead of time.
+_MAKE_ANYTHING = {"patch", "create_autospec", "mocker", "importorskip", "import_module", "CDLL"}
+_CONTAINERS = (ast.Dict, ast.List, ast.Set, ast.DictComp, ast.ListComp, ast.SetComp)
+
+
+def may_be_anything(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
+    """Whether the receiver can be traced to a package that is not installed, or to a proxy."""
+    for above in source.ancestors(use):
+        if not isinstance(above, ast.Attribute):
+            break
+        if above.attr.startswith(_MOCK_MEMBERS):
+            return True
+    found = list(origins(truth, source, use.value))
+    if any(_is_beyond_reading(meaning) for origin in found for meaning in origin.meanings):
+        return True
+    called = source.call_of(use) is not None
+    return any(_is_served_by_a_hook(truth, origin, called) for origin in found)
+
+
+@fact
+def is_used_beside_a_missing_package(truth: Truth, name: str) -> bool:
+    """A value of such a package can travel anywhere, but is used near its import too."""
+    return any(
+        not top_module(truth, package, source.path)
+        for source in sources_mentioning(truth, name)
+        if name in source.attributes
+        for package in imported_packages(source)
+    )
+
+
+def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
+    """Whether the receiver's inferred type is of a kind that is often wrong at run time."""
+    receiver = use.value
+    # A proxy that is annotated as what it stands for still has members of its own.
+    if any(declared_members(truth, c, use.attr) for c in made_classes(truth, source, receiver)):
+        return True
+    variables = source.bindings(receiver) if isinstance(receiver, ast.Name) else []
+    values = [receiver, *filter(None, map(source.assigned, variables))]
+    reads = [value for value in values if isinstance(value, ast.Attribute)]
+    # A metaclass turns the fields of a class body into something else.
+    for definitions in definitions_of(truth, source, reads):
+        for found in definitions:
+            is_field = isinstance(found, Definition) and isinstance(found.value, ast.Call)
+            if (
+                isinstance(found, Definition)
+                and is_field
+                and found.owner
+                and dynamism(truth, found.owner)
+            ):
+                return True
+    # An element's type is guessed from the first values of a container, which gets others later.
+    is_element = any(isinstance(value, ast.Subscript) for value in values) or any(
+        source.assigned(variable) is None and isinstance(variable, ast.Name)
+        for variable in variables
+    )
+    return is_element and any(_is_loose_container(o) for o in origins(truth, source, receiver))
+
+
+def _is_loose_container(origin: Origin) -> bool:
+    parent = origin.source.parents[origin.node]
+    is_container = isinstance(origin.node, _CONTAINERS) or (
+        isinstance(origin.node, ast.Call) and last_name(origin.node) in ("dict", "list")
+    )
+    return is_container and isinstance(parent, ast.Assign)
+
+
+def _is_beyond_reading(meaning: Symbol) -> bool:
+    if isinstance(meaning, Module):
+        return meaning.opaque and not meaning.files
+    is_missing = isinstance(meaning.node, ast.alias) and not is_installed(meaning.path)
+    return is_missing or meaning.name in _MAKE_ANYTHING or meaning.name.endswith("Mock")
+
+
+def _is_served_by_a_hook(truth: Truth, origin: Origin, called: bool) -> bool:
+    """Whether an earlier link of the chain is itself a member that only a hook can explain."""
+    read = origin.node
+    if origin.meanings or not isinstance(read, ast.Attribute):
+        return False
+    owners: list[Symbol | None] = [*made_classes(truth, origin.source, read.value)]
+    if isinstance(read.value, ast.Name | ast.Attribute) and not is_installed(origin.source.path):
+        owners += types_of(truth, origin.source, [read.value])[0]
+    return any(
+        isinstance(owner, Definition)
+        and owner.is_class
+        and not declared_members(truth, owner, read.attr)
+        and is_open(truth, owner, read.attr, called)
+        for owner in owners
+    )

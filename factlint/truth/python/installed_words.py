@@ -1,0 +1,123 @@
+"""The words that each installed package spells, read as they are needed and cached on disk."""
+
+from __future__ import annotations
+
+import array
+import bisect
+import contextlib
+import hashlib
+import os
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from factlint.storage import cache_folder, write_whole
+from factlint.truth.python.roots import installed_roots, stdlib_stubs
+from factlint.truth.truth import Truth
+from factlint.truth.words import words_in
+
+STDLIB = "(standard library)"
+_SOURCES = (".py", ".pyi")
+# Compiled modules keep their members' names as plain strings.
+_SPELLING = (*_SOURCES, ".pyx", ".pxd", ".so", ".pyd")
+_MAX_FILE_BYTES = 32 * 1024 * 1024
+_SKIPPED_FOLDERS = {"__pycache__", "tests", "locale", "static", "node_modules", "site-packages"}
+_SKIPPED_IN_STDLIB = {"test", "idlelib", "lib2to3", "pydoc_data", "encodings", "lib-dynload"}
+_INSTALLERS = {"pip", "pkg_resources"}
+
+
+@dataclass(frozen=True)
+class _PackageFile:
+    path: str
+    size: int
+    modified: int
+
+
+class InstalledWords:
+    """One environment's packages, by top-level name."""
+
+    def __init__(self, truth: Truth) -> None:
+        library = truth.environment and truth.environment.stdlib
+        self.places = {STDLIB: [stdlib_stubs(), *([library] if library else [])]}
+        for root in installed_roots(truth):
+            for entry in sorted(truth.children(root)):
+                name, dot, _ = entry.partition(".")
+                name = name.removesuffix("-stubs")
+                is_module = entry.endswith(_SPELLING) or not dot
+                if is_module and name.isidentifier() and name not in _SKIPPED_FOLDERS | _INSTALLERS:
+                    self.places.setdefault(name, []).append(f"{root}/{entry}")
+        self._files: dict[str, list[_PackageFile]] = {}
+        self._hashes: dict[str, array.array[int]] = {}
+
+    @property
+    def loaded(self) -> list[str]:
+        return list(self._hashes)
+
+    def spells(self, package: str, word: str) -> bool:
+        """A collision of hashes can only make a word seem known, which accuses nobody."""
+        hashes, wanted = self.load(package), zlib.crc32(word.encode())
+        index = bisect.bisect_left(hashes, wanted)
+        return index < len(hashes) and hashes[index] == wanted
+
+    def sources_holding(self, package: str, word: str) -> Iterator[tuple[str, bytes]]:
+        """The path and content of the package's Python files that hold the word."""
+        if self.spells(package, word):
+            needle = word.encode()
+            for file in self._listing(package):
+                if file.path.endswith(_SOURCES) and needle in (data := _read(file.path)):
+                    yield file.path, data
+
+    def load(self, package: str) -> array.array[int]:
+        if package not in self._hashes:
+            files = self._listing(package)
+            key = hashlib.sha256(repr(files).encode(errors="replace")).hexdigest()
+            cached = cache_folder("words", key)
+            data = _read(str(cached))
+            if not data or data[:4] != _checksum(data[4:]):
+                words: set[bytes] = set()
+                for file in files:
+                    words |= words_in(_read(file.path))
+                body = array.array("I", sorted(map(zlib.crc32, words))).tobytes()
+                data = _checksum(body) + body
+                with contextlib.suppress(OSError):
+                    write_whole(cached, data)
+            self._hashes[package] = array.array("I", data[4:])
+        return self._hashes[package]
+
+    def _listing(self, package: str) -> list[_PackageFile]:
+        if package not in self._files:
+            skipped = _SKIPPED_FOLDERS | (_SKIPPED_IN_STDLIB if package == STDLIB else set())
+            self._files[package] = list(_walk(self.places.get(package, ()), skipped))
+        return self._files[package]
+
+
+def installed_words(truth: Truth) -> InstalledWords:
+    return truth.resources.get(
+        (InstalledWords, installed_roots(truth)), lambda: InstalledWords(truth)
+    )
+
+
+def _walk(places: Iterable[str], skipped: set[str]) -> Iterator[_PackageFile]:
+    for place in places:
+        paths = [place] if place.endswith(_SPELLING) else []
+        for folder, folders, names in os.walk(place):
+            folders[:] = sorted(name for name in folders if name not in skipped and "." not in name)
+            paths += [f"{folder}/{name}" for name in sorted(names) if name.endswith(_SPELLING)]
+        for path in paths:
+            with contextlib.suppress(OSError):
+                if (status := os.stat(path)).st_size <= _MAX_FILE_BYTES:
+                    yield _PackageFile(
+                        path.replace(os.sep, "/"), status.st_size, status.st_mtime_ns
+                    )
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as stream:
+            return stream.readall()
+    except OSError:
+        return b""

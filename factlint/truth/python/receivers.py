@@ -1,0 +1,147 @@
+"""Whether the value before a dot can have the member after it."""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from factlint.model import Evidence
+from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.python.classes import class_member, declared_members, is_open
+from factlint.truth.python.definitions import Definition, Meanings, Symbol, own_members, self_class
+from factlint.truth.python.doubts import (
+    is_used_beside_a_missing_package,
+    may_be_anything,
+    may_have_another_type,
+)
+from factlint.truth.python.inference import Types
+from factlint.truth.python.lookup import lookup_member
+from factlint.truth.python.modules import Module, is_stdlib_stub
+from factlint.truth.python.source import PythonSource, last_name, sources_mentioning
+from factlint.truth.python.subclasses import installed_subclasses_spelling, repository_subclasses
+from factlint.truth.python.symbols import ancestry, inherits, resolve
+from factlint.truth.python.vocabulary import imported_packages, is_known_name
+from factlint.truth.tree import is_installed
+from factlint.truth.truth import Truth
+
+# Values of these types come in too many shapes for the type to rule a name out.
+_VAGUE = {"object", "type", "Exception", "BaseException", "NoneType", "ModuleType", "super"}
+_VAGUE_HOMES = ("/typing.pyi", "/types.pyi", "/_typeshed/__init__.pyi", "/typing_extensions.pyi")
+_MIXIN = re.compile(r"Mix[Ii]n|(^|[a-z_])(Base|Abstract)")
+_LITERALS = (ast.Constant, ast.JoinedStr, ast.List, ast.Dict, ast.Set, ast.Tuple, ast.ListComp)
+
+
+def receiver_member(
+    truth: Truth, source: PythonSource, use: ast.Attribute, types: Types
+) -> Answer[Meanings]:
+    """There are two proofs of absence: the receiver is known, closed and lacks the name; or
+    nothing anywhere defines the name. An absence of the second kind may have no owner."""
+    owners = [owner for owner in types if owner is None or not _is_none(owner)] or [None]
+    answers = [_member(truth, source, use, owner) if owner else None for owner in owners]
+    if settled := next((a for a in answers if a and not isinstance(a, Absent)), None):
+        return settled
+    closed = [answer for answer in answers if isinstance(answer, Absent)]
+    if len(closed) == len(answers):
+        if isinstance(owners[0], Module) or not may_have_another_type(truth, source, use):
+            return closed[0]
+        owners, closed = [None], []
+    if not truth.environment or is_known_name(truth, source, use.attr):
+        return UNKNOWN
+    if may_be_anything(truth, source, use):
+        return UNKNOWN
+    if None in owners and is_used_beside_a_missing_package(truth, use.attr):
+        return UNKNOWN
+    if closed:
+        return closed[0]
+    for owner in filter(None, owners):
+        if isinstance(answer := lookup_member(truth, (owner,), use.attr), Absent):
+            return answer
+    searched = Evidence(truth.environment.prefix, None, f"no installed package spells {use.attr}")
+    return Absent(use.attr, "", (searched,))
+
+
+def _member(
+    truth: Truth, source: PythonSource, use: ast.Attribute, owner: Symbol
+) -> Answer[Meanings] | None:
+    """None where the owner does not settle it either way."""
+    name, called = use.attr, source.call_of(use) is not None
+    if isinstance(owner, Module):
+        return lookup_member(truth, (owner,), name)
+    if not owner.is_class:
+        return None
+    if found := declared_members(truth, owner, name):
+        return Present(found)
+    if _is_vague(owner):
+        return None
+    if is_open(truth, owner, name, called):
+        return UNKNOWN
+    is_self = self_class(source, use.value) is not None
+    if not _is_exact(truth, source, use.value):
+        heirs = repository_subclasses(truth, owner)
+        if is_self and any(is_open(truth, heir, name, called) for heir in heirs):
+            return UNKNOWN
+        if not is_self:
+            is_shared = is_stdlib_stub(owner.path) and not inherits(
+                truth, owner, "builtins.Exception"
+            )
+            packages = [] if is_shared else imported_packages(source)
+            heirs += tuple(installed_subclasses_spelling(truth, owner, packages, name))
+        if any(declared_members(truth, heir, name) for heir in heirs):
+            return UNKNOWN
+        if _has_a_distant_heir(truth, owner, name) or (
+            is_self and _awaits_a_host(truth, source, owner, heirs)
+        ):
+            return None
+    answer = class_member(truth, owner, name, called)
+    return answer if isinstance(answer, Absent) else None
+
+
+def _is_none(owner: Symbol) -> bool:
+    return isinstance(owner, Definition) and owner.name == "NoneType"
+
+
+def _is_vague(cls: Definition) -> bool:
+    assert isinstance(cls.node, ast.ClassDef)
+    if is_stdlib_stub(cls.path) and (cls.name in _VAGUE or cls.path.endswith(_VAGUE_HOMES)):
+        return True
+    return "Protocol" in map(last_name, cls.node.bases)
+
+
+def _is_exact(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
+    """A literal, a class itself or a call of one cannot be a subclass."""
+    value = source.value(receiver)
+    if isinstance(value, _LITERALS):
+        return True
+    meanings = resolve(truth, source, value.func if isinstance(value, ast.Call) else value)
+    return bool(meanings) and all(
+        isinstance(meaning, Definition)
+        and meaning.is_class
+        and not ancestry(truth, meaning).find("__new__")
+        for meaning in meanings
+    )
+
+
+def _has_a_distant_heir(truth: Truth, cls: Definition, name: str) -> bool:
+    """A class that has the name, and derives from this one through a library or a computed base."""
+    for source in sources_mentioning(truth, name):
+        for node in source.nodes(ast.ClassDef):
+            if node.bases and name in own_members(holder := Definition(source, node)):
+                lineage = ancestry(truth, holder)
+                if cls in lineage.classes or (lineage.unread and not is_installed(cls.path)):
+                    return True
+    return False
+
+
+def _awaits_a_host(
+    truth: Truth, source: PythonSource, cls: Definition, heirs: tuple[Definition, ...]
+) -> bool:
+    """A class that is there to be combined or extended, perhaps by code outside the repository."""
+    assert isinstance(cls.node, ast.ClassDef)
+    names = [cls.name, source.file.name.title(), *map(last_name, cls.node.bases)]
+    if _MIXIN.search(cls.name) or "ABC" in names or any("Mixin" in name for name in names[1:2]):
+        return True
+    lineage = ancestry(truth, cls).classes
+    if all("Mixin" in base.name for base in lineage[1:]) and len(lineage) > 1:
+        return True
+    # Its subclasses may attach the member in ways of their own.
+    return any(len(getattr(heir.node, "bases", ())) > 1 for heir in heirs)

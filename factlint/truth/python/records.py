@@ -1,0 +1,138 @@
+"""Classes whose constructor is made from their fields: dataclasses, attrs and Pydantic."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+
+from factlint.truth.python.definitions import Definition, string_constants
+from factlint.truth.python.source import Function, last_name
+from factlint.truth.python.symbols import ancestry, resolve
+from factlint.truth.tree import fact
+from factlint.truth.truth import Truth
+
+_DECORATORS = {"dataclass", "define", "frozen", "mutable", "attrs", "s", "attributes"}
+_BASES = ("NamedTuple", "TypedDict")
+_CONFIG_NAMES = ("model_config", "Config", "__pydantic_config__")
+
+
+@fact
+def is_record_maker(truth: Truth, maker: Definition) -> bool:
+    """A decorator, metaclass or base that is marked as building a constructor from fields."""
+    node = maker.node
+    if not isinstance(node, Function | ast.ClassDef):
+        return False
+    if "dataclass_transform" in map(last_name, node.decorator_list):
+        return True
+    if isinstance(node, Function):
+        return node.name in _DECORATORS and ("/attr" in maker.path or "dataclasses" in maker.path)
+    written = [keyword.value for keyword in node.keywords if keyword.arg == "metaclass"]
+    metaclasses = (found for name in written for found in resolve(truth, maker.source, name))
+    return any(
+        isinstance(found, Definition) and found != maker and is_record_maker(truth, found)
+        for found in metaclasses
+    )
+
+
+def declares_record(cls: Definition) -> bool:
+    """Whether this class's own decorator or base writes its constructor."""
+    assert isinstance(cls.node, ast.ClassDef)
+    for decorator in cls.node.decorator_list:
+        opts_out = any(
+            keyword.arg == "init" and getattr(keyword.value, "value", True) is False
+            for keyword in getattr(decorator, "keywords", ())
+        )
+        if last_name(decorator) in _DECORATORS and not opts_out:
+            return True
+    return any(last_name(base) in _BASES for base in cls.node.bases)
+
+
+@fact
+def field_names(truth: Truth, cls: Definition) -> tuple[tuple[str, ...], frozenset[str]] | None:
+    """The fields, and the other spellings that the constructor may take. None if it takes any."""
+    lineage = ancestry(truth, cls)
+    if allows_extra_fields(lineage.classes) or lineage.unread:
+        return None
+    fields: dict[str, None] = {}
+    spellings: set[str] = set()
+    for base in lineage.classes:
+        assert isinstance(base.node, ast.ClassDef)
+        if is_record_maker(truth, base):
+            continue
+        for statement in base.node.body:
+            if (
+                isinstance(statement, ast.AnnAssign)
+                and last_name(statement.annotation) != "ClassVar"
+            ):
+                fields[last_name(statement.target)] = None
+            elif isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Call):
+                fields |= dict.fromkeys(map(last_name, statement.targets))
+            # An alias, or a key that a validator takes out of the input.
+            if not isinstance(statement, ast.Expr):
+                spellings.update(text for text, _ in string_constants(statement))
+        for decorator in base.node.decorator_list:
+            spellings.update(text for text, _ in string_constants(decorator))
+    for name in _CONFIG_NAMES:
+        fields.pop(name, None)
+    # attrs drops a leading underscore, and an alias generator changes the case.
+    spellings.update(
+        _folded(name) for name in fields if name[:1] == "_" or _has_aliases(lineage.classes)
+    )
+    return tuple(fields), frozenset(spellings)
+
+
+def field_parameters(truth: Truth, cls: Definition) -> ast.arguments | None:
+    """The most lenient signature that a plain dataclass or named tuple can have."""
+    fields: dict[str, bool] = {}
+    for base in reversed(ancestry(truth, cls).classes):
+        assert isinstance(base.node, ast.ClassDef)
+        makers = {*map(last_name, base.node.decorator_list), *map(last_name, base.node.bases)}
+        if makers & {"TypedDict", *_DECORATORS} - {"dataclass"} or is_record_maker(truth, base):
+            return None
+        for statement in base.node.body if declares_record(base) else ():
+            if isinstance(statement, ast.AnnAssign) and "ClassVar" not in ast.dump(
+                statement.annotation
+            ):
+                name = last_name(statement.target)
+                fields[name] = statement.value is None and name != "_" and fields.get(name, True)
+    # Optional fields may be keyword-only, so the required ones are taken to come first.
+    names = sorted(fields, key=lambda name: not fields[name])
+    defaults: list[ast.expr] = [ast.Constant(...) for required in fields.values() if not required]
+    return ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, defaults)
+
+
+def takes_field(fields: tuple[tuple[str, ...], frozenset[str]], keyword: str) -> bool:
+    return keyword in fields[0] or not fields[1].isdisjoint((keyword, _folded(keyword)))
+
+
+def allows_extra_fields(classes: Iterable[Definition]) -> bool:
+    """Pydantic's `extra="allow"`, or a configuration that is made elsewhere and may say so."""
+    for cls in classes:
+        for setting in _settings(cls):
+            value = getattr(setting, "value", None)
+            if isinstance(value, ast.Name | ast.Attribute) and isinstance(setting, ast.stmt):
+                return True
+            words = {getattr(node, "value", None) for node in ast.walk(setting)}
+            if "allow" in words or "allow" in map(last_name, ast.walk(setting)):
+                return True
+    return False
+
+
+def _has_aliases(classes: Iterable[Definition]) -> bool:
+    return any(
+        "alias_generator" in ast.dump(setting) for cls in classes for setting in _settings(cls)
+    )
+
+
+def _settings(cls: Definition) -> list[ast.AST]:
+    assert isinstance(cls.node, ast.ClassDef)
+    found: list[ast.AST] = [keyword for keyword in cls.node.keywords if keyword.arg != "metaclass"]
+    for statement in cls.node.body:
+        targets = getattr(statement, "targets", [getattr(statement, "target", statement)])
+        if getattr(statement, "name", last_name(targets[0])) in _CONFIG_NAMES:
+            found.append(statement)
+    return found
+
+
+def _folded(name: str) -> str:
+    return name.replace("_", "").lower()

@@ -1,0 +1,116 @@
+"""The classes that derive from a class: a value may be one of them, whatever its declared type."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterable
+
+from factlint.errors import Unreadable
+from factlint.truth.file import File
+from factlint.truth.python.definitions import Definition
+from factlint.truth.python.installed_words import installed_words
+from factlint.truth.python.source import PythonSource, last_name, source_at
+from factlint.truth.python.symbols import ancestry, dotted_name
+from factlint.truth.python.vocabulary import package_of
+from factlint.truth.tree import fact
+from factlint.truth.truth import Truth
+
+_CLASS_HEADER = re.compile(rb"class[ ]+(\w+)[\[(]([^:]*)")
+
+
+@fact
+def repository_subclasses(truth: Truth, cls: Definition) -> tuple[Definition, ...]:
+    """Descendants that reach the class through the repository's own classes."""
+    found = [cls]
+    for parent in found:
+        truth.seconds_left()
+        naming = re.compile(
+            rf"\bclass \w+[\[(][^:]*\b{parent.name}\b|\b{parent.name} as | = {parent.name}\b"
+        )
+        for path in sorted(truth.mentioning(parent.name)):
+            file = truth.file(path) if path.endswith(".py") else None
+            if file and _matches(naming, file) and (source := source_at(truth, path)):
+                found += [c for c in _deriving(truth, source, parent) if c not in found]
+    return tuple(found[1:])
+
+
+def installed_subclasses_spelling(
+    truth: Truth, cls: Definition, packages: Iterable[str], name: str
+) -> list[Definition]:
+    """Descendants in these packages, for each package that spells the name at all."""
+    words = installed_words(truth)
+    wanted = dict.fromkeys([package_of(truth, cls.path), *packages])
+    spelling = [package for package in wanted if package and words.spells(package, name)]
+    return [
+        found for package in spelling for found in _installed_subclasses(truth, cls, package, name)
+    ]
+
+
+def is_same_class(truth: Truth, one: Definition, other: Definition) -> bool:
+    """A stub and its source describe one class."""
+    return one == other or (
+        one.name == other.name and dotted_name(truth, one) == dotted_name(truth, other)
+    )
+
+
+@fact
+def _installed_subclasses(
+    truth: Truth, cls: Definition, package: str, name: str
+) -> tuple[Definition, ...]:
+    """Class headers are matched as text, so that only the files which matter are parsed."""
+    headers = _class_headers(truth, package)
+    holding = {path for path, _ in installed_words(truth).sources_holding(package, name)}
+    holding_classes = {
+        child for rows in headers.values() for path, child, _ in rows if path in holding
+    }
+    names, candidates = [cls.name], []
+    for parent in names:
+        for path, child, bases in headers.get(parent, ()):
+            names += [child] if child not in names else []
+            if path in holding or (len(bases) > 1 and holding_classes & set(bases) - {parent}):
+                candidates.append((path, child))
+    found = []
+    for path, child in dict.fromkeys(candidates):
+        truth.seconds_left()
+        source = source_at(truth, path)
+        for node in source.nodes(ast.ClassDef) if source else ():
+            if source and node.name == child:
+                above = ancestry(truth, Definition(source, node)).classes
+                found += (
+                    [above[0]] if any(is_same_class(truth, cls, base) for base in above) else []
+                )
+    return tuple(found)
+
+
+@fact
+def _class_headers(truth: Truth, package: str) -> dict[str, list[tuple[str, str, list[str]]]]:
+    """For each word in a list of bases: the file, the class and all of those words."""
+    headers: dict[str, list[tuple[str, str, list[str]]]] = {}
+    for path, data in installed_words(truth).sources_holding(package, "class"):
+        for child, written in _CLASS_HEADER.findall(data):
+            bases = re.findall(r"\w+", re.sub(r"\[.*?\]", "", written.decode(errors="replace")))
+            for base in bases:
+                headers.setdefault(base, []).append((path, child.decode(), bases))
+    return headers
+
+
+def _deriving(truth: Truth, source: PythonSource, parent: Definition) -> list[Definition]:
+    renames = any(alias.name == parent.name and alias.asname for alias in source.nodes(ast.alias))
+    found = []
+    for node in source.nodes(ast.ClassDef):
+        written = [last_name(source.value(base)) for base in node.bases]
+        if parent.name in written or (renames and written):
+            lineage = ancestry(truth, Definition(source, node))
+            # A base that cannot be read may be this very class.
+            unread = any(name.endswith(f".{parent.name}") for name in lineage.unread)
+            if unread or any(is_same_class(truth, parent, base) for base in lineage.classes[1:]):
+                found.append(lineage.classes[0])
+    return found
+
+
+def _matches(pattern: re.Pattern[str], file: File) -> bool:
+    try:
+        return bool(pattern.search(file.text))
+    except Unreadable:
+        return False

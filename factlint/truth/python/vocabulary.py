@@ -1,0 +1,218 @@
+"""Whether anything at all, in the repository or its environment, could give a name a meaning."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+
+from factlint.errors import Unreadable
+from factlint.truth.file import PYTHON_SUFFIXES, File
+from factlint.truth.python.installed_words import STDLIB, installed_words
+from factlint.truth.python.modules import is_stdlib_stub, module_name, top_module
+from factlint.truth.python.source import (
+    PythonSource,
+    argument,
+    last_name,
+    python_source,
+    sources_mentioning,
+)
+from factlint.truth.tree import fact, is_installed
+from factlint.truth.truth import Truth
+
+_PROSE = (".md", ".mdx", ".mdc", ".rst", ".txt", ".adoc")
+# A template reads attributes, as Python does, and defines none.
+_TEMPLATES = (".html", ".jinja", ".jinja2", ".j2")
+BUILTIN_MEMBERS = frozenset(
+    name for kind in (str, bytes, list, dict, set, int, float, type, OSError) for name in dir(kind)
+)
+
+
+def is_known_name(truth: Truth, source: PythonSource, name: str) -> bool:
+    """Whether the repository defines a member of this name, or anything installed spells it.
+
+    The answer does not depend on the order of the search, which goes from cheap to dear.
+    """
+    if name in BUILTIN_MEMBERS or name.startswith("__"):
+        return True
+    return (
+        is_spelled_by(truth, installed_words(truth).loaded, name)
+        or _defines(source, name)
+        or is_defined_in_repository(truth, name)
+        or is_spelled_anywhere(truth, source, name)
+    )
+
+
+def is_spelled_anywhere(truth: Truth, source: PythonSource, name: str) -> bool:
+    """By any installed package. Those that the file imports are read first."""
+    places = installed_words(truth).places
+    return is_spelled_by(truth, dict.fromkeys([STDLIB, *imported_packages(source), *places]), name)
+
+
+def is_installed_package(truth: Truth, top_level: str) -> bool:
+    return top_level in installed_words(truth).places and not _is_own_package(truth, top_level)
+
+
+@fact
+def is_parameter_name(truth: Truth, name: str) -> bool:
+    """Whether the repository has the name as a parameter, a field or a string."""
+    signature = re.compile(
+        rf"(?m)(?:def \w+\([^()]*[ ,]|def \w+\(|^[ ]+){name}(?:[,):]| = )|[\"']{name}[\"']"
+    )
+    files = [
+        f
+        for path in sorted(truth.mentioning(name))
+        if path.endswith(PYTHON_SUFFIXES) and (f := truth.file(path))
+    ]
+    try:
+        return any(signature.search(file.text) for file in files) or any(
+            isinstance(node, ast.arg)
+            for file in files
+            for node in python_source(file).binders.get(name, ())
+        )
+    except Unreadable:
+        return True
+
+
+def is_spelled_by(truth: Truth, packages: Iterable[str], name: str) -> bool:
+    """An installed copy of the project itself is out of date, and does not count."""
+    words = installed_words(truth)
+    for package in packages:
+        if package not in words.loaded:
+            truth.seconds_left()
+        if words.spells(package, name) and not _is_own_package(truth, package):
+            return True
+    return False
+
+
+def package_of(truth: Truth, path: str) -> str:
+    """The installed package that holds a file; empty for a file of the repository."""
+    if not is_installed(path):
+        return ""
+    top = module_name(truth, path).partition(".")[0]
+    return STDLIB if is_stdlib_stub(path) or top not in installed_words(truth).places else top
+
+
+def imported_packages(source: PythonSource) -> list[str]:
+    """The top-level names that a file imports."""
+    return source.file.derive(_imported_packages)
+
+
+@fact
+def is_defined_in_repository(truth: Truth, name: str) -> bool:
+    """As a member of a class or module, or as data from which a member can be made."""
+    plain = re.compile(rf"(?m)^[ \t]*(?:(?:async )?def|class) {name}\b|\bself\.{name} = ")
+    doubtful = []
+    for path in sorted(truth.mentioning(name)):
+        if path.endswith(PYTHON_SUFFIXES) and (file := truth.file(path)):
+            doubtful.append(file)
+        elif not path.lower().endswith(_PROSE + _TEMPLATES):
+            return True
+    try:
+        if any(plain.search(file.text) for file in doubtful):
+            return True
+        if any(_defines(python_source(file), name) for file in doubtful):
+            return True
+    except Unreadable:
+        return True
+    return _is_assembled(truth, name)
+
+
+@fact
+def is_data_name(truth: Truth, name: str) -> bool:
+    """Whether the repository has the name in a string, a keyword or a data file."""
+    elsewhere = (path for path in truth.mentioning(name) if not path.endswith(PYTHON_SUFFIXES))
+    if any(not path.lower().endswith(_PROSE + _TEMPLATES) for path in elsewhere):
+        return True
+    in_code = any(_gives_as_data(source, name) for source in sources_mentioning(truth, name))
+    return in_code or _is_assembled(truth, name)
+
+
+def _defines(source: PythonSource, name: str) -> bool:
+    for binder in source.binders.get(name, ()):
+        is_variable = isinstance(binder, ast.Name | ast.arg)
+        if not is_variable or isinstance(source.scope(binder), ast.ClassDef | ast.Module):
+            return True
+        if source.calls("locals") or any(name in s.names for s in source.nodes(ast.Global)):
+            return True
+    if any(isinstance(use.ctx, ast.Store) for use in source.attributes.get(name, ())):
+        return True
+    return _gives_as_data(source, name)
+
+
+def _gives_as_data(source: PythonSource, name: str) -> bool:
+    givers = source.file.derive(_data_names).get(name, ())
+    return any(not _only_labels_a_read(source, giver, name) for giver in givers)
+
+
+def _data_names(file: File) -> dict[str, list[ast.AST]]:
+    source = python_source(file)
+    names: dict[str, list[ast.AST]] = {}
+    for keyword in source.nodes(ast.keyword):
+        names.setdefault(keyword.arg or "", []).append(keyword)
+    for text, nodes in source.strings.items():
+        for word in (text,) if text.isidentifier() else re.findall(r"\w+", text):
+            names.setdefault(word, []).extend(nodes)
+    return names
+
+
+def _only_labels_a_read(source: PythonSource, giver: ast.AST, name: str) -> bool:
+    """`size=box.size`, `{"size": box.size}` and `f"size: {box.size}"` give a box no size."""
+    parent = source.parents[giver]
+    labelled = giver if isinstance(giver, ast.keyword) else parent
+    if isinstance(parent, ast.Dict) and giver in parent.keys:
+        labelled = parent.values[parent.keys.index(giver)]
+    elif not isinstance(labelled, ast.keyword | ast.JoinedStr):
+        return False
+    reads = source.attributes.get(name, ())
+    return any(labelled is read or labelled in source.ancestors(read) for read in reads)
+
+
+def _is_assembled(truth: Truth, name: str) -> bool:
+    """`setattr(x, f"get_{kind}", ...)` or `setattr(x, kind.upper(), ...)`, for a known `kind`."""
+    for pattern, changes_case in _assembled_names(truth):
+        if match := re.fullmatch(pattern, name):
+            parts = [part.swapcase() if changes_case else part for part in match.groups()]
+            if all(map(truth.mentioning, parts)):
+                return True
+    return False
+
+
+@fact
+def _assembled_names(truth: Truth) -> frozenset[tuple[str, bool]]:
+    shapes = set()
+    for source in sources_mentioning(truth, "setattr"):
+        for call in source.calls("setattr"):
+            if (given := argument(call, 1)) is not None:
+                value = source.value(given)
+                pattern = "".join(_shape(value))
+                changes_case = any(last_name(n) in ("upper", "lower") for n in ast.walk(value))
+                if "(" in pattern and (changes_case or pattern.replace("(.+)", "").strip("_")):
+                    shapes.add((pattern, changes_case))
+    return frozenset(shapes)
+
+
+def _shape(expression: ast.expr) -> Iterator[str]:
+    match expression:
+        case ast.Constant(value=str(text)):
+            yield "(.+)".join(map(re.escape, re.split(r"%s|\{\w*\}", text)))
+        case ast.JoinedStr(values=parts):
+            yield from (piece for part in parts for piece in _shape(part))
+        case ast.BinOp(left=left, op=ast.Add(), right=right):
+            yield from (*_shape(left), *_shape(right))
+        case ast.BinOp(left=text, op=ast.Mod()) | ast.Call(func=ast.Attribute(text, "format")):
+            yield from _shape(text)
+        case _:
+            yield "(.+)"
+
+
+@fact
+def _is_own_package(truth: Truth, package: str) -> bool:
+    module = top_module(truth, package) if package != STDLIB else None
+    return bool(module and module.is_first_party and not module.is_namespace)
+
+
+def _imported_packages(file: File) -> list[str]:
+    source = python_source(file)
+    targets = (source.import_target(alias) for alias in source.nodes(ast.alias))
+    return [top for top in dict.fromkeys(name.partition(".")[0] for name in targets) if top]

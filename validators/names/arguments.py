@@ -1,0 +1,154 @@
+"""Calls whose arguments cannot bind to the real signature."""
+
+import ast
+from collections.abc import Iterator
+
+from factlint.api import File, Finding, Rule, Truth, validator
+from factlint.api.python import (
+    Callee,
+    Definition,
+    Function,
+    PythonSource,
+    callees,
+    constructors,
+    evidence_for,
+    field_parameters,
+    last_name,
+    python_source,
+    removed_names,
+    resolve,
+    source_twin,
+    start_screening,
+    variants,
+    wrappers,
+)
+
+from .leads import doubted_calls, is_expected_to_fail
+
+WRONG_ARGUMENTS = Rule(
+    "wrong-arguments",
+    "A call that cannot bind to the real signature",
+    """\
+Checks that a call gives every required parameter, no more positional arguments than there is room
+for, and no parameter twice. Types are not checked.
+
+```python
+def connect(host, port): ...
+connect("db")        # connect() needs port
+connect("db", 5432)  # the repair
+```
+
+A call passes where it unpacks `*args` or `**kwargs`, where a decorator or an override may have
+another signature, behind a version test, and under a handler of `TypeError`.
+""",
+)
+
+
+@validator(WRONG_ARGUMENTS, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
+def wrong_arguments(file: File, truth: Truth) -> Iterator[Finding]:
+    source = python_source(file)
+    for call in sorted(doubted_calls(truth, source), key=source.span):
+        if any(isinstance(a, ast.Starred) for a in call.args) or any(
+            not k.arg for k in call.keywords
+        ):
+            continue
+        signatures = [
+            s for c in callees(truth, source, call) for s in _signatures(truth, source, call, c)
+        ]
+        faults = [signature and _fault(call, *signature[1:]) for signature in signatures]
+        if (
+            faults
+            and all(faults)
+            and signatures[0]
+            and not is_expected_to_fail(truth, source, call)
+        ):
+            definition, parameters, _ = signatures[0]
+            name = last_name(call)
+            yield WRONG_ARGUMENTS.at(
+                source.name_span(call.func),
+                name,
+                f"{name}() {faults[0]}",
+                [evidence_for(truth, definition)],
+                [f"{name}({_shown(parameters, signatures[0][2])})"],
+            )
+
+
+# The definition, its parameters, and whether Python supplies the first.
+_Signature = tuple[Definition, ast.arguments, bool]
+
+
+def _signatures(
+    truth: Truth, source: PythonSource, call: ast.Call, callee: Callee
+) -> Iterator[_Signature | None]:
+    """None for one that cannot be read."""
+    definition = callee.definition
+    targets = (
+        constructors(truth, definition) if definition.is_class else variants(truth, definition)
+    )
+    if not targets:
+        yield None
+    for target in targets or ():
+        if target.is_class:
+            fields = field_parameters(truth, target)
+            yield (target, fields, False) if fields else None
+            continue
+        for function in (target, *filter(None, [source_twin(truth, target)])):
+            if not isinstance(function.node, Function) or wrappers(truth, function):
+                yield None
+            else:
+                yield (
+                    function,
+                    function.node.args,
+                    definition.is_class or _is_bound(truth, source, call, function),
+                )
+
+
+def _is_bound(truth: Truth, source: PythonSource, call: ast.Call, function: Definition) -> bool:
+    assert isinstance(function.node, Function)
+    decorators = set(map(last_name, function.node.decorator_list))
+    if not function.owner or "staticmethod" in decorators or function.name == "__new__":
+        return False
+    if "classmethod" in decorators:
+        return True
+    owners = resolve(truth, source, call.func.value) if isinstance(call.func, ast.Attribute) else ()
+    return not any(isinstance(owner, Definition) and owner.is_class for owner in owners)
+
+
+def _fault(call: ast.Call, parameters: ast.arguments, is_bound: bool) -> str:
+    """Why the call cannot bind; empty if it can, or if an unknown keyword is the better report."""
+    positional = [parameter.arg for parameter in (*parameters.posonlyargs, *parameters.args)]
+    required = positional[: len(positional) - len(parameters.defaults)]
+    by_keyword = [parameter.arg for parameter in (*parameters.args, *parameters.kwonlyargs)]
+    pairs = zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True)
+    required += [parameter.arg for parameter, default in pairs if default is None]
+    keywords = [keyword.arg for keyword in call.keywords]
+    filled = positional[: len(call.args) + is_bound]
+    if not parameters.kwarg and any(keyword not in by_keyword for keyword in keywords):
+        return ""
+    if not parameters.vararg and len(call.args) + is_bound > len(positional):
+        room = max(len(positional) - is_bound, 0)
+        return f"takes at most {room} positional argument{'s' * (room != 1)}, not {len(call.args)}"
+    if twice := [name for name in filled if name in keywords and name in by_keyword]:
+        return f"is given {twice[0]} twice"
+    missing = [name for name in required if name not in (*filled, *keywords)]
+    return f"needs {', '.join(missing)}" if missing else ""
+
+
+def _shown(parameters: ast.arguments, is_bound: bool) -> str:
+    """The parameters without annotations, and with `...` for each default."""
+
+    def bare(group: list[ast.arg]) -> list[ast.arg]:
+        return [ast.arg(parameter.arg) for parameter in group]
+
+    elided = ast.Constant(...)
+    plain = ast.arguments(
+        bare(parameters.posonlyargs),
+        bare(parameters.args),
+        parameters.vararg and ast.arg(parameters.vararg.arg),
+        bare(parameters.kwonlyargs),
+        [default and elided for default in parameters.kw_defaults],
+        parameters.kwarg and ast.arg(parameters.kwarg.arg),
+        [elided for _ in parameters.defaults],
+    )
+    first, _, rest = ast.unparse(plain).partition(", ")
+    return rest.removeprefix("/, ") if is_bound and first[:1] != "*" else ast.unparse(plain)

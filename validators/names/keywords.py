@@ -1,0 +1,114 @@
+"""Keywords that the callee does not take."""
+
+import ast
+from collections.abc import Iterator
+
+from factlint.api import (
+    UNKNOWN,
+    Absent,
+    Answer,
+    Evidence,
+    File,
+    Finding,
+    Rule,
+    Truth,
+    nearest,
+    validator,
+)
+from factlint.api.python import (
+    Definition,
+    PythonSource,
+    callees,
+    either,
+    imported_packages,
+    is_installed_package,
+    is_parameter_name,
+    is_spelled_anywhere,
+    is_spelled_by,
+    last_name,
+    lookup_keyword,
+    may_be_anything,
+    may_take_any_keyword,
+    named_callees,
+    parameters_of_namesakes,
+    python_source,
+    removed_names,
+    start_screening,
+)
+
+from .leads import doubted_calls, is_expected_to_fail
+
+UNKNOWN_KEYWORD = Rule(
+    "unknown-keyword",
+    "A keyword argument that the function or class does not take",
+    """\
+Checks each keyword against the real signature: a function's, a method's and its overrides', a
+constructor's, or the fields of a dataclass, an attrs class or a Pydantic model (which would drop
+the value silently). `**kwargs` is followed for as long as it is only passed on.
+
+```python
+httpx.get(url, allow_redirects=True)   # httpx.get() has no parameter allow_redirects
+httpx.get(url, follow_redirects=True)  # the repair
+```
+
+A call passes behind a version test or a handler of `TypeError`, and where `**kwargs` is stored,
+searched or ignored, or a decorator may take the keyword.
+""",
+)
+
+
+@validator(UNKNOWN_KEYWORD, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
+def unknown_keywords(file: File, truth: Truth) -> Iterator[Finding]:
+    source = python_source(file)
+    doubted = doubted_calls(truth, source)
+    for keyword in source.nodes(ast.keyword):
+        call = source.parents[keyword]
+        if not keyword.arg or not isinstance(call, ast.Call):
+            continue
+        if call not in doubted and not _is_suspect(truth, source, call, keyword.arg):
+            continue
+        answer = _lookup(truth, source, call, keyword.arg)
+        if isinstance(answer, Absent) and not is_expected_to_fail(truth, source, call):
+            callee = source.imported_name(call.func) or last_name(call)
+            message = (
+                f"{callee.removeprefix('builtins.').lstrip('.')}() has no parameter {keyword.arg}"
+            )
+            unused = set(answer.alternatives) - {given.arg for given in call.keywords}
+            close = nearest(keyword.arg, unused) or nearest(keyword.arg, unused, threshold=0)
+            yield UNKNOWN_KEYWORD.at(
+                source.name_span(keyword), keyword.arg, message, answer.evidence, close
+            )
+
+
+def _is_suspect(truth: Truth, source: PythonSource, call: ast.Call, keyword: str) -> bool:
+    """The analyser lets any keyword into `**kwargs`, or into a callee of unknown type."""
+    packages = imported_packages(source)
+    written = source.imported_name(call.func) or ""
+    top = written.partition(".")[0]
+    if is_installed_package(truth, top):
+        return not is_spelled_by(truth, [top], keyword)
+    if top == "builtins":
+        return False
+    if found := named_callees(truth, source, call):
+        return any(_has_kwargs(callee.definition) for callee in found)
+    return not is_spelled_by(truth, packages, keyword) and not is_parameter_name(truth, keyword)
+
+
+def _has_kwargs(callee: Definition) -> bool:
+    return callee.is_class or getattr(callee.node, "args").kwarg is not None  # noqa: B009
+
+
+def _lookup(truth: Truth, source: PythonSource, call: ast.Call, keyword: str) -> Answer[Definition]:
+    if found := callees(truth, source, call, keyword):
+        return either([lookup_keyword(truth, c.definition, keyword, c.receiver) for c in found])
+    if not truth.environment or not isinstance(call.func, ast.Attribute):
+        return UNKNOWN
+    if is_parameter_name(truth, keyword) or is_spelled_anywhere(truth, source, keyword):
+        return UNKNOWN
+    if may_take_any_keyword(truth, call.func.attr) or may_be_anything(truth, source, call.func):
+        return UNKNOWN
+    note = f"nothing named {call.func.attr}, here or in the repository, takes {keyword}"
+    evidence = Evidence(truth.environment.prefix, None, note)
+    return Absent(
+        keyword, call.func.attr, (evidence,), parameters_of_namesakes(truth, call.func.attr)
+    )

@@ -1,0 +1,57 @@
+"""Bare names that nothing defines."""
+
+import re
+from collections.abc import Iterator
+
+from factlint.api import Absent, File, Finding, Present, Rule, Truth, nearest, validator
+from factlint.api.python import (
+    diagnostics,
+    is_guarded,
+    lookup_module,
+    lookup_name,
+    python_source,
+    removed_names,
+    start_screening,
+)
+
+UNDEFINED_NAME = Rule(
+    "undefined-name",
+    "A name that is neither defined nor imported",
+    """\
+Checks each bare name against the scopes around it, the modules that the file imports `*` from,
+and the builtins.
+
+```python
+def total(prices):
+    return sum(price_list)  # price_list is not defined
+```
+
+A name passes under a handler of `NameError`, behind a version test, in a module that fills its own
+namespace, and on a line marked `noqa: F821`. A name that is bound only on some paths is not
+reported.
+""",
+)
+_ACKNOWLEDGED = re.compile(
+    r"(?i)# *(?:flake8: *|ruff: *)?noqa(?!:)|noqa:.*F(?:821|405)|undefined-variable"
+)
+
+
+@validator(UNDEFINED_NAME, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
+def undefined_names(file: File, truth: Truth) -> Iterator[Finding]:
+    source = python_source(file)
+    leads = {lead.span for lead in diagnostics(truth, file) if lead.suspicion == "name"}
+    for text in sorted({file.text_of(span) for span in leads}):
+        for name in source.reads.get(text, ()):
+            span = source.span(name)
+            if span not in leads or _ACKNOWLEDGED.search(file.lines[span.line - 1]):
+                continue
+            answer = lookup_name(truth, source, name)
+            if isinstance(answer, Absent) and not is_guarded(truth, source, name, NameError):
+                is_module = isinstance(lookup_module(truth, text, file.path), Present)
+                close = [
+                    *([f"import {text}"] if is_module else []),
+                    *nearest(text, answer.alternatives),
+                ]
+                yield UNDEFINED_NAME.at(
+                    span, text, f"{text} is not defined", answer.evidence, close
+                )
