@@ -51,6 +51,8 @@ class Finding:
     excerpt: str = ""
     # The claim was true until an edit to another file took the fact away.
     stranded: bool = False
+    # In an agent's session: what the agent added that hides the error and does not mend it.
+    covered_by: str = ""
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,13 @@ SHARED_FILE = "pyproject.toml"
 
 
 @dataclass(frozen=True)
+class AgentSettings:
+    errors: Literal["block", "context"] = "block"
+    deadline: float = 5.0
+    stop_deadline: float = 30.0
+
+
+@dataclass(frozen=True)
 class Settings:
     """Each field is a key, with `-` for `_`. A field that is a dataclass is a table."""
 
@@ -30,6 +37,7 @@ class Settings:
     schemas: Mapping[str, str] = field(default_factory=dict)
     packs: tuple[str, ...] = ()
     migrations: tuple[str, ...] = ()
+    agent: AgentSettings = AgentSettings()
     plugins: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 

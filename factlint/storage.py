@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
+import shutil
 import tempfile
 from pathlib import Path
 
 import platformdirs
+
+from factlint.privacy import is_private
 
 
 def cache_folder(*parts: str) -> Path:
@@ -34,3 +38,17 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(
         prefix=f"factlint-{os.getpid()}-", ignore_cleanup_errors=True
     )
+
+
+def prune_scratch_folders() -> None:
+    """Delete the user's scratch folders whose process was killed. For POSIX systems."""
+    for folder in Path(tempfile.gettempdir()).glob("factlint-*-*"):
+        if (match := re.fullmatch(r"factlint-(\d+)-\w{8}", folder.name)) and is_private(
+            str(folder)
+        ):
+            try:
+                os.kill(int(match[1]), 0)
+            except ProcessLookupError:
+                shutil.rmtree(folder, ignore_errors=True)
+            except (OSError, OverflowError):
+                continue

@@ -4,6 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support.agent import stop_services  # noqa: E402
 from support.environments import PINNED, environment_with  # noqa: E402
 from support.project import Project  # noqa: E402
 
@@ -37,3 +38,10 @@ def packages():
 @pytest.fixture
 def project(tmp_path, packages):
     return Project(tmp_path / "project", packages)
+
+
+@pytest.fixture
+def hooked(project, tmp_path):
+    """A project for hooks to run in. The services that they start end with the test."""
+    yield project
+    stop_services(tmp_path)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from factlint.changes.repository import Repository
 from factlint.changes.snapshot import Snapshot
 from factlint.errors import UsageError
+from factlint.model import Finding
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Change:
     revisit: frozenset[str] = frozenset()
     # Where the settings and the team's rules come from, if not from `after`.
     policy: Snapshot | None = None
+    # Faults that a parent has, and that the change answers for all the same.
+    owed: tuple[Finding, ...] = ()
 
 
 def against_head(repository: Repository, after: Snapshot) -> Change:

@@ -6,6 +6,7 @@ import os
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
+from typing import IO
 
 from factlint.errors import ToolFailure, UsageError
 
@@ -13,6 +14,8 @@ from factlint.errors import ToolFailure, UsageError
 _COMMAND = ("git", "-c", "core.fsmonitor=false", "--no-optional-locks")
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
 _PER_CALL_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+_READ_BLOBS = ("cat-file", "--batch")
+_CHECK_IGNORES = ("check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
 
 
 class Git:
@@ -21,7 +24,7 @@ class Git:
         # A commit hook's variables are relative to where it ran, and do not outlive it.
         inherited = {k: v for k, v in os.environ.items() if k not in _PER_CALL_VARIABLES}
         self._environ = inherited | _OFFLINE
-        self._reader: subprocess.Popen[bytes] | None = None
+        self._resident: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         self.root = folder
         try:
             answer = self.run(
@@ -90,24 +93,48 @@ class Git:
         return self.ask("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 
     def blob(self, object_id: str) -> bytes | None:
-        if self._reader is None or self._reader.poll() is not None:
-            self._reader = subprocess.Popen(
-                (*_COMMAND, "cat-file", "--batch"),
+        output = self._put(_READ_BLOBS, os.fsencode(f"{object_id}\n"))
+        header = output.readline().split()
+        if len(header) != 3 or not header[2].isdigit():
+            return None
+        return output.read(int(header[2]) + 1)[:-1]
+
+    def ignores(self, path: str) -> bool:
+        """Whether an ignore rule covers the path, by the rules as of `forget_ignores`."""
+        output, record = self._put(_CHECK_IGNORES, os.fsencode(f"./{path}\0")), b""
+        while record.count(b"\0") < 4:
+            if not (part := os.read(output.fileno(), 4096)):
+                raise ToolFailure(f"git check-ignore failed on {path}")
+            record += part
+        pattern = record.split(b"\0")[2]
+        return bool(pattern) and not pattern.startswith(b"!")
+
+    def forget_ignores(self) -> None:
+        self._end(_CHECK_IGNORES)
+
+    def close(self) -> None:
+        for command in list(self._resident):
+            self._end(command)
+
+    def _put(self, command: tuple[str, ...], question: bytes) -> IO[bytes]:
+        """Put a question to a git process that stays for the next one. Returns its output."""
+        if command in self._resident and self._resident[command].poll() is not None:
+            self._end(command)
+        if command not in self._resident:
+            self._resident[command] = subprocess.Popen(
+                (*_COMMAND, *command),
                 cwd=self.root,
-                env=self._environ,
+                env=self._environ | {"GIT_FLUSH": "1"},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
             )
-        assert self._reader.stdin and self._reader.stdout
-        self._reader.stdin.write(os.fsencode(f"{object_id}\n"))
-        self._reader.stdin.flush()
-        header = self._reader.stdout.readline().split()
-        if len(header) != 3 or not header[2].isdigit():
-            return None
-        return self._reader.stdout.read(int(header[2]) + 1)[:-1]
+        process = self._resident[command]
+        assert process.stdin and process.stdout
+        process.stdin.write(question)
+        process.stdin.flush()
+        return process.stdout
 
-    def close(self) -> None:
-        if self._reader is not None:
-            self._reader.communicate()
-            self._reader = None
+    def _end(self, command: tuple[str, ...]) -> None:
+        if process := self._resident.pop(command, None):
+            process.communicate()

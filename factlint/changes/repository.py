@@ -15,7 +15,7 @@ from factlint.errors import UsageError
 
 # Uncommitted content is held in memory up to this total; the rest is read when it is needed.
 _MAX_HELD_BYTES = 128 * 1024 * 1024
-_NEVER_SOURCE = ("node_modules/", "__pycache__/", "site-packages/")
+NEVER_SOURCE = ("node_modules/", "__pycache__/", "site-packages/")
 _ENVIRONMENT_MARKERS = ("/pyvenv.cfg", "/conda-meta/history")
 
 
@@ -76,7 +76,7 @@ class Repository:
 
     def untracked(self, *within: str) -> list[str]:
         """Untracked files that git does not ignore, less any installed packages."""
-        excluded = [f"--exclude={pattern}" for pattern in _NEVER_SOURCE]
+        excluded = [f"--exclude={pattern}" for pattern in NEVER_SOURCE]
         limits = [f":(literal){path}" for path in within]
         paths = self.git.records(
             "ls-files", "--others", "--exclude-standard", *excluded, "--", *limits
@@ -115,8 +115,20 @@ class Repository:
             except FileNotFoundError:
                 return None
             if b"\0" not in data[:8000]:
-                return Entry("file", blob_id(data, self.git.hash_name), data)
+                return self.holding(data)
         return Entry("file", f"~{status.st_size}:{status.st_mtime_ns}")
+
+    def holding(self, data: bytes) -> Entry:
+        """The entry of a file with this content."""
+        return Entry("file", blob_id(data, self.git.hash_name), data)
+
+    def state_files(self) -> list[str]:
+        """Git's own files, a change in which can change the working tree's snapshot."""
+        own, common = self.git.git_dir, self.git.common_dir
+        ref = self.git.ask("symbolic-ref", "-q", "HEAD") or "HEAD"
+        files = [own / name for name in ("HEAD", "index", "reftable/tables.list")]
+        files += [common / name for name in (ref, "packed-refs", "config", "reftable/tables.list")]
+        return list(dict.fromkeys(map(str, [*files, *self.local_excludes])))
 
     def branch(self) -> str | None:
         """The branch that is checked out or being rebased; None for any other detached HEAD."""

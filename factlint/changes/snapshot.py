@@ -101,6 +101,13 @@ class Snapshot:
             return self
         return Snapshot(self.listing, {**self.overlay, **entries})
 
+    def rebased(self, listing: Listing) -> Snapshot:
+        """The same files, as changes to another commit."""
+        if listing.commit == self.listing.commit:
+            return self
+        paths = self.differences(Snapshot(listing))
+        return Snapshot(listing, {path: self.entry(path) for path in paths})
+
     def entry(self, path: str) -> Entry | None:
         return self.overlay[path] if path in self.overlay else self.listing.entries.get(path)
 

@@ -11,6 +11,7 @@ from factlint.cli.terminal import progress_bar
 from factlint.engine.request import Request, answer
 from factlint.engine.workspace import Workspace
 from factlint.model import Report
+from factlint.service.control import report_from_service
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,5 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _report(request: Request) -> Report:
+    if report := report_from_service(request):
+        return report
     with Workspace(Path(request.cwd)) as workspace, progress_bar() as progress:
         return answer(workspace, request, progress)

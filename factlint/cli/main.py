@@ -17,6 +17,8 @@ COMMANDS = {
     "init": "set factlint up for an agent, for pre-commit or for CI",
     "doctor": "check that factlint works in this repository",
     "explain": "describe a rule, or list them all",
+    "service": "show or stop this working tree's resident service",
+    "hook": "answer one event of an agent, given as JSON on stdin; its hooks run this",
     "pre-commit": "check what pre-commit asks for; its hook runs this",
 }
 

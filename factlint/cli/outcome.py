@@ -52,15 +52,6 @@ def complain(message: str) -> None:
 
 def report_failure(message: str, traces: Iterable[str]) -> None:
     """Say what failed, and keep the details for a bug report."""
-    from factlint.installation import version
-    from factlint.storage import cache_folder, write_whole
-    from factlint.truth.secrets import masked
+    from factlint.formats.failures import logged
 
-    header = f"factlint {version()}, Python {sys.version}, {sys.platform}"
-    details = masked("\n".join([header, *traces]))
-    log = cache_folder("failure.log")
-    try:
-        write_whole(log, details.encode(errors="backslashreplace"))
-        complain(f"{message}\nthe details are in {log}")
-    except OSError:
-        complain(f"{message}\n{details}")
+    complain(f"{message}\n{logged(traces)}")

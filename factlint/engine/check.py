@@ -24,7 +24,7 @@ from factlint.model import (
 from factlint.plugins import load_plugins
 from factlint.settings import Settings
 from factlint.truth.discovery import Discovery
-from factlint.truth.secrets import masked
+from factlint.truth.secrets import excerpt, masked
 from factlint.truth.tree import Tree
 from factlint.truth.truth import Run
 from factlint.truth.words import words_of
@@ -33,7 +33,6 @@ NO_ENVIRONMENT = (
     "no Python environment was found, so installed packages were not checked; "
     "create .venv, or name one with --python"
 )
-_MAX_EXCERPT = 400
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ def check(workspace: Workspace, change: Change, options: Options) -> Report:
     found |= runner.findings(change.after, selection.dependent, options.progress, quiet=True)
     found = {f: by for f, by in found.items() if _is_wanted(f, runner.run.settings, options)}
     for parent in change.parents:
-        found = introduced(runner, found, parent, change.after)
+        found = introduced(runner, found, parent, change.after, change.owed)
 
     findings, suppressed = [], []
     for bare in _one_per_fault(found):
@@ -165,6 +164,6 @@ def _completed(
         claim=masked(finding.claim),
         message=masked(finding.message),
         evidence=tuple(evidence),
-        excerpt=masked(line[: _MAX_EXCERPT * 2], path)[:_MAX_EXCERPT],
+        excerpt=excerpt(line, path),
         stranded=path not in selection.edited or bool(causes),
     )

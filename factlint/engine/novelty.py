@@ -11,12 +11,15 @@ from factlint.errors import Unreadable
 from factlint.model import Finding
 from factlint.plugins import Validator
 from factlint.truth.file import File
+from factlint.truth.secrets import excerpt, masked
 from factlint.truth.words import words_of
 
 _Key = Callable[[Finding, File], Hashable]
 
 
-def introduced(runner: Runner, found: Found, before: Snapshot, after: Snapshot) -> Found:
+def introduced(
+    runner: Runner, found: Found, before: Snapshot, after: Snapshot, owed: Iterable[Finding]
+) -> Found:
     """The findings that have no counterpart in the earlier tree.
 
     That tree is consulted only where it spells the claim, which a new invention seldom does.
@@ -37,10 +40,25 @@ def introduced(runner: Runner, found: Found, before: Snapshot, after: Snapshot) 
     old = runner.findings(before, peers, quiet=True)
     new = _unmatched(
         [(finding, _file(runner, after, finding)) for finding in sorted(current, key=_place)],
-        [(finding, _file(runner, before, finding)) for finding in sorted(old, key=_place)],
+        _less_owed([(f, _file(runner, before, f)) for f in sorted(old, key=_place)], owed),
         after,
     )
     return {f: found[f] for f in new if f in found and not _undecided(runner, f, peers)}
+
+
+def _less_owed(
+    old: list[tuple[Finding, File]], owed: Iterable[Finding]
+) -> list[tuple[Finding, File]]:
+    """An old fault that the change still answers for excuses nothing."""
+    debts = Counter((f.span.path, f.rule, f.claim, f.excerpt.strip()) for f in owed)
+    left = []
+    for finding, file in old if debts else ():
+        line = excerpt(file.lines[finding.span.line - 1], file.path).strip()
+        key = file.path, finding.rule, masked(finding.claim), line
+        debts[key] -= 1
+        if debts[key] < 0:
+            left.append((finding, file))
+    return left if debts else old
 
 
 def _undecided(runner: Runner, finding: Finding, peers: Work) -> bool:

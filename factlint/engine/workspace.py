@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
@@ -51,6 +52,10 @@ class Workspace:
 
     def working_tree(self) -> Snapshot:
         return self.repository.working_tree()
+
+    def recent_tree(self, edited: Collection[str] = ()) -> Snapshot:
+        """The working tree after a tool call. A resident workspace has it without asking git."""
+        return self.working_tree()
 
     def tree(self, snapshot: Snapshot) -> Tree:
         """The files alone, with no environment."""

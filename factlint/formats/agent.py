@@ -19,7 +19,7 @@ _MAX_GAPS = 3
 
 
 def render(report: Report) -> str:
-    closing = [*map(_clipped, [*gaps(report.unchecked)[:_MAX_GAPS], summary(report)])]
+    closing = [*map(clipped, [*gaps(report.unchecked)[:_MAX_GAPS], summary(report)])]
     ending = as_lines([*closing, GUIDANCE] if report.errors else closing)
     return describe(report.findings, BUDGET - _size(ending)) + ending
 
@@ -32,7 +32,7 @@ def describe(findings: Iterable[Finding], budget: int) -> str:
     left = sum(map(len, faults.values()))
     text = ""
     for same in faults.values():
-        block = as_lines(map(_clipped, _fault(*same)))
+        block = as_lines(map(clipped, _fault(*same)))
         if _size(text + block + _omission(left - len(same))) > budget:
             break
         text += block
@@ -52,7 +52,7 @@ def _omission(left: int) -> str:
     return note if left else ""
 
 
-def _clipped(line: str) -> str:
+def clipped(line: str) -> str:
     data = line.encode(errors="backslashreplace")
     return line if len(data) <= _MAX_LINE else data[:_MAX_LINE].decode(errors="ignore") + "..."
 

@@ -7,6 +7,7 @@ import re
 from factlint.changes.patterns import matcher
 
 MASK = "*"
+_MAX_EXCERPT = 400
 _SECRET_WORD = (
     r"(?:secret|passw(?:or)?d|pwd|token|credential|private|api_?-?key|[_-]key|auth|dsn|salt)"
 )
@@ -39,3 +40,8 @@ def masked(text: str, path: str = "") -> str:
             start, end = match.span(match.lastgroup or 0)
             text = text[:start] + MASK * (end - start) + text[end:]
     return text
+
+
+def excerpt(line: str, path: str) -> str:
+    """A line as a report shows it."""
+    return masked(line[: _MAX_EXCERPT * 2], path)[:_MAX_EXCERPT]

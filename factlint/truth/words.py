@@ -7,10 +7,11 @@ both the definitions of a name and the claims on it.
 from __future__ import annotations
 
 import contextlib
+import itertools
 import string
 from collections import defaultdict
 
-from factlint.changes.snapshot import Snapshot
+from factlint.changes.snapshot import Listing, Snapshot
 from factlint.errors import Unreadable
 
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
@@ -52,6 +53,14 @@ class WordIndex:
         )
         best = sorted((-score, found) for found, score, _ in close)[:_MAX_NEAR]
         return [found.decode(errors="replace") for _, found in best]
+
+    def advance(self, snapshot: Snapshot, files: int) -> bool:
+        """Take in at most this many more files. Returns whether the index has caught up."""
+        held = self._snapshot or Snapshot(Listing(snapshot.listing.git, None))
+        waiting = snapshot.differences(held)
+        step = {path: snapshot.entry(path) for path in itertools.islice(waiting, files)}
+        self.follow(held.updated(step) if len(waiting) > files else snapshot)
+        return len(waiting) <= files
 
     def follow(self, snapshot: Snapshot) -> None:
         old, self._snapshot = self._snapshot, snapshot

@@ -1,0 +1,100 @@
+"""Reads each host's payload as an event. The three differ only in names."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from factlint.session.events import Event, Moment
+
+_PATCHED_PATH = re.compile(r"(?m)^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)")
+
+
+@dataclass(frozen=True)
+class Host:
+    title: str
+    # Where a project's hooks are configured.
+    settings_file: str
+    moments: Mapping[str, Moment]
+    shell_tool: str
+    # For each editing tool, the paths that its input names.
+    editors: Mapping[str, Callable[[Mapping[str, Any]], Iterable[str]]]
+    closing_message: str = "last_assistant_message"
+
+
+def _patched(given: Mapping[str, Any]) -> list[str]:
+    return _PATCHED_PATH.findall(_text(given, "command"))
+
+
+def _file_path(given: Mapping[str, Any]) -> list[str]:
+    return [path] if (path := _text(given, "file_path")) else []
+
+
+_COMMON: dict[str, Moment] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before tool",
+    "PostToolUse": "after tool",
+    "Stop": "stop",
+    "SubagentStop": "subagent stop",
+}
+HOSTS = {
+    "codex": Host("Codex", ".codex/hooks.json", _COMMON, "Bash", {"apply_patch": _patched}),
+    "claude": Host(
+        "Claude Code",
+        ".claude/settings.json",
+        {**_COMMON, "PostToolUseFailure": "after tool"},
+        "Bash",
+        dict.fromkeys(("Write", "Edit", "MultiEdit"), _file_path),
+    ),
+    "gemini": Host(
+        "Gemini CLI",
+        ".gemini/settings.json",
+        {
+            "SessionStart": "start",
+            "BeforeAgent": "prompt",
+            "BeforeTool": "before tool",
+            "AfterTool": "after tool",
+            "AfterAgent": "stop",
+        },
+        "run_shell_command",
+        dict.fromkeys(("write_file", "replace"), _file_path),
+        closing_message="prompt_response",
+    ),
+}
+
+
+def read_event(host: Host, payload: Mapping[str, Any], cwd: str) -> Event:
+    """`cwd` is the hook process's, for a payload that has none."""
+    moment = _moment(host, payload)
+    cwd = os.path.join(cwd, _text(payload, "cwd"))
+    tool = _text(payload, "tool_name")
+    given, response = payload.get("tool_input"), payload.get("tool_response")
+    given = given if isinstance(given, dict) else {}
+    failed = "error" in payload or (isinstance(response, dict) and response.get("error"))
+    edited = host.editors[tool](given) if tool in host.editors and not failed else ()
+    return Event(
+        moment,
+        _text(payload, "session_id"),
+        cwd,
+        agent=_text(payload, "agent_id"),
+        edited=tuple(os.path.join(cwd, path) for path in edited),
+        command=_text(given, "command") if tool == host.shell_tool else "",
+        text=_text(payload, "prompt" if moment == "prompt" else host.closing_message),
+        is_retry=payload.get("stop_hook_active") is True,
+    )
+
+
+def _moment(host: Host, payload: Mapping[str, Any]) -> Moment:
+    moment = host.moments.get(payload["hook_event_name"], "other")
+    # A compaction happens in mid-turn, and Claude Code's summariser stops as a nameless subagent.
+    is_compaction = payload.get("source") == "compact" or payload.get("agent_type") == ""
+    return "other" if is_compaction and moment in ("start", "subagent stop") else moment
+
+
+def _text(values: Mapping[str, Any], key: str) -> str:
+    value = values.get(key)
+    return value if isinstance(value, str) else ""

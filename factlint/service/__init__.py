@@ -1,0 +1,1 @@
+"""The resident process that keeps one working tree warm, and its thin client."""

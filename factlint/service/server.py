@@ -1,0 +1,152 @@
+"""Answers one request at a time for one working tree, and ends when it is of no more use."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import select
+import signal
+import socket
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from factlint.changes.watcher import stamp
+from factlint.engine.request import Request, answer
+from factlint.hosts.hook import respond
+from factlint.service import wire
+from factlint.service.resident import ResidentWorkspace
+from factlint.service.upkeep import Build, Memory, warm_up
+from factlint.session.gate import Caller
+from factlint.session.store import Store
+
+_IDLE_SECONDS = 1800.0
+_TICK_SECONDS = 1.0
+# Hooks often come in bursts, so upkeep waits for a pause.
+_PAUSE_SECONDS = 0.05
+_REQUEST_SECONDS = 2.0
+# A service that is stuck for this long past a deadline ends, and the next hook starts another.
+_STUCK_SECONDS = 120.0
+
+
+class Server:
+    def __init__(self, root: str, listener: socket.socket) -> None:
+        self._listener = listener
+        self._address = wire.address(root)
+        self._anchors = [self._address, f"{self._address}.lock"]
+        self._anchored = stamp(self._anchors)
+        self._workspace = ResidentWorkspace(Path(root))
+        self._git_folder = os.stat(self._workspace.repository.git.git_dir)
+        self._store = Store(self._workspace.repository)
+        self._build = Build()
+        self._memory = Memory(self._workspace)
+        self._warming: Iterator[None] | None = None
+        self._started = self._last_used = time.time()
+        self._requests = 0
+        self._running = True
+
+    def serve(self) -> None:
+        signal.signal(signal.SIGTERM, lambda *_: os.kill(os.getpid(), signal.SIGINT))
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        idle_limit = float(os.environ.get("FACTLINT_SERVICE_IDLE") or _IDLE_SECONDS)
+        pause = _PAUSE_SECONDS
+        try:
+            while self._running:
+                _end_if_stuck(_STUCK_SECONDS)
+                if select.select([self._listener], [], [], pause)[0]:
+                    self._accept()
+                    self._memory.after_request()
+                    pause = _PAUSE_SECONDS
+                elif time.time() - self._last_used > idle_limit or not self._is_reachable():
+                    break
+                else:
+                    pause = 0 if self._work_ahead() else _TICK_SECONDS
+        finally:
+            self._listener.close()
+            self._workspace.close()
+            if stamp(self._anchors) == self._anchored:
+                os.unlink(self._address)
+        # Freeing a large heap object by object would keep the next service waiting.
+        os._exit(0)
+
+    def _is_reachable(self) -> bool:
+        """False once the cache or the repository has been deleted."""
+        with contextlib.suppress(OSError):
+            git_folder = os.stat(self._workspace.repository.git.git_dir)
+            is_same = os.path.samestat(git_folder, self._git_folder)
+            return is_same and stamp(self._anchors) == self._anchored
+        return False
+
+    def _work_ahead(self) -> bool:
+        """Do one small step while idle. Returns whether there is more."""
+        for _ in self._warming or ():
+            return True
+        self._memory.while_idle()
+        return False
+
+    def _accept(self) -> None:
+        channel, _ = self._listener.accept()
+        with channel:
+            channel.settimeout(_REQUEST_SECONDS)
+            try:
+                kind, installation, sent, *arguments = wire.receive(channel)
+                if kind == "stop":
+                    self._running = False
+                elif kind == "status":
+                    wire.send(channel, "reply", self._status())
+                elif installation != wire.INSTALLATION or self._build.is_outdated():
+                    # A hook sees the connection close, and starts a service of its own version.
+                    self._running = kind != "hook"
+                elif not self._is_reachable():
+                    self._running = False
+                else:
+                    self._requests += 1
+                    handle = self._hook if kind == "hook" else self._check
+                    wire.send(channel, "reply", handle(channel, sent, *arguments))
+                    self._last_used = time.time()
+            except (OSError, ValueError, EOFError):
+                self._store.rollback()
+        self._store.commit()
+
+    def _hook(
+        self,
+        channel: socket.socket,
+        sent: float,
+        host: str,
+        data: bytes,
+        cwd: str,
+        environ: dict[str, str],
+        spent: float,
+    ) -> tuple[Any, ...]:
+        def expect(deadline: float) -> None:
+            _end_if_stuck(max(deadline - time.monotonic(), 0) + _STUCK_SECONDS)
+            with contextlib.suppress(OSError):
+                wire.send(channel, "deadline", deadline - time.monotonic())
+
+        started = time.monotonic() - spent - max(time.time() - sent, 0)
+        caller = Caller(environ, started, expect)
+        self._warming = self._warming or warm_up(self._workspace, self._store, environ)
+        return tuple(respond(self._workspace, self._store, host, data, cwd, caller))
+
+    def _check(self, channel: socket.socket, sent: float, fields: dict[str, Any]) -> object:
+        """None leaves the request, and whatever is wrong with it, to the command itself."""
+        wire.send(channel, "accepted", None)
+        try:
+            return msgspec.to_builtins(answer(self._workspace, Request(**fields)))
+        except Exception:
+            return None
+
+    def _status(self) -> dict[str, Any]:
+        return {
+            "pid": os.getpid(),
+            "uptime": time.time() - self._started,
+            "requests": self._requests,
+            "watching": self._workspace.is_watching,
+        }
+
+
+def _end_if_stuck(seconds: float) -> None:
+    signal.alarm(int(seconds))

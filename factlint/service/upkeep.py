@@ -1,0 +1,80 @@
+"""What the service does between requests, so that no hook has to wait for it."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+
+from factlint.changes.change import Change
+from factlint.changes.watcher import stamp
+from factlint.engine.check import Options, check
+from factlint.engine.workspace import Workspace
+from factlint.plugins import load_plugins
+from factlint.session.store import Store
+from factlint.storage import prune_scratch_folders
+
+_FILES_PER_STEP = 300
+_REHEARSAL_SECONDS = 2.0
+_REQUESTS_PER_COLLECTION = 25
+_GROWTH_BEFORE_FULL_COLLECTION = 1.25
+# Two false claims lead through most of the code and stubs that a real edit will need.
+_REHEARSAL = b"import os\nimport no_such_module\n\nos.no_such_name(open('no/such/file'))\n"
+
+
+def warm_up(workspace: Workspace, store: Store, environ: Mapping[str, str]) -> Iterator[None]:
+    """Small steps, with requests answered in between. What fails here is reported by a check."""
+    with contextlib.suppress(Exception):
+        load_plugins()
+        yield
+        while not workspace.words.advance(workspace.recent_tree(), _FILES_PER_STEP):
+            yield
+        now = workspace.recent_tree()
+        if now.matching(("*.py",)):
+            trial = now.updated({"factlint_rehearsal.py": workspace.repository.holding(_REHEARSAL)})
+            deadline = time.monotonic() + _REHEARSAL_SECONDS
+            check(workspace, Change(trial, (now,)), Options(environ=environ, deadline=deadline))
+        yield
+        store.prune()
+        prune_scratch_folders()
+
+
+class Memory:
+    """Trims the caches and collects garbage: young objects often, and all as the heap grows."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._requests = 0
+        self._blocks = sys.getallocatedblocks()
+
+    def after_request(self) -> None:
+        self._requests += 1
+        if self._requests >= _REQUESTS_PER_COLLECTION:
+            self.while_idle()
+
+    def while_idle(self) -> None:
+        if not self._requests:
+            return
+        self._requests = 0
+        self._workspace.trim()
+        if sys.getallocatedblocks() > self._blocks * _GROWTH_BEFORE_FULL_COLLECTION:
+            gc.collect()
+            self._blocks = sys.getallocatedblocks()
+        else:
+            gc.collect(1)
+
+
+class Build:
+    """Notices that factlint, a plugin or a library was installed anew under the running service."""
+
+    def __init__(self) -> None:
+        # An installer adds and removes names in these folders, whatever the package.
+        self._paths = [*filter(os.path.isdir, sys.path), sys.executable, __file__]
+        self._stamp = stamp(self._paths)
+
+    def is_outdated(self) -> bool:
+        return stamp(self._paths) != self._stamp or not os.path.isdir(tempfile.gettempdir())

@@ -1,0 +1,88 @@
+"""Checks a session's change, and keeps its list of standing faults true."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from factlint.changes.patterns import matcher
+from factlint.changes.snapshot import Snapshot
+from factlint.engine.check import Options, check
+from factlint.engine.workspace import Workspace
+from factlint.model import Finding, Report
+from factlint.session.coverups import covered_up, silenced
+from factlint.session.state import Fault, Session, topic, version_of
+
+# A refactor can strand many files. An edit looks again at the latest few, and a stop at all.
+_MAX_REVISITED = 4
+_is_test = matcher(("test_*.py", "*_test.py", "tests.py", "conftest.py", "tests/*.py", "test/*.py"))
+_CODE_RULES = ("unknown-module", "unknown-import", "unknown-attribute", "unknown-keyword")
+
+
+def review(
+    workspace: Workspace,
+    session: Session,
+    now: Snapshot,
+    agent: str,
+    options: Options,
+    whole: bool = False,
+) -> Report:
+    """Check what changed since the last event or, if `whole`, since the baseline."""
+    since = session.baseline if whole else session.seen
+    revisit = session.unsettled | _worth_revisiting(session, whole)
+    report = check(workspace, session.change(workspace.repository, now, since, revisit), options)
+    settled = {*report.checked, *revisit, *now.differences(since)} - {*report.unfinished}
+    findings = [*report.findings, *silenced(workspace, session, now, report)]
+    hidden, unfinished = covered_up(workspace, session, now, findings, settled, options)
+    _record(session, [*findings, *hidden], settled - unfinished, now, agent)
+    session.unsettled = {*report.unfinished, *unfinished}
+    session.seen = now
+    return report
+
+
+def _worth_revisiting(session: Session, whole: bool) -> set[str]:
+    faults = session.faults.values()
+    paths = list(dict.fromkeys(fault.finding.span.path for fault in faults))
+    if whole:
+        return {*paths, *(f.span.path for f in (*session.owed, *session.raised.values()))}
+    return {*paths[-_MAX_REVISITED:], *(f.finding.span.path for f in faults if f.untold)}
+
+
+def _record(
+    session: Session, findings: list[Finding], settled: set[str], now: Snapshot, agent: str
+) -> None:
+    current = dict(_keyed(findings))
+    for key, fault in list(session.faults.items()):
+        if key not in current and fault.finding.span.path in settled:
+            del session.faults[key]
+    for key, finding in current.items():
+        if key in session.faults:
+            session.faults[key].finding = finding
+        else:
+            can_wait = finding.stranded or _awaits_code(finding, now)
+            version = version_of(now, finding.span.path)
+            session.faults[key] = Fault(finding, agent, version, can_wait)
+        if finding.severity == "error":
+            session.raised.setdefault(topic(finding), finding)
+
+
+def _keyed(findings: list[Finding]) -> Iterator[tuple[str, Finding]]:
+    """A fault stays the same while its line only moves."""
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        key = "\0".join((topic(finding), "".join(finding.excerpt.split()), finding.covered_by))
+        seen[key] += 1
+        yield f"{key}\0{seen[key]}", finding
+
+
+def _awaits_code(finding: Finding, now: Snapshot) -> bool:
+    """Whether it is a test's claim on the project's own code, which may be written next."""
+    sources = [evidence.path for evidence in finding.evidence]
+    return (
+        _is_test(finding.span.path)
+        and not finding.covered_by
+        and finding.rule in _CODE_RULES
+        and finding.span.path not in sources
+        and bool(sources)
+        and all(now.entry(path) or now.children(path) for path in sources)
+    )

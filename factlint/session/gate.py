@@ -1,0 +1,182 @@
+"""Answers each event of an agent session. Every host gets this one behaviour."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from factlint.engine.check import Options
+from factlint.engine.workspace import Workspace
+from factlint.errors import UsageError
+from factlint.model import Report, Unchecked
+from factlint.session import attribution, stop, wording
+from factlint.session.coverups import unsourced
+from factlint.session.events import Answer, Event
+from factlint.session.faults import review
+from factlint.session.state import Call, Fault, Session, version_of
+from factlint.session.store import Store
+from factlint.settings import OWN_FILE, SHARED_FILE, AgentSettings
+
+
+@dataclass(frozen=True)
+class Caller:
+    """The hook process that waits for the answer."""
+
+    environ: Mapping[str, str]
+    # On the `time.monotonic` clock.
+    started: float
+    # Is told the deadline, on that clock, once the settings have given it.
+    expect: Callable[[float], None] = lambda deadline: None
+
+
+class Gate:
+    """The handling of one event."""
+
+    def __init__(self, workspace: Workspace, store: Store, event: Event, caller: Caller) -> None:
+        self._workspace = workspace
+        self._store = store
+        self._event = event
+        self._caller = caller
+        self._is_stop = event.moment in ("stop", "subagent stop")
+        self._named = [path for path in map(self._in_tree, event.edited) if path]
+        is_tool = event.moment in ("before tool", "after tool")
+        self._now = workspace.recent_tree(self._named) if is_tool else workspace.working_tree()
+        self.session = store.session(event.session) or store.add(event.session, self._begin())
+
+    def answer(self) -> Answer:
+        event, calls = self._event, self._store.authors().calls
+        calls.pop(event.session, None)
+        if event.moment == "before tool":
+            if event.edited or event.command:
+                calls[event.session] = Call(time.time(), self._named)
+            return Answer()
+        if event.moment in ("start", "prompt"):
+            attribution.adopt(self.session, self._now)
+            return Answer()
+        self._keep_hidden_files()
+        self._attribute()
+        if self._is_stop:
+            return self._at_stop()
+        return self._after_tool() if event.moment == "after tool" else Answer()
+
+    def _begin(self) -> Session:
+        """Without a start, the session answers for the files that its first event points to."""
+        event, now = self._event, self._now
+        is_late = event.moment not in ("start", "prompt", "before tool")
+        session = attribution.begin(now, is_late)
+        if is_late and (self._is_stop or self._store.was_damaged(event.session)):
+            attribution.charge_from_head(session, list(now.overlay))
+            # Refusals that were not recorded must not go on for ever.
+            self._forgot_refusals = event.is_retry
+        return session
+
+    _forgot_refusals = False
+
+    def _attribute(self) -> None:
+        event, session, now = self._event, self.session, self._now
+        if session.joined_late:
+            mentioned = (p for p in now.overlay if event.command and _is_in(p, event.command))
+            untouched = [
+                path
+                for path in (*self._named, *mentioned)
+                if session.policy.entry(path) == now.entry(path) and path in now.overlay
+            ]
+            attribution.charge_from_head(session, untouched)
+        attribution.adopt_what_git_brought(self._workspace.repository, session, now)
+        authors = self._store.authors()
+        attribution.adopt_other_agents_work(authors, event.session, session, now, self._named)
+
+    def _keep_hidden_files(self) -> None:
+        """A file with an error does not leave the change by being ignored."""
+        raised = {finding.span.path for finding in self.session.raised.values()}
+        if missing := [path for path in raised if not self._now.entry(path)]:
+            self._now = self._now.updated(self._workspace.repository.on_disk(missing))
+
+    def _after_tool(self) -> Answer:
+        event, session, now = self._event, self.session, self._now
+        report = Report()
+        if session.unsettled or now.differences(session.seen):
+            options = self._options(self._settings.deadline)
+            report = review(self._workspace, session, now, event.agent, options)
+        made = [fault for fault in session.faults.values() if self._was_made_by_this_edit(fault)]
+        for fault in made:
+            fault.agent, fault.untold = event.agent, True
+        news = [f for f in session.faults.values() if f.untold and f.agent == event.agent]
+        blocks = bool(made) and self._settings.errors == "block"
+        for fault in news:
+            # A script can swallow a block, so its errors are told once more as context.
+            fault.untold = blocks and fault.finding.severity == "error"
+        text = wording.after_tool(
+            [fault.finding for fault in news if not fault.can_wait],
+            [fault.finding for fault in news if fault.can_wait],
+            self._new_gaps(report),
+            is_edit=bool(event.edited),
+        )
+        return Answer(text, blocks, self._failures(report))
+
+    def _was_made_by_this_edit(self, fault: Fault) -> bool:
+        """A parallel call's hook may have seen the edit first."""
+        path = fault.finding.span.path
+        return (
+            path in self._named
+            and fault.version == version_of(self._now, path)
+            and fault.finding.severity == "error"
+            and not fault.can_wait
+        )
+
+    def _at_stop(self) -> Answer:
+        workspace, session, now = self._workspace, self.session, self._now
+        if not (session.faults or session.raised or now.differences(session.baseline)):
+            session.seen = now
+            return Answer()
+        options = self._options(self._settings.stop_deadline)
+        report = review(workspace, session, now, self._event.agent, options, whole=True)
+        if self._forgot_refusals:
+            session.refusals = dict.fromkeys(session.raised, stop.MAX_REFUSALS)
+        return stop.decide(
+            session, self._event, report, unsourced(workspace, session, now, options)
+        )
+
+    def _new_gaps(self, report: Report) -> list[Unchecked]:
+        """A lasting gap is mentioned once; work that was cut off, every time."""
+        gaps = []
+        for entry in report.unchecked:
+            if entry.path in report.unfinished:
+                gaps.append(Unchecked(entry.path, f"{entry.reason}; it will be checked later"))
+            elif (key := f"{entry.path}\0{entry.reason}") not in self.session.said:
+                self.session.said.add(key)
+                gaps.append(entry)
+        return gaps
+
+    def _failures(self, report: Report) -> str:
+        names = {failure.partition(":")[0] for failure in report.failures} - self.session.said
+        self.session.said |= names
+        failed = ", ".join(sorted(names))
+        return f"factlint: {failed} failed; `factlint check` has the details\n" if names else ""
+
+    @cached_property
+    def _settings(self) -> AgentSettings:
+        """The agent's edits to the settings count only where the user's cannot be read."""
+        try:
+            return self._workspace.settings(self.session.policy).agent
+        except UsageError:
+            repaired = {name: self._now.entry(name) for name in (OWN_FILE, SHARED_FILE)}
+            self.session.policy = self.session.policy.updated(repaired)
+            return self._workspace.settings(self.session.policy).agent
+
+    def _options(self, seconds: float) -> Options:
+        deadline = self._caller.started + seconds
+        self._caller.expect(deadline)
+        return Options(environ=self._caller.environ, deadline=deadline)
+
+    def _in_tree(self, path: str) -> str:
+        """The repository's name for an absolute path; empty if it lies outside."""
+        root, real = f"{self._workspace.root}{os.sep}", os.path.realpath(path)
+        return real[len(root) :].replace(os.sep, "/") if real.startswith(root) else ""
+
+
+def _is_in(path: str, command: str) -> bool:
+    return path.rpartition("/")[2] in command
