@@ -8,6 +8,7 @@ from factlint.truth.data.documents import (
     documents,
     format_of,
 )
+from factlint.truth.data.json import check_plain_json
 from factlint.truth.data.node import Malformed, Node
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Format",
     "Malformed",
     "Node",
+    "check_plain_json",
     "document",
     "document_at",
     "documents",

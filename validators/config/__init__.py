@@ -2,5 +2,12 @@
 
 from .keys.guesses import guessed_values
 from .keys.unknown import unknown_keys
+from .schemas.validation import schema_faults
+from .syntax import malformed_files
 
-__all__ = ["guessed_values", "unknown_keys"]
+__all__ = [
+    "guessed_values",
+    "malformed_files",
+    "schema_faults",
+    "unknown_keys",
+]

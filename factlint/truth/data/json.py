@@ -20,13 +20,17 @@ def read(file: File) -> tuple[Node, ...]:
     text = _blank(_TRAILING_COMMA, _blank(_COMMENT, file.text))
     if not text.strip():
         return ()
-    check_syntax(file, text)
+    _check_syntax(file, text)
     tokens = _TOKEN.finditer(text)
     return (_value(file, next(tokens), tokens, 0),)
 
 
-def check_syntax(file: File, text: str) -> None:
-    """Raises `Malformed` unless the text is plain JSON."""
+def check_plain_json(file: File) -> None:
+    """Raises `Malformed` unless the file is JSON without comments or trailing commas."""
+    _check_syntax(file, file.text)
+
+
+def _check_syntax(file: File, text: str) -> None:
     try:
         json.loads(text)
     except json.JSONDecodeError as error:
