@@ -2,12 +2,21 @@
 
 from .keys.guesses import guessed_values
 from .keys.unknown import unknown_keys
+from .pythons import ci_pythons, image_pythons, pinned_pythons
 from .schemas.validation import schema_faults
 from .syntax import malformed_files
+from .variables.entries import unread_entries
+from .variables.unknown import unknown_interpolations, unknown_variables
 
 __all__ = [
+    "ci_pythons",
     "guessed_values",
+    "image_pythons",
     "malformed_files",
+    "pinned_pythons",
     "schema_faults",
+    "unknown_interpolations",
     "unknown_keys",
+    "unknown_variables",
+    "unread_entries",
 ]

@@ -17,6 +17,7 @@ from referencing.jsonschema import DRAFT7
 from factlint.api import Truth, Unreadable
 
 from .catalogue import REFERENCED, Schema, local_schema, shipped_schema
+from .places import key_places
 
 _REPOSITORY = "file:///"
 _MAX_RANKED_DEPTH = 12
@@ -47,9 +48,10 @@ def faults_in(truth: Truth, schema: Schema, contents: Any, value: Any) -> list[F
         checker = validator_for(contents, default=Draft7Validator)
         if schema.is_local:
             checker.check_schema(contents)
-            contents = {"$ref": _REPOSITORY + schema.path}
-        errors = checker(contents, registry=Registry(retrieve=retrieve)).iter_errors(value)  # type: ignore[call-arg]
-        return list(_faults(errors))
+        # Through its address, a local schema's relative references resolve.
+        entry = {"$ref": _REPOSITORY + schema.path} if schema.is_local else contents
+        errors = checker(entry, registry=Registry(retrieve=retrieve)).iter_errors(value)  # type: ignore[call-arg]
+        return list(_faults(errors, contents))
     except Unresolvable as error:
         raise Unreadable(schema.title, f"refers to {error.ref}, which is not at hand") from error
     except (SchemaError, UnknownType, re.error) as error:
@@ -57,13 +59,12 @@ def faults_in(truth: Truth, schema: Schema, contents: Any, value: Any) -> list[F
         raise Unreadable(schema.title, f"is not a usable JSON Schema: {problem}") from error
 
 
-def _faults(errors: Iterable[ValidationError]) -> Iterator[Fault]:
+def _faults(errors: Iterable[ValidationError], root: Any) -> Iterator[Fault]:
     for error in errors:
         path, expected = tuple(error.absolute_path), error.validator_value
         match error.validator:
             case "additionalProperties" | "unevaluatedProperties" if expected is False:
-                known = tuple(_properties(error))
-                yield from (Fault("key", (*path, key), known) for key in _surplus(error))
+                yield from _surplus(error, root)
             case "enum" | "type":
                 kind: Literal["value", "type"] = "type" if error.validator == "type" else "value"
                 allowed = expected if isinstance(expected, list) else [expected]
@@ -71,29 +72,28 @@ def _faults(errors: Iterable[ValidationError]) -> Iterator[Fault]:
             case "const":
                 yield Fault("value", path, (expected,))
             case "anyOf" | "oneOf":
-                yield from _of_likeliest_branch(error)
+                yield from _of_likeliest_branch(error, root)
 
 
-def _properties(error: ValidationError) -> list[str]:
-    return list(error.schema.get("properties", ())) if isinstance(error.schema, dict) else []
-
-
-def _surplus(error: ValidationError) -> list[str]:
+def _surplus(error: ValidationError, root: Any) -> Iterator[Fault]:
     assert isinstance(error.instance, dict) and isinstance(error.schema, dict)
-    if error.validator == "unevaluatedProperties":
-        return [key for key in error.instance if repr(key) in error.message]
+    known = tuple(error.schema.get("properties", ()))
     patterns = error.schema.get("patternProperties", ())
-    unlisted = (key for key in error.instance if key not in _properties(error))
-    return [key for key in unlisted if not any(re.search(pattern, key) for pattern in patterns)]
+    keys = [key for key in error.instance if not any(re.search(p, key) for p in patterns)]
+    if error.validator == "unevaluatedProperties":
+        # One wrong value in a referenced part makes all of that part's keys count as unevaluated.
+        known = tuple(name for name, at in key_places(root, error.schema).items() if () in at)
+        keys = [key for key in keys if repr(key) in error.message]
+    return (Fault("key", (*error.absolute_path, key), known) for key in keys if key not in known)
 
 
-def _of_likeliest_branch(error: ValidationError) -> Iterator[Fault]:
+def _of_likeliest_branch(error: ValidationError, root: Any) -> Iterator[Fault]:
     """Of the shapes that a value may take, the one that goes wrong latest is the one meant."""
     branches: dict[object, list[ValidationError]] = {}
     for inner in error.context:
         branches.setdefault(next(iter(inner.relative_schema_path), None), []).append(inner)
     depth = len(error.absolute_path)
-    ranked = [(list(_faults(errors)), errors) for errors in branches.values()]
+    ranked = [(list(_faults(errors, root)), errors) for errors in branches.values()]
     ranks = [_rank(faults, errors, depth) for faults, errors in ranked]
     best = [faults for (faults, _), rank in zip(ranked, ranks, strict=True) if rank == min(ranks)]
     for fault in best[0] if best else ():

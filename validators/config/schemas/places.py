@@ -8,11 +8,11 @@ ANY = "*"
 Keys = tuple[str, ...]
 
 
-def key_places(schema: Any) -> dict[str, list[Keys]]:
+def key_places(schema: Any, start: Any = None) -> dict[str, list[Keys]]:
     """The tables that may hold each key, shallowest first. A shared definition counts once."""
     places: dict[str, list[Keys]] = {}
     seen = set()
-    pending: list[tuple[Keys, Any]] = [((), schema)]
+    pending: list[tuple[Keys, Any]] = [((), start or schema)]
     for keys, part in pending:
         if isinstance(part, list):
             pending += [(keys, branch) for branch in part]

@@ -48,8 +48,8 @@ line-length = 100  # belongs in [tool.ruff]
 
 Use the suggested key, or move this one to the table that has it.
 
-A key that the schema has nowhere passes if the installed tool spells it, so a tool may be newer than
-its schema. For a tool that is not installed, upgrade `check-jsonschema` or
+A key that the schema has nowhere passes if the installed tool spells it, so a tool may be newer
+than its schema. For a tool that is not installed, upgrade `check-jsonschema` or
 `validate-pyproject-schema-store` beside factlint. Missing keys are not reported.
 """,
 )

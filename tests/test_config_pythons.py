@@ -1,0 +1,48 @@
+def pyproject(required):
+    return {"pyproject.toml": f'[project]\nname = "a"\nrequires-python = "{required}"\n'}
+
+
+def test_raising_the_floor_strands_what_runs_the_project(project):
+    before = {
+        **pyproject(">=3.9"),
+        ".python-version": "3.10.4\n",
+        "Dockerfile": """
+            FROM python:3.9 AS docs
+            RUN pip install mkdocs
+            FROM python:3.10-slim AS base
+            FROM base
+            RUN pip install -e ".[server]"
+        """,
+        ".github/workflows/ci.yml": """
+            on: push
+            jobs:
+              test:
+                runs-on: ubuntu-latest
+                strategy:
+                  matrix:
+                    python:
+                      - "3.10"  # expect: unsupported-python
+                      - "3.11"
+                steps:
+                  - uses: actions/setup-python@v5
+                    with:
+                      python-version: ${{ matrix.python }}
+                  - run: pip install . && pytest
+              spelling:
+                runs-on: ubuntu-latest
+                steps:
+                  - uses: actions/setup-python@v5
+                    with:
+                      python-version: "3.9"
+                  - run: pipx run codespell
+        """,
+        ".gitlab-ci.yml": """
+            image: python:3.14  # expect: unsupported-python
+            test:
+              script: [uv sync]
+        """,
+    }
+    also = [(".python-version", 1, "unsupported-python"), ("Dockerfile", 3, "unsupported-python")]
+    report = project.edit(pyproject(">=3.11.2,<3.14"), before, also, rules=("unsupported-python",))
+
+    assert {finding.suggestions for finding in report.findings} == {("3.11",)}

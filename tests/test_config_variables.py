@@ -1,0 +1,107 @@
+RULES = ("unknown-env-var", "unread-env-entry")
+EXAMPLE = """
+    DATABASE_URL=postgres://app:hunter2@db/app
+    export WORKER_QUEUE_NAME="thumbs"
+    # CACHE_TTL_SECONDS=60
+    OPENAI_API_KEY=
+"""
+
+
+def test_near_misses_and_required_variables(project):
+    code = """
+        import os
+        from os import environ, getenv
+
+        os.environ["DATABASE_URL"], os.environ["HOME"], os.environ["GITHUB_SHA"]
+        os.getenv("TEST_DATABASE_URL"), os.getenv("AZURE_OPENAI_API_KEY"), os.getenv("VERBOSE")
+        os.getenv("DB_URL") or os.getenv("DATABASE_URL")
+        getenv("DATABASE_URI")  # expect: unknown-env-var
+        environ.get("WORKER_QUEUE", "default")  # expect: unknown-env-var
+        env_int("CACHE_TTL", 5)  # expect: unknown-env-var
+        os.environ["STRIPE_KEY"]  # expect: unknown-env-var
+        os.environ["FROM_DOCKER"], os.environ["DOCUMENTED"], os.environ["SET_BY_CODE"]
+        if os.getenv("USE_MAIL"):
+            os.environ["MAIL_SERVER"]
+    """
+    before = {
+        ".env.example": EXAMPLE,
+        "Dockerfile": "FROM python\nENV FROM_DOCKER=1\n",
+        "README.md": "Set `DOCUMENTED`.",
+        "boot.py": 'import os\nos.environ.setdefault("SET_BY_CODE", "1")\n',
+    }
+    script = 'import os\nos.environ["RELEASE_NOTES"]\n'
+    report = project.edit({"app.py": code, "scripts/release.py": script}, before, rules=RULES)
+
+    assert report.findings[1].suggestions == ("WORKER_QUEUE_NAME",)
+    assert (report.findings[1].evidence[0].path, report.findings[1].evidence[0].line) == (
+        ".env.example",
+        2,
+    )
+    assert "hunter2" not in repr(report)
+
+
+def test_a_project_that_lists_nothing_may_require_anything(project):
+    project.edit({"app.py": 'import os\nos.environ["STRIPE_KEY"]\n'}, rules=RULES)
+
+
+def test_settings_classes(project):
+    code = """
+        from pydantic import BaseModel, Field
+        from pydantic_settings import BaseSettings, SettingsConfigDict
+
+        class Mail(BaseModel):
+            host: str
+
+        class Base(BaseSettings):
+            model_config = SettingsConfigDict(env_prefix="APP_", env_nested_delimiter="__")
+
+        class Settings(Base):
+            api_token: str
+            region: str
+            mail: Mail
+            url: str = Field(alias="SERVICE_URL")
+            verbose: bool = False
+            pool: int = 5  # expect: unknown-env-var
+            bucket: str  # expect: unknown-env-var
+
+        class Filled(BaseSettings):
+            colour: str
+
+        Filled(colour="red")
+    """
+    example = """
+        API_TOKEN=hunter2  # expect: unread-env-entry
+        APP_REGION=eu
+        APP_MAIL__HOST=x
+        APP_POOL_SIZE=5
+        SERVICE_URL=x
+    """
+    report = project.edit({"conf.py": code}, {".env.example": example}, rules=RULES)
+
+    assert report.findings[0].suggestions == ("APP_API_TOKEN",)
+    assert "hunter2" not in repr(report)
+
+
+def test_a_rename_in_the_list_strands_its_readers(project):
+    before = {
+        ".env.example": "QUEUE_NAME=a\nAPP_REGION=eu\nIMAGE_TAG=1\nMAIL_HOST=x\n",
+        "Dockerfile": "FROM python\nENV MAIL_HOST=x\n",
+        "app.py": """
+            import os
+            os.getenv("QUEUE_NAME")  # expect: unknown-env-var
+            os.getenv("MAIL_HOST")
+        """,
+        "conf.py": """
+            from pydantic_settings import BaseSettings
+            class Settings(BaseSettings, env_prefix="app_"):
+                region: str  # expect: unknown-env-var
+        """,
+        "compose.yaml": """
+            services:
+              app:
+                image: app:${IMAGE_TAG}  # expect: unknown-env-var
+        """,
+    }
+    renamed = b"\xef\xbb\xbfQUEUE=a\r\nAPP_ZONE=eu\r\nAPP_IMAGE_TAG=1\r\nMAIL_HOSTNAME=x\r\n"
+    also = [(".env.example", 4, "unread-env-entry")]
+    project.edit({".env.example": renamed}, before, also, rules=RULES)

@@ -1,0 +1,162 @@
+"""Variables that code reads and nothing defines."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from factlint.api import (
+    Edit,
+    Evidence,
+    File,
+    Finding,
+    Rule,
+    Span,
+    Truth,
+    Withdrawn,
+    folders_above,
+    nearest,
+    removed_lines,
+    validator,
+)
+from factlint.api.ci import GITHUB_WORKFLOWS, GITLAB_ROOT
+from factlint.api.containers import COMPOSE_FILES, DOCKERFILES, is_compose
+from factlint.api.data import document_at
+from factlint.api.python import python_source
+
+from ..places import is_test
+from .classes import Field, all_fields, relies_on_environment
+from .listings import DOTENV_FILES, Listing, listings
+from .reads import MARKERS, Read, variable_reads
+from .usage import is_documented, is_provided, is_set, meant_entries
+
+UNKNOWN_VARIABLE = Rule(
+    "unknown-env-var",
+    "Code reads an environment variable that the project does not define.",
+    """\
+Checks the variables that Python code, pydantic settings classes and compose files read against
+`.env.example` and its kin, compose files, Dockerfiles and workflows.
+
+```python
+os.getenv("WORKER_QUEUE", "default")  # .env.example has WORKER_QUEUE_NAME
+```
+
+Use the listed name, or list the new variable.
+
+It reports a near miss of a listed name, and a required variable that nothing defines or documents
+in a project that has a dotenv file. An optional variable with a name of its own passes, and so do
+variables that the system, CI or the code itself sets. Values are never shown.
+
+It cannot see names that are built at run time, or an ignored `.env`.
+""",
+)
+_LISTING_FILES = (*DOTENV_FILES, *COMPOSE_FILES, *DOCKERFILES, *GITHUB_WORKFLOWS, GITLAB_ROOT)
+# Code here is run by hand, and has needs that the application's list does not cover.
+_ASIDE = re.compile(
+    r"(^|/)(\.\w+|scripts?|tools?|examples?|docs?|bench\w*|samples?)/|^(setup|noxfile)\.py"
+)
+_INTERPOLATION = re.compile(r"(?<!\$)\$\{?(?P<name>[A-Z][A-Z0-9_]+)\b(?P<required>:?\?)?")
+
+
+@dataclass(frozen=True)
+class _Claim:
+    name: str
+    span: Span
+    is_required: bool
+    # The names that are read along with it.
+    beside: frozenset[str] = frozenset()
+
+
+def removed_variables(edit: Edit) -> Iterator[Withdrawn]:
+    """A settings class spells only the end of a variable's name, and in lower case."""
+    for removed in removed_lines(*_LISTING_FILES)(edit):
+        if removed.word.isupper() and len(removed.word) > 2:
+            yield Withdrawn(removed.word, removed.line, rf"""["']{removed.word}["']""")
+            yield Withdrawn("BaseSettings")
+            parts = removed.word.split("_")
+            for field in ("_".join(parts[start:]) for start in range(min(len(parts), 3))):
+                usage = rf"(?ms)^class \w+\(\w*Settings.*?^ +(?i:{field}):"
+                yield from (Withdrawn(word, None, usage) for word in (field, field.lower()))
+
+
+@validator(UNKNOWN_VARIABLE, files=["*.py"], mentions=MARKERS, stranded_by=[removed_variables])
+def unknown_variables(file: File, truth: Truth) -> Iterator[Finding]:
+    if is_test(file.path):
+        return
+    reads = variable_reads(file)
+    claims = [claim for read in reads if (claim := _read_claim(truth, file, read, reads))]
+    if "Settings" in file.text and any(c.bases for c in python_source(file).nodes(ast.ClassDef)):
+        fields = (field for field in all_fields(truth) if field.definition.path == file.path)
+        claims += filter(None, (_field_claim(truth, field) for field in fields))
+    for claim in dict.fromkeys(claims):
+        yield from _judge(truth, claim, {read.name for read in reads})
+
+
+@validator(UNKNOWN_VARIABLE, files=COMPOSE_FILES, mentions=["$"], stranded_by=[removed_variables])
+def unknown_interpolations(file: File, truth: Truth) -> Iterator[Finding]:
+    root = document_at(truth, file.path)
+    if not root or not is_compose(root) or is_test(file.path):
+        return
+    dotenvs = [listing for listing in listings(truth) if listing.is_dotenv]
+    for _, node in root.walk():
+        for match in _INTERPOLATION.finditer(node.text):
+            name = match["name"]
+            if is_provided(name) or any(name in listing.entries for listing in dotenvs):
+                continue
+            # Compose takes these from the shell or a dotenv file, never from its own services.
+            meant = meant_entries(truth, name, set())
+            meant = {real: listing for real, listing in meant.items() if listing.is_dotenv}
+            if meant:
+                yield _near_miss(_Claim(name, node.span_of(*match.span("name")), False), meant)
+
+
+def _read_claim(truth: Truth, file: File, read: Read, reads: tuple[Read, ...]) -> _Claim | None:
+    names = (name for listing in listings(truth) for name in listing.entries)
+    if read.is_wrapped and any(name.endswith(f"_{read.name}") for name in names):
+        return None
+    source = python_source(file)
+    statement = source.enclosing(read.node, ast.stmt)
+    beside = (other.name for other in reads if statement is source.enclosing(other.node, ast.stmt))
+    return _Claim(read.name, source.span(read.node), read.is_required, frozenset(beside))
+
+
+def _field_claim(truth: Truth, field: Field) -> _Claim | None:
+    names = {name.upper() for listing in listings(truth) for name in listing.entries}
+    if any(map(field.reads, names)) or any(is_set(truth, name) for name in field.variables):
+        return None
+    # An entry that lacks the prefix is reported where it stands.
+    dotenvs = (listing for listing in listings(truth) if listing.is_dotenv)
+    if field.prefix and any(field.definition.name.upper() in d.entries for d in dotenvs):
+        return None
+    if not relies_on_environment(truth, field.settings):
+        return None
+    span = field.definition.source.span(field.definition.node)
+    return _Claim(field.variables[0], span, not field.has_default)
+
+
+def _judge(truth: Truth, claim: _Claim, read_here: set[str]) -> Iterator[Finding]:
+    name, path = claim.name, claim.span.path
+    if not listings(truth) or is_provided(name) or is_set(truth, name):
+        return
+    if meant := meant_entries(truth, name, set(claim.beside)):
+        yield _near_miss(claim, meant)
+    elif claim.is_required and not is_documented(truth, name):
+        for listing in listings(truth):
+            is_above = listing.file.folder in folders_above(path) and not _ASIDE.search(path)
+            is_used = bool(read_here & listing.entries.keys())
+            if (listing.is_dotenv and listing.entries and is_above) or (listing.is_own and is_used):
+                evidence = [Evidence(listing.file.path, None, f"lists variables, but not {name}")]
+                message = f"{name} is required, and nothing defines it"
+                close = nearest(name, listing.entries)
+                yield UNKNOWN_VARIABLE.at(claim.span, name, message, evidence, close)
+                return
+
+
+def _near_miss(claim: _Claim, meant: dict[str, Listing]) -> Finding:
+    best = nearest(claim.name, meant, threshold=0)
+    entry = meant[best[0]].entries[best[0]].span
+    evidence = [Evidence(entry.path, entry.line, f"defines {best[0]}")]
+    message = f"nothing defines {claim.name}; {entry.path} has {best[0]}"
+    return UNKNOWN_VARIABLE.at(claim.span, claim.name, message, evidence, best)

@@ -1,0 +1,137 @@
+"""Who in the repository sets a variable, and who reads it."""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from factlint.api import File, Truth, Unreadable, fact
+from factlint.api.python import providers, source_at
+
+from ..likeness import is_respelling, is_rewording, is_variation
+from ..places import code_mentioning, is_prose, is_test
+from .classes import all_fields
+from .listings import Listing, listings
+from .reads import variable_reads
+
+# What operating systems, shells, CI services and hosting platforms set.
+_PROVIDED = re.compile(
+    r"HOME|PATH|USER|USERNAME|LOGNAME|SHELL|PWD|LANG|LANGUAGE|TERM|TZ|TMPDIR|TE?MP|HOSTNAME|EDITOR"
+    r"|DISPLAY|COLUMNS|LINES|PORT|DYNO|CI|(LOCAL)?APPDATA|USERPROFILE|SYSTEMROOT|WINDIR|COMSPEC"
+    r"|PROGRAM\w+|VIRTUAL_ENV|(HTTPS?|NO|ALL)_PROXY|(NO|FORCE)_COLOR|(LOCAL_)?RANK|WORLD_SIZE"
+    r"|PYTHON\w+|READTHEDOCS\w*|CIRCLE\w+|BUILDKITE\w*|AWS_(DEFAULT_)?REGION"
+    r"|GITHUB_(ACTION\w*|ACTOR\w*|\w+_URL|\w*REF\w*|ENV|EVENT_\w+|JOB|OUTPUT|PATH|REPOSITORY\w*"
+    r"|RUN_\w+|SHA|STEP_SUMMARY|TOKEN|WORK\w+)"
+    r"|(LC|XDG|SSH|CONDA|PYTEST|TOX|RUNNER|ACTIONS|INPUT|CI|GITLAB|JENKINS|TRAVIS|SLURM|CUDA|K"
+    r"|KUBERNETES|AWS_LAMBDA|HEROKU|RAILWAY|RENDER|FLY|VERCEL|WEBSITE|CODESPACE|SM)_\w+"
+)
+
+
+def is_provided(name: str) -> bool:
+    return bool(_PROVIDED.fullmatch(name))
+
+
+@fact
+def is_set(truth: Truth, name: str) -> bool:
+    """Whether any script, manifest or code may set it. Prose and tests set nothing."""
+    for path in sorted(truth.mentioning(name)):
+        if is_prose(path) or is_test(path):
+            continue
+        if (
+            _is_set_in_python(truth, path, name)
+            if path.endswith(".py")
+            else _count(truth, path, name)[0]
+        ):
+            return True
+    return False
+
+
+def _is_set_in_python(truth: Truth, path: str, name: str) -> bool:
+    source = source_at(truth, path)
+    if source is None:
+        return True
+    parents = (source.parents[constant] for constant in source.strings.get(name, ()))
+    for parent in parents:
+        match parent:
+            case ast.Subscript(ctx=ast.Store()):
+                return True
+            case ast.Dict(keys) if name in map(source.string, keys) and "env" in source.file.text:
+                if not _maps_to_read(source.file, parent, name):
+                    return True
+            case ast.Call(ast.Attribute(_, "setdefault" | "putenv" | "setenv")):
+                return True
+    calls = source.calls("update", "dict")
+    return any(keyword.arg == name for call in calls for keyword in call.keywords)
+
+
+def _maps_to_read(file: File, mapping: ast.Dict, name: str) -> bool:
+    """`{"NAME": os.getenv("NAME")}` only passes the variable on."""
+    inside = set(ast.walk(mapping))
+    return any(read.name == name and read.node in inside for read in variable_reads(file))
+
+
+def _count(truth: Truth, path: str, name: str) -> tuple[int, int]:
+    """How often a file that is not Python spells the name: bare, and as `$NAME`."""
+    file = truth.file(path)
+    try:
+        marks = re.findall(rf"(\$\{{?|env\.)?\b{re.escape(name)}\b", file.text if file else "")
+    except Unreadable:
+        return 1, 1
+    return marks.count(""), len(marks) - marks.count("")
+
+
+@fact
+def is_read(truth: Truth, name: str) -> bool:
+    """Whether anything in the repository may read a listed variable."""
+    if any(field.reads(name) for field in all_fields(truth)):
+        return True
+    for source in filter(None, (source_at(truth, p) for p in code_mentioning(truth, name))):
+        if name in source.strings:
+            return True
+    listed = {listing.file.path for listing in listings(truth)}
+    for path in truth.mentioning(name):
+        if not (path.endswith(".py") or is_prose(path) or is_test(path)):
+            bare, expanded = _count(truth, path, name)
+            # `NAME: ${NAME}` only passes it on.
+            if expanded > bare or (bare and path not in listed):
+                return True
+    return False
+
+
+def is_documented(truth: Truth, name: str) -> bool:
+    return any(map(is_prose, truth.mentioning(name)))
+
+
+def meant_entries(truth: Truth, name: str, beside: set[str]) -> dict[str, Listing]:
+    """The listed names that an unlisted one was surely meant to be, and where each is listed.
+
+    `beside` are the names read along with it, as an old and a new name are.
+    """
+    found: dict[str, Listing] = {}
+    for listing in listings(truth):
+        for real in listing.entries.keys() - beside - found.keys():
+            if _is_meant(truth, name, real, listing):
+                found[real] = listing
+    return found
+
+
+def _is_meant(truth: Truth, name: str, real: str, listing: Listing) -> bool:
+    if is_respelling(name, real):
+        return not (is_documented(truth, name) and is_read(truth, real))
+    is_varied = is_variation(name, real)
+    if not (is_varied or is_rewording(name, real)) or is_provided(real) or is_read(truth, real):
+        return False
+    read = [other for other in listing.entries if is_read(truth, other)]
+    if not (listing.is_own or read) or _may_be_for_a_library(truth, name, real):
+        return False
+    return is_varied or len(read) + 1 == len(listing.entries) > 1
+
+
+def _may_be_for_a_library(truth: Truth, name: str, real: str) -> bool:
+    """Installed code reads variables too, and they mostly start with its name."""
+    library = real.partition("_")[0].lower()
+    return (
+        not real.startswith(name)
+        and not name.startswith(real)
+        and (bool(providers(truth, library)) or library in ("aws", "postgres", "mysql", "google"))
+    )
