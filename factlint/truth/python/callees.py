@@ -14,7 +14,11 @@ from factlint.truth.python.installed_words import STDLIB, installed_words
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.records import declares_record
 from factlint.truth.python.source import Function, PythonSource, last_name, sources_mentioning
-from factlint.truth.python.subclasses import installed_subclasses_spelling, repository_subclasses
+from factlint.truth.python.subclasses import (
+    installed_subclasses_spelling,
+    relatives_with,
+    repository_subclasses,
+)
 from factlint.truth.python.symbols import ancestry, resolve
 from factlint.truth.python.vocabulary import imported_packages
 from factlint.truth.tree import fact
@@ -60,6 +64,8 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
             continue
         if not (methods := _methods(truth, owner, call.func.attr)):
             return []
+        kin = relatives_with(truth, owner, call.func.attr, True)
+        methods += [Callee(m, c) for c in kin for m in declared_members(truth, c, call.func.attr)]
         packages = [] if is_stdlib_stub(owner.path) else imported_packages(source)
         for heir in installed_subclasses_spelling(
             truth, owner, packages, keyword or call.func.attr
@@ -73,7 +79,7 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
 
 @fact
 def may_take_any_keyword(truth: Truth, method: str) -> bool:
-    """Whether anything called by this name, anywhere, may take `**kwargs`. For unknown receivers."""
+    """Whether anything of this name, anywhere, may take `**kwargs`. For unknown receivers."""
     defined = False
     for source in sources_mentioning(truth, method):
         if any(isinstance(use.ctx, ast.Store) for use in source.attributes.get(method, ())):

@@ -164,7 +164,7 @@ class _Search:
         source, deeper = function.source, replace(self, depth=self.depth + 1)
         owner = call.func.value if isinstance(call.func, ast.Attribute) else None
         name, receiver = last_name(call.func), self.receiver or function.owner
-        if isinstance(owner, ast.Call) and last_name(owner) == "super":
+        if isinstance(owner, ast.Call) and last_name(owner).endswith("super"):
             return deeper._inherited(function, name)
         if receiver and self_class(source, call.func):
             return deeper.callee(receiver) if function.name != "__call__" else UNKNOWN

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Meanings, self_class
+from factlint.truth.python.inference import definitions_of
 from factlint.truth.python.source import Function, PythonSource, source_at
 from factlint.truth.python.symbols import resolve
 from factlint.truth.python.tables import returned_values
@@ -33,6 +34,8 @@ def origins(truth: Truth, source: PythonSource, value: ast.expr) -> Iterator[Ori
         meanings = resolve(truth, home, node)
         if isinstance(node, ast.Attribute) and (cls := self_class(home, node.value)):
             meanings = declared_members(truth, Definition(home, cls), node.attr)
+        elif isinstance(node, ast.Attribute) and not meanings and not is_installed(home.path):
+            meanings = tuple(filter(None, definitions_of(truth, home, [node])[0]))
         yield Origin(home, node, meanings)
         earlier = [*_parts(home, node)]
         for meaning in meanings:

@@ -24,7 +24,10 @@ _SETTERS = ("setattr", "__setattr__", "add_to_class", "contribute_to_class", "ob
 
 
 def is_set_on_module(truth: Truth, module: Module, name: str) -> bool:
-    """`module.name = ...` or `setattr(module, "name", ...)`, anywhere in the repository."""
+    """`module.name = ...` or `setattr(module, "name", ...)`, in the repository or its package."""
+    package = package_of(truth, module.location if module.files else "")
+    if package and module.name.rpartition(".")[2] in _installed_owners(truth, package, name):
+        return True
     return any(
         module in resolve(truth, source, owner) or last_name(owner) == "modules"
         for source in sources_mentioning(truth, name)

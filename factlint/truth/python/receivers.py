@@ -8,7 +8,7 @@ import re
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.python.classes import class_member, declared_members, is_open
-from factlint.truth.python.definitions import Definition, Meanings, Symbol, own_members, self_class
+from factlint.truth.python.definitions import Definition, Meanings, Symbol, self_class
 from factlint.truth.python.doubts import (
     is_used_beside_a_missing_package,
     may_be_anything,
@@ -17,11 +17,14 @@ from factlint.truth.python.doubts import (
 from factlint.truth.python.inference import Types
 from factlint.truth.python.lookup import lookup_member
 from factlint.truth.python.modules import Module, is_stdlib_stub
-from factlint.truth.python.source import PythonSource, last_name, sources_mentioning
-from factlint.truth.python.subclasses import installed_subclasses_spelling, repository_subclasses
+from factlint.truth.python.source import PythonSource, last_name
+from factlint.truth.python.subclasses import (
+    installed_subclasses_spelling,
+    relatives_with,
+    repository_subclasses,
+)
 from factlint.truth.python.symbols import ancestry, inherits, resolve
 from factlint.truth.python.vocabulary import imported_packages, is_known_name
-from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
 # Values of these types come in too many shapes for the type to rule a name out.
@@ -88,7 +91,7 @@ def _member(
             heirs += tuple(installed_subclasses_spelling(truth, owner, packages, name))
         if any(declared_members(truth, heir, name) for heir in heirs):
             return UNKNOWN
-        if _has_a_distant_heir(truth, owner, name) or (
+        if relatives_with(truth, owner, name, not is_self) or (
             is_self and _awaits_a_host(truth, source, owner, heirs)
         ):
             return None
@@ -119,17 +122,6 @@ def _is_exact(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
         and not ancestry(truth, meaning).find("__new__")
         for meaning in meanings
     )
-
-
-def _has_a_distant_heir(truth: Truth, cls: Definition, name: str) -> bool:
-    """A class that has the name, and derives from this one through a library or a computed base."""
-    for source in sources_mentioning(truth, name):
-        for node in source.nodes(ast.ClassDef):
-            if node.bases and name in own_members(holder := Definition(source, node)):
-                lineage = ancestry(truth, holder)
-                if cls in lineage.classes or (lineage.unread and not is_installed(cls.path)):
-                    return True
-    return False
 
 
 def _awaits_a_host(

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 
 from factlint.errors import Unreadable
 from factlint.truth.file import File
-from factlint.truth.python.definitions import Definition
+from factlint.truth.python.definitions import Definition, own_members
 from factlint.truth.python.installed_words import installed_words
-from factlint.truth.python.source import PythonSource, last_name, source_at
+from factlint.truth.python.source import PythonSource, last_name, source_at, sources_mentioning
 from factlint.truth.python.symbols import ancestry, dotted_name
 from factlint.truth.python.vocabulary import package_of
-from factlint.truth.tree import fact
+from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _CLASS_HEADER = re.compile(rb"class[ ]+(\w+)[\[(]([^:]*)")
@@ -33,6 +33,33 @@ def repository_subclasses(truth: Truth, cls: Definition) -> tuple[Definition, ..
             if file and _matches(naming, file) and (source := source_at(truth, path)):
                 found += [c for c in _deriving(truth, source, parent) if c not in found]
     return tuple(found[1:])
+
+
+@fact
+def relatives_with(
+    truth: Truth, cls: Definition, name: str, cousins: bool
+) -> tuple[Definition, ...]:
+    """The repository's classes that declare a name, and that a value of this class may really be.
+
+    They derive from it through a library or a computed base or, with `cousins`, share one of the
+    repository's bases with it: an annotation often names one member of such a family.
+    """
+    own_bases = {base for base in ancestry(truth, cls).classes if not is_installed(base.path)}
+    family = own_bases if cousins and own_bases else {cls}
+    found = []
+    for source in sources_mentioning(truth, name):
+        for node in source.nodes(ast.ClassDef):
+            if name in own_members(holder := Definition(source, node)):
+                kin = (
+                    holder,
+                    *(repository_subclasses(truth, holder) if cousins and own_bases else ()),
+                )
+                lineages = [ancestry(truth, relative) for relative in kin]
+                if any(family.intersection(each.classes) for each in lineages) or (
+                    own_bases and lineages[0].unread
+                ):
+                    found.append(holder)
+    return tuple(found)
 
 
 def installed_subclasses_spelling(
