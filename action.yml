@@ -28,9 +28,10 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+        SCRIPTS: ${{ runner.os == 'Windows' && 'Scripts' || 'bin' }}
       run: |
         "$PYTHON" -I -m venv "$RUNNER_TEMP/factlint"
-        "$PYTHON" -I -m pip --python "$RUNNER_TEMP/factlint" install --quiet "$GITHUB_ACTION_PATH"
+        "$RUNNER_TEMP/factlint/$SCRIPTS/pip" install --quiet "$GITHUB_ACTION_PATH"
     - name: Check
       shell: bash
       working-directory: ${{ inputs.working-directory }}
@@ -38,10 +39,9 @@ runs:
         BASE: ${{ inputs.base }}
         ENVIRONMENT: ${{ inputs.python }}
         REQUIRE_ENVIRONMENT: ${{ inputs.require-environment }}
+        SCRIPTS: ${{ runner.os == 'Windows' && 'Scripts' || 'bin' }}
       run: |
-        scripts=bin
-        if [ "$RUNNER_OS" = Windows ]; then scripts=Scripts; fi
         options=(--format github --python "$ENVIRONMENT")
         if [ -n "$BASE" ]; then options+=("--base=$BASE"); else options+=(--ci); fi
         if [ "$REQUIRE_ENVIRONMENT" != false ]; then options+=(--require-environment); fi
-        "$RUNNER_TEMP/factlint/$scripts/factlint" check "${options[@]}"
+        "$RUNNER_TEMP/factlint/$SCRIPTS/factlint" check "${options[@]}"

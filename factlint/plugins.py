@@ -81,13 +81,13 @@ class Plugins:
         """The rule that describes a finding: `a/b` is one of the checks of rule `a`."""
         return next((r for r in reversed(self.rules.values()) if selects(r.name, name)), None)
 
-    def rule_named(self, name: str) -> Rule:
+    def rule_named(self, name: str, where: str = "") -> Rule:
         """The rule that a user means."""
         if rule := self.rule_for(name):
             return rule
         close = nearest(name, self.rules, limit=1)
         hint = f"did you mean {close[0]}?" if close else "`factlint explain` lists the rules"
-        raise UsageError(f"there is no rule named {name}; {hint}")
+        raise UsageError(f"{where}there is no rule named {name}; {hint}")
 
 
 @functools.cache

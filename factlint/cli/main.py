@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import importlib
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -43,7 +44,12 @@ def _dispatch(arguments: Sequence[str]) -> int:
             module = importlib.import_module(f"factlint.cli.{name.replace('-', '_')}")
             module.configure(own)
             own.set_defaults(run=module.run)
-    parsed = parser.parse_args(arguments)
+    parsed, left = parser.parse_known_args(arguments)
+    for word in left:
+        # argparse stops taking paths at the first option, and at a name that starts with a dash.
+        if "paths" not in parsed or (word.startswith("-") and not os.path.lexists(word)):
+            parser.error(f"unrecognized argument: {word}")
+        parsed.paths = [*parsed.paths, word]
     if parsed.version:
         from factlint.installation import version
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import fnmatch
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,21 +20,21 @@ from factlint.model import Report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", metavar="FILE", help="the files that pre-commit chose")
+    parser.add_argument("paths", nargs="*", metavar="FILE", help="the files that pre-commit chose")
     reporting.configure(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     request = reporting.request_from(arguments)
     with Workspace(Path(request.cwd)) as workspace:
-        change = _change(workspace, request, arguments.files)
+        change = _change(workspace, request, arguments.paths)
         branch = workspace.repository.branch()
         patterns = workspace.settings(change.after).branches
         # A detached HEAD, as in CI, is on no branch that could exempt it.
         if branch and not any(fnmatch.fnmatchcase(branch, pattern) for pattern in patterns):
             emit(as_lines([f"Not checked: the `branches` setting does not cover {branch}"]))
             return Exit.CLEAN
-        paths = (*arguments.files, *_deleted(change))
+        paths = (*arguments.paths, *_left_out(workspace.root, change))
         options = replace(requested_options(workspace, request), paths=paths)
         report = check(workspace, change, options) if paths else Report()
     return reporting.conclude(report, arguments)
@@ -57,7 +58,7 @@ def _change(workspace: Workspace, request: Request, files: Sequence[str]) -> Cha
     return Change(on_disk)
 
 
-def _deleted(change: Change) -> list[str]:
-    """pre-commit leaves out deleted files, which may have stranded others."""
+def _left_out(root: Path, change: Change) -> list[str]:
+    """pre-commit passes neither deleted files nor those of a range that are not checked out."""
     changed = (path for parent in change.parents for path in change.after.differences(parent))
-    return [path for path in changed if not change.after.entry(path)]
+    return [p for p in changed if not (change.after.entry(p) and os.path.lexists(root / p))]

@@ -77,6 +77,8 @@ def check(workspace: Workspace, change: Change, options: Options) -> Report:
     for name, trace in plugins.broken:
         runner.unchecked[Unchecked("", f"validator {name} failed to load")] = None
         runner.failures[f"validator {name}: {trace}"] = None
+    for name in () if plugins.broken else runner.run.settings.severity:
+        plugins.rule_named(name, "the `severity` setting: ")
     selection = select(runner, change, plugins.validators, options.paths)
     found = runner.findings(change.after, selection.edited, options.progress)
     found |= runner.findings(change.after, selection.dependent, options.progress, quiet=True)

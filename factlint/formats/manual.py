@@ -8,7 +8,7 @@ from factlint.model import Rule
 
 
 def rule_section(rule: Rule) -> str:
-    heading = f"## {rule.name}\n\n{rule.summary}. Severity: {rule.severity}."
+    heading = f"## {rule.name}\n\n{rule.summary.rstrip('.')}. Severity: {rule.severity}."
     return f"{heading}\n\n{rule.explanation.strip()}\n"
 
 

@@ -44,7 +44,7 @@ class Mirror:
         if old is snapshot:
             return
         paths = snapshot.differences(old) if old else snapshot.paths()
-        wanted = [path for path in paths if path.endswith(PYTHON_SUFFIXES)]
+        wanted = [path for path in paths if path.endswith(PYTHON_SUFFIXES) and _is_text(path)]
         # Deletions come first, since a folder may give way to a file of the same name.
         for path in sorted(wanted, key=lambda path: snapshot.entry(path) is not None):
             entry = snapshot.entry(path)
@@ -55,6 +55,8 @@ class Mirror:
                 yield path, "changed" if old and old.entry(path) else "created"
 
     def text(self, path: str) -> str:
+        if not _is_text(path):
+            raise Unreadable(path, "has a name that is not UTF-8")
         return (self.folder / path).read_text(encoding="utf-8")
 
     def _write(self, path: str, text: str) -> None:
@@ -72,6 +74,11 @@ class Mirror:
                 (self.folder / parent).rmdir()
                 path = parent
         return path
+
+
+def _is_text(path: str) -> bool:
+    """The protocol has no way to name a file whose name is other bytes."""
+    return path.isascii() or not re.search("[\ud800-\udfff]", path)
 
 
 def _text(snapshot: Snapshot, path: str) -> str:
