@@ -35,6 +35,10 @@ _LEAD_IN = {
     "markdown": re.compile(r"(\]\(|\]: |src=\"|href=\")$"),
     "template": re.compile(r"\{%-? *(extends|include|import|from) +[\"']$"),
 }
+# Tools for other people's projects spell these without meaning their own.
+_EVERYWHERE = (
+    r"(__init__|setup)\.py|[A-Z_]+\.(md|txt|rst)|pyproject\.toml|requirements\.txt|\w+\.(ini|cfg)"
+)
 _RUNNERS = (
     (r"Makefile", r"(?m)^([a-z][\w-]+):(?!=)", "make"),
     (r"[Jj]ustfile", r"(?m)^@?([a-z][\w-]+)[^:=\n]*:(?!=)", "just"),
@@ -86,8 +90,21 @@ def _paths(texts: Texts) -> Iterator[Reference]:
             by_end = [path for path in same_name if path.endswith(f"/{found[0]}")]
             # Code and templates name a file from a folder that is set elsewhere.
             meant = exact or (by_end if kind in ("python", "template") and len(by_end) == 1 else [])
-            if meant and meant[0] != user:
-                yield Reference("path", found[0], user, found.start(), meant[0])
+            if meant and meant[0] != user and not (kind == "python" and _is_namesake(text, found)):
+                is_cited = re.search(
+                    r"(\]\(|@|(python|pytest|sh|run) )$", text[: found.start()][-9:]
+                )
+                label = "prose path" if kind == "instructions" and not is_cited else "path"
+                yield Reference(label, found[0], user, found.start(), meant[0])
+
+
+def _is_namesake(code: str, found: re.Match[str]) -> bool:
+    """Whether Python spells the name for a temporary file, in a comparison, or in a docstring."""
+    before = code[: found.start()]
+    line = before.rpartition("\n")[2] + code[found.end() :].partition("\n")[0]
+    is_everywhere = re.fullmatch(_EVERYWHERE, found[0]) and "__file__" not in line
+    is_scratch = re.search(r"(?i)te?mp(?!l)|assert| [=!]= |[\"'] in ", line)
+    return bool(is_everywhere or is_scratch or before.count('"""') % 2)
 
 
 def _keys(texts: Texts) -> Iterator[Reference]:

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import itertools
 import posixpath
 import random
 import re
@@ -26,7 +27,8 @@ from factlint.engine.check import Options, check
 from factlint.engine.workspace import Workspace
 from factlint.errors import Unreadable
 
-KINDS = ("path", "key", "variable", "target")
+# A path in the prose of an instruction file blocks only if it once existed, so it is kept apart.
+KINDS = ("path", "prose path", "key", "variable", "target")
 _ENDINGS = ("s", "_v2", "_new", "_base", "_main")
 
 
@@ -52,7 +54,7 @@ def break_use(head: Snapshot, texts: Texts, reference: Reference, ending: str) -
 
 def break_definition(head: Snapshot, texts: Texts, reference: Reference, ending: str) -> Snapshot:
     path = reference.definer
-    if reference.kind == "path":
+    if not reference.definition:
         return head.updated({path: None, renamed(path, ending): head.entry(path)})
     broken = re.sub(reference.definition, renamed(reference.name, ending), texts[path])
     return head.updated({path: _entry(head, broken)})
@@ -72,10 +74,13 @@ def _texts(head: Snapshot) -> Texts:
 
 
 def _sample(found: list[Reference], count: int, chance: random.Random) -> list[Reference]:
-    """At most one use of each thing, so that a much-used file does not fill the sample."""
+    """One use of each thing, and each kind of file in turn, so that none fills the sample."""
     chance.shuffle(found)
-    distinct = {(r.definer, r.definition): r for r in found}
-    return chance.sample(list(distinct.values()), min(count, len(distinct)))
+    by_holder = defaultdict(list)
+    for reference in {(r.definer, r.definition): r for r in found}.values():
+        by_holder[holder(reference.user)].append(reference)
+    turns = itertools.chain.from_iterable(itertools.zip_longest(*by_holder.values()))
+    return list(filter(None, turns))[:count]
 
 
 def trials(clone: Path, count: int, seed: int, options: Options) -> Iterator[Trial]:

@@ -168,3 +168,31 @@ def test_a_changed_folder_constant_strands_other_modules(project):
 def test_whose_working_directory_it_is(project, path, prelude, mark):
     before = {**DATA, "pyproject.toml": "[build-system]\nrequires = []\n"}
     project.edit({path: f"{prelude}\nopen('input.txt')  # {mark}\n"}, before, rules=RULES)
+
+
+def test_a_string_that_named_a_file_is_held_to_it(project):
+    code = """
+        import vendor
+        vendor.plot("rates.csv")  # expect: missing-file
+        vendor.draw("{}")  # expect: missing-file
+        vendor.draw("elsewhere.svg")
+        vendor.draw(vendor.scratch() / "rates.csv")
+        assert vendor.name() == "rates.csv"
+        vendor.build("setup.py")
+        """
+    before = {
+        **DATA,
+        "shop/logo.svg": "",
+        "setup.py": "",
+        "shop/charts.py": code.format("logo.svg"),
+    }
+    after = {
+        "shop/data/rates.csv": None,
+        "shop/data/fx.csv": "a\n",
+        "setup.py": None,
+        "shop/charts.py": code.format("brand.svg"),
+    }
+
+    report = project.edit(after, before, rules=RULES)
+
+    assert [f.suggestions[0] for f in report.findings] == ["shop/data/fx.csv", "shop/logo.svg"]

@@ -61,11 +61,12 @@ def test_an_app_that_is_not_installed_may_bring_templates(project):
         {% extends "account/base.html" %}
         {% include "shop/row.html" %} expect: missing-template
         """
-    before = {**DJANGO, "site/settings.py": SETTINGS.format(', "allauth"')}
+    before = {**DJANGO, "site/settings.py": SETTINGS.format(', "allauth.account"')}
+    before["site/layouts/account/login.html"] = ""
 
     report = project.edit({"shop/templates/shop/page.html": page}, before, rules=RULES)
 
-    assert any("account/base.html may come from allauth" in u.reason for u in report.unchecked)
+    assert any("account/base.html may come from" in u.reason for u in report.unchecked)
 
 
 def test_jinja_and_starlette(project):

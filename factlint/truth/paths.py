@@ -42,7 +42,7 @@ def lookup_path(tree: Tree, path: str) -> Answer[Kind]:
     folder = next(above for above in folders_above(path) if tree.kind(above) == "folder")
     missing, _, rest = path[len(folder) :].lstrip("/").partition("/")
     siblings = [join(folder, name, rest) for name in nearest(missing, tree.children(folder))]
-    same_name = nearest(path, _named(tree, posixpath.basename(path)), threshold=0)
+    same_name = nearest(path, paths_ending(tree, posixpath.basename(path)), threshold=0)
     alternatives = dict.fromkeys([*same_name, *filter(tree.kind, siblings)])
     evidence = Evidence(folder or ".", None, f"has no {missing}")
     return Absent(path, folder, (evidence,), tuple(alternatives)[:3])
@@ -60,8 +60,19 @@ def is_ignored(tree: Tree, path: str) -> bool:
     return False
 
 
-def _named(tree: Tree, name: str) -> tuple[str, ...]:
-    return tree.paths("".join(f"[{char}]" if char in "[*?" else char for char in name))
+@fact
+def paths_ending(tree: Tree, tail: str) -> tuple[str, ...]:
+    """The files whose paths end with these whole names."""
+    named = _paths_by_name(tree).get(posixpath.basename(tail), ())
+    return tuple(path for path in named if f"/{path}".endswith(f"/{tail}"))
+
+
+@fact
+def _paths_by_name(tree: Tree) -> dict[str, list[str]]:
+    by_name: dict[str, list[str]] = {}
+    for path in tree.paths("*"):
+        by_name.setdefault(path.rpartition("/")[2], []).append(path)
+    return by_name
 
 
 @observed

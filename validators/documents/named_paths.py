@@ -12,6 +12,7 @@ from factlint.api import (
     folders_above,
     join,
     lookup_path,
+    paths_ending,
     removed_paths,
     similarity,
     validator,
@@ -76,7 +77,7 @@ def readings(file: File, written: str) -> list[str]:
 def files_meant(truth: Truth, file: File, written: str) -> list[File]:
     """The files that a mention names: from a folder above, or else by the end of their paths."""
     exact = list(filter(None, map(truth.file, readings(file, written))))
-    return exact[:1] or [f for f in truth.files(join(written)) if f.path.endswith(join(written))]
+    return exact[:1] or list(filter(None, map(truth.file, paths_ending(truth, join(written)))))
 
 
 def _finding(
@@ -87,7 +88,7 @@ def _finding(
         return None
     removal = next(filter(None, (path_removal(truth, path) for path in paths)), None)
     is_specific = "/" in tail
-    if truth.paths(tail, f"{tail}/*"):
+    if paths_ending(truth, tail) or truth.paths(f"{tail}/*"):
         # It may be written from some other folder, unless it was once right as it stands.
         if not (removal and is_specific and _stood_before(truth, file, span, removal)):
             return None

@@ -39,12 +39,17 @@ def is_expected(truth: Truth, use: Use, gap: str) -> bool:
         if any(_asks_after(truth, source, test, gap) for test in conditions(source, call)):
             return True
     source, call = use.sites[0]
-    probes = uses_in(truth, source, frozenset({"probe"}))
-    if any(probe.value.path == use.value.path for probe in probes):
+    if is_probed(truth, source, use.value.path):
         return True
     function = source.enclosing(call, ast.FunctionDef)
     callers = source.calls(function.name) if function else []
     return bool(callers) and all(is_handled(source, c, FileNotFoundError) for c in callers)
+
+
+def is_probed(truth: Truth, source: PythonSource, path: str) -> bool:
+    """Whether the file asks anywhere if a path that ends so exists."""
+    probes = uses_in(truth, source, frozenset({"probe"}))
+    return any(f"/{probe.value.path}".endswith(f"/{path}") for probe in probes)
 
 
 def _asks_after(truth: Truth, source: PythonSource, test: ast.expr, gap: str) -> bool:
@@ -118,6 +123,8 @@ def _handed_on(truth: Truth, source: PythonSource) -> Iterator[ast.expr]:
 def _sources_naming(truth: Truth, reader: PythonSource, name: str, gap: str) -> list[PythonSource]:
     """The files that spell the name, its missing folder, or a constant that holds either."""
     paths = [p for word in (name, gap) for p in sorted(truth.mentioning(word))]
+    # What one test writes is in a scratch folder that no other code reads.
+    paths = [p for p in paths if not p.rpartition("/")[2].startswith("test_")]
     spelling = (p for p in paths if p.endswith(".py") and _holds(truth, p, name, f"{gap}/"))
     quoting = (p for p in paths if p.endswith(".py") and _holds(truth, p, f'{gap}"', f"{gap}'"))
     chosen = list(dict.fromkeys([reader.path, *spelling, *quoting]))[:_MAX_SOURCES]

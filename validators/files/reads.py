@@ -45,6 +45,9 @@ rates = RATES.read_text()
 
 Use the real path, or add the file.
 
+A string that named one of the repository's files before the change is checked too, whatever
+reads it, if the change moves that file or puts another name in the string's place.
+
 These pass: paths that git ignores, files that the project writes or has an example of, reads
 behind an existence test or a `FileNotFoundError` handler, and paths with an unknown part.
 

@@ -18,6 +18,7 @@ from factlint.api import (
     is_sample,
     join,
     nearest,
+    paths_ending,
     text_at,
 )
 from factlint.api.paths import text_patterns
@@ -94,8 +95,7 @@ def roots_of(truth: Truth, path: str) -> list[str]:
 def lookup_template(truth: Truth, name: str) -> Answer[str]:
     if not re.fullmatch(r"\w[\w /.+@-]*", name) or ".." in name:
         return UNKNOWN
-    paths = [p for p in truth.paths(name.rpartition("/")[2]) if f"/{p}".endswith(f"/{name}")]
-    homes = {path: path.removesuffix(name).rstrip("/") for path in paths}
+    homes = {path: path.removesuffix(name).rstrip("/") for path in paths_ending(truth, name)}
     # The customary folders come first, since they need no settings to be read.
     for path, home in homes.items():
         if home.rpartition("/")[2] in _CUSTOMARY:
@@ -144,11 +144,11 @@ def unseen_providers(truth: Truth) -> tuple[str, ...]:
         for name, binders in source.binders.items():
             values = map(source.assigned, binders) if name.endswith("_APPS") else ()
             texts = (text for value in values if value for text, _ in string_constants(value))
-            wanted.update((text.partition(".")[0], source.path) for text in texts)
+            wanted.update((text, source.path) for text in texts)
         modules = (source.import_target(a).partition(".")[0] for a in source.nodes(ast.alias))
         wanted.update((module, source.path) for module in modules if module.startswith("flask_"))
-    missing = (m for m, path in wanted if isinstance(lookup_module(truth, m, path), Absent))
-    return tuple(sorted(set(missing)))
+    tops = {app: lookup_module(truth, app.partition(".")[0], path) for app, path in wanted}
+    return tuple(sorted(app for app, answer in tops.items() if isinstance(answer, Absent)))
 
 
 @fact

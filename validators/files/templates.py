@@ -14,7 +14,9 @@ from factlint.api import (
     Unchecked,
     is_sample,
     join,
+    nearest,
     removed_paths,
+    similarity,
     validator,
 )
 from factlint.api.history import path_removal, removed_paths_ending
@@ -70,6 +72,7 @@ _RENDERERS = {
 }
 _KEYWORDS = ("template_name", "template_name_or_list", "template", "name", "filename")
 _ATTRIBUTE = re.compile(r"(\w+_)?template_name|(change|add|delete|object)_\w+_template")
+_CLOSE = 0.7
 _HIDDEN = re.compile(
     r"(?s)\{#.*?(?:#\}|\Z)|\{%[-+]?\s*(comment|raw|verbatim)\b.*?(?:\{%[-+]?\s*end\1|\Z)"
 )
@@ -201,14 +204,19 @@ def _check(truth: Truth, name: str, span: Span) -> Iterator[Finding | Unchecked]
         message = f"there is no template {name}"
         yield MISSING_TEMPLATE.at(span, name, message, evidence, absent.alternatives)
     elif unseen:
-        reason = f"template {name} may come from {', '.join(unseen[:3])}, which is not installed"
+        app = (*nearest(name.partition("/")[0], unseen, 1, threshold=0), *unseen)[0]
+        reason = f"template {name} may come from an app that is not installed, such as {app}"
         yield Unchecked(span.path, reason)
 
 
 def _is_own_name(truth: Truth, absent: Absent, unseen: tuple[str, ...]) -> bool:
-    """Whether the name is in a folder of the project's own, where no package would put it."""
+    """Whether the name is among the project's own, where no package would put it."""
     folder, slash, _ = absent.name.partition("/")
+    if not slash:
+        has_twin = any(similarity(absent.name, name) >= _CLOSE for name in absent.alternatives)
+        return has_application(truth) and (has_twin or not unseen)
     if not any(name.startswith(f"{folder}/") for name in own_templates(truth)):
-        return not slash and not unseen and has_application(truth)
+        return False
     # A project also keeps a package's folder, to override some of its templates.
-    return not unseen or bool(truth.paths(f"{folder}/*.py"))
+    labels = " ".join([*unseen, "admin registration" * bool(unseen or not truth.environment)])
+    return folder not in labels

@@ -1,0 +1,34 @@
+"""The benchmarks that run on any clone count what they say."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
+
+
+def output_of(script, project):
+    command = [sys.executable, BENCHMARKS / script, project.root]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def test_replay_lists_only_the_commit_that_broke_something(project):
+    project.commit({"README.md": "[guide](guide.md)\n", "guide.md": "# Guide\n"})
+    broke = project.commit({"guide.md": None})
+    project.commit({"README.md": "# Title\n\n[guide](guide.md)\n"})
+
+    output = output_of("replay.py", project)
+
+    assert output.startswith(broke[:7])
+    assert "README.md:1 error broken-link" in output
+    assert "1 of 2 commits block" in output
+
+
+def test_seeding_counts_blocks_and_misses(project):
+    readme = "[guide](guide.md)\n\n```\n[shown](shown.md)\n```\n"
+    project.commit({"README.md": readme, "guide.md": "# Guide\n", "shown.md": "# Shown\n"})
+
+    output = output_of("seeded_references.py", project)
+
+    assert output.splitlines()[0].split() == ["path", "2", "of", "4", "50%"]
+    assert project.git("status", "--porcelain") == ""
