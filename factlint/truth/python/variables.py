@@ -60,9 +60,11 @@ def _always_precedes(source: PythonSource, statement: ast.AST, around: list[ast.
         return source.parents[statement] in around
     if isinstance(statement, ast.For):
         return statement in around
+    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+        return False
     blocks = (getattr(source.parents[statement], field, None) for field in ("body", "orelse"))
     block = next((b for b in blocks if isinstance(b, list) and statement in b), ())
-    return isinstance(statement, ast.Assign | ast.AnnAssign) and any(a in block for a in around)
+    return any(a in block for a in around)
 
 
 def parameter_default(source: PythonSource, parameter: ast.arg) -> ast.expr | None:

@@ -40,6 +40,8 @@ def is_tolerated(truth: Truth, schema: Schema, node: Node, kind: str, choices: l
         return False
     if node.value is None or (is_bare and {node.text, "string"}.intersection(choices)):
         return True
+    if kind == "type" and "array" in choices and schema.title == "GitHub workflow":
+        return True  # GitHub takes one string for a list of them.
     if kind == "type":
         is_quoted_flag = is_flag and node.text.lower() in ("true", "false") and not schema.tool
         return is_quoted_flag or (schema.tool in _CONVERTING and isinstance(node.value, str))
