@@ -5,7 +5,8 @@ factlint:
   inherit:
     default: [tags]
   variables:
-    GIT_DEPTH: "0"<source>
+    GIT_DEPTH: "0"
+    FACTLINT_SOURCE: <source>
   script:
     - |
       python -m venv /tmp/factlint

@@ -25,7 +25,7 @@ def install(root: Path, source: Source | None) -> Iterator[str]:
         "gitlab.yml",
         stage=json.dumps("test" if "test" in stages else stages[0]),
         python=python_version(root),
-        source=f"\n    FACTLINT_SOURCE: {json.dumps(url.requirement)}" if url else "",
+        source=json.dumps(url.requirement if url else ""),
         install=f"\n{' ' * 6}".join(install_commands(root)),
     )
     expected = {**document.data, **load(block)}
