@@ -5,6 +5,7 @@ one script. A validator that yields them lists `COMMAND_RULES`, and is stranded 
 """
 
 from factlint.truth.data.references import lookup_key, snippet_of, snippets
+from factlint.truth.shell.call import Build, Call
 from factlint.truth.shell.claims import (
     COMMAND_RULES,
     MISSING_PATH,
@@ -16,7 +17,7 @@ from factlint.truth.shell.claims import (
     name_claim,
 )
 from factlint.truth.shell.inputs import Made, path_claim
-from factlint.truth.shell.removals import COMMAND_FACTS
+from factlint.truth.shell.removals import COMMAND_FACTS, removed_modules
 from factlint.truth.shell.shell import Shell, command_claims
 from factlint.truth.shell.syntax import Place, Scope
 from factlint.truth.snippet import HOLE, ROOT, Snippet, resolve_path
@@ -47,6 +48,8 @@ __all__ = [
     "UNKNOWN_EXTRA",
     "UNKNOWN_SERVICE",
     "UNKNOWN_TARGET",
+    "Build",
+    "Call",
     "Claim",
     "Justfile",
     "Made",
@@ -67,6 +70,7 @@ __all__ = [
     "path_claim",
     "read_justfile",
     "read_makefile",
+    "removed_modules",
     "resolve_path",
     "snippet_of",
     "snippets",

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import bisect
+import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from factlint.model import Span
@@ -29,6 +30,18 @@ class Snippet:
     @classmethod
     def of(cls, file: File, start: int = 0, end: int | None = None) -> Snippet:
         return cls(file.text, file.span).cut(start, end)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Snippet], separator: str = "\n") -> Snippet:
+        """A span that starts in one part ends with that part."""
+        starts = [0, *itertools.accumulate(len(part.text) + len(separator) for part in parts)]
+
+        def locate(start: int, end: int) -> Span:
+            index = min(bisect.bisect_right(starts, start), len(parts)) - 1
+            part, offset = parts[index], starts[index]
+            return part.locate(start - offset, min(end - offset, len(part.text)))
+
+        return cls(separator.join(part.text for part in parts), locate)
 
     @property
     def span(self) -> Span:

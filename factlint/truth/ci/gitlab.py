@@ -20,21 +20,8 @@ GITLAB_FILES = tuple(
     for stem in ("*gitlab-ci*", ".gitlab/*", ".gitlab-ci/*", "ci/*", ".ci/*")
     for suffix in ("yml", "yaml")
 )
-_NOT_JOBS = frozenset(
-    [
-        "after_script",
-        "before_script",
-        "cache",
-        "default",
-        "image",
-        "include",
-        "services",
-        "spec",
-        "stages",
-        "variables",
-        "workflow",
-    ]
-)
+_DEFAULTS = ("after_script", "before_script", "cache", "default", "image", "services")
+_NOT_JOBS = (*_DEFAULTS, "include", "spec", "stages", "variables", "workflow")
 
 
 @dataclass

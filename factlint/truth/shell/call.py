@@ -9,14 +9,18 @@ from typing import Protocol
 
 from factlint.model import Rule
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.python.roots import PROJECT_FILES
 from factlint.truth.shell.claims import Claim, name_claim
 from factlint.truth.shell.inputs import Made, path_claim
 from factlint.truth.shell.syntax import Place, Scope
 from factlint.truth.snippet import ROOT, Snippet, resolve_path
+from factlint.truth.tasks.just import JUSTFILES
+from factlint.truth.tasks.make import MAKEFILES
 from factlint.truth.truth import Truth
 
 # People write these; a build seldom does.
 _HAND_WRITTEN = re.compile(r"\.(?:py|sh|bash|toml|cfg|ini|in|example|sample)$|Dockerfile")
+_PROJECT_MARKS = (*PROJECT_FILES, *MAKEFILES, *JUSTFILES, "package.json", "*compose.y*ml")
 
 
 @dataclass(frozen=True)
@@ -65,9 +69,25 @@ class Call:
     def mention(self, words: Iterable[Snippet]) -> None:
         """Words that may be paths at all are claims if they were paths before the change."""
         for word in words:
-            paths = self.paths(word) if word.is_literal else []
-            if any(self.truth.kind(path) or self.truth.existed_before(path) for path in paths):
+            if self._is_known_path(word):
                 self.need(word)
+
+    def pass_on(self, words: Iterable[Snippet]) -> None:
+        """Words for an unknown program: inputs if they are, or were, paths; otherwise outputs."""
+        for word in words:
+            if not self._is_known_path(word):
+                self.may_write([word])
+            # A bare word is likelier a subcommand or a package than a folder.
+            elif re.search("[./]", word.text):
+                self.need(word)
+
+    def _is_known_path(self, word: Snippet) -> bool:
+        paths = self.paths(word) if word.is_literal else []
+        return any(self.truth.kind(path) or self.truth.existed_before(path) for path in paths)
+
+    def is_missing(self, word: Snippet) -> bool:
+        claim = path_claim(self.truth, word, self.scope.place, self.shell.made)
+        return isinstance(claim.answer, Absent)
 
     def run_script(self, word: Snippet) -> None:
         if path := self.need(word):
@@ -115,7 +135,11 @@ class Call:
         """Claim a name. `lookup` answers for one working folder; None if the tool fails there."""
         if not name.is_literal:
             return
-        answers = [answer for folder in self.scope.place.folders if (answer := lookup(folder))]
+        place = self.scope.place
+        answers = [answer for folder in place.folders if (answer := lookup(folder))]
+        if answers and not place.certain and all(isinstance(a, Absent) for a in answers):
+            projects = {path.rpartition("/")[0] for path in self.truth.paths(*_PROJECT_MARKS)}
+            answers += [answer for folder in sorted(projects) if (answer := lookup(folder))]
         # The surest answer in the claim's favour stands.
         answers.sort(key=lambda answer: (isinstance(answer, Absent), answer == UNKNOWN))
         self.record(name_claim(rule, name, noun, answers[0] if answers else UNKNOWN))

@@ -30,6 +30,8 @@ class Made:
     scripts: set[str] = field(default_factory=set)
     # A program ran whose outputs are not known.
     built: bool = False
+    # Another revision was checked out.
+    replaced: bool = False
     # A command such as `uv add` changed what the project declares.
     declarations: bool = False
 
@@ -40,23 +42,27 @@ class Made:
 
     def covers(self, truth: Truth, absent: Absent) -> bool:
         missing = absent.name[len(absent.owner) :].lstrip("/").partition("/")[0]
-        return (
-            any(fnmatch.fnmatchcase(missing, name) for name in self.names)
+        if any(fnmatch.fnmatchcase(missing, name) for name in self.names):
+            return True
+        # That a file has just been removed outweighs what an unseen command could do.
+        return not truth.existed_before(absent.name) and (
+            self.replaced
             or any(f == absent.owner or absent.name.startswith(f"{f}/") for f in self.filled)
-            or any(_may_write(truth, script, missing) for script in self.scripts)
+            or any(_may_write(truth, script, missing, absent.name) for script in self.scripts)
+        )
+
+    def excuses(self, truth: Truth, claim: Claim) -> bool:
+        absent = claim.answer
+        return (
+            claim.rule is MISSING_PATH and isinstance(absent, Absent) and self.covers(truth, absent)
         )
 
 
-def _may_write(truth: Truth, script: str, name: str) -> bool:
-    """A script that spells the name may make it, unless it only runs it."""
-    file = truth.file(script) if script in truth.mentioning(name) else None
-    spelled = re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])")
-    runs = re.compile(rf"\b(?:python[\d.]*|(?:ba)?sh|pytest)\s+\S*{re.escape(name)}")
-    return (
-        any(spelled.search(line) and not runs.search(line) for line in file.lines)
-        if file
-        else False
-    )
+def _may_write(truth: Truth, script: str, missing: str, path: str) -> bool:
+    """A script that spells a path may make it."""
+    file = truth.file(script) if script in truth.mentioning(missing) else None
+    names = (re.escape(name) for name in (missing, posixpath.basename(path)))
+    return bool(file and all(re.search(rf"(?<![\w.-]){n}(?![\w.-])", file.text) for n in names))
 
 
 def path_claim(truth: Truth, word: Snippet, place: Place, made: Made | None = None) -> Claim:

@@ -24,7 +24,7 @@ def _removed_tasks(edit: Edit) -> Iterator[Withdrawn]:
             yield Withdrawn(runner)
 
 
-def _removed_python(edit: Edit) -> Iterator[Withdrawn]:
+def removed_modules(edit: Edit) -> Iterator[Withdrawn]:
     """Modules, which commands name with dots, and the tests and objects named after a colon."""
     if not edit.before or not edit.path.endswith(".py"):
         return
@@ -39,7 +39,7 @@ def _removed_python(edit: Edit) -> Iterator[Withdrawn]:
 
 COMMAND_FACTS: tuple[Stranding, ...] = (
     removed_paths,
-    _removed_python,
+    removed_modules,
     _removed_tasks,
     removed_lines(*PROJECT_FILES, *COMPOSE_FILES),
 )

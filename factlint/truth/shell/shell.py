@@ -46,6 +46,10 @@ class Shell:
             self.made.built = True
             scope.place = Place()
 
+    def at(self, scope: Scope) -> Call:
+        """For claiming the paths that a tool's settings name, as a command would."""
+        return Call(self, scope, "", ())
+
     def execute(self, words: Sequence[Snippet], scope: Scope) -> None:
         """One command whose words are already split."""
         if not words:

@@ -10,6 +10,7 @@ from factlint.truth.shell.syntax import Place
 from factlint.truth.snippet import HOLE, ROOT, Snippet
 
 _CONFIG_OPTIONS = "--config --config-file --configuration --rcfile --cov-config --env-file"
+_OUTPUT_OPTIONS = "-o --out --output --output-file --output-dir --outdir --outfile"
 # The options of each wrapper that take a value.
 _WRAPPERS = {
     "command": "",
@@ -27,12 +28,12 @@ _WRAPPERS = {
 
 def unknown(call: Call) -> None:
     """Any program: its settings file must exist, and so must what was a path before."""
-    parsed = parse(call.words, _CONFIG_OPTIONS)
+    parsed = parse(call.words, _OUTPUT_OPTIONS)
+    call.may_write(parsed.values(_OUTPUT_OPTIONS))
     settings = config_files(call)
-    values = [value for _, value in parsed.options if value and value.text not in settings]
-    # A bare word is likelier a subcommand or a package than a folder.
-    call.mention(word for word in (*parsed.operands, *values) if re.search("[./]", word.text))
-    call.finish(call.words)
+    words = [*parsed.operands, *(value for _, value in parsed.options if value)]
+    call.pass_on(word for word in words if word.text not in settings)
+    call.finish()
 
 
 def config_files(call: Call, options: str = "") -> set[str]:
@@ -133,7 +134,7 @@ def _git(call: Call) -> None:
     words = {word.text for word in call.words}
     if words & {"checkout", "switch", "merge", "pull", "reset", "apply", "am", "cherry-pick"}:
         if not words & {"-b", "-c", "-B"}:
-            call.shell.made.names.add("*")
+            call.shell.made.replaced = True
     elif words & {"clone", "worktree", "init", "submodule"}:
         call.may_write(call.words)
         if any(word.text.endswith(HOLE) for word in call.words[-1:]):
