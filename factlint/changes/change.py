@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from factlint.changes.git import Git
 from factlint.changes.repository import Repository
 from factlint.changes.snapshot import Snapshot
 from factlint.errors import UsageError
@@ -43,6 +44,7 @@ def against_base(repository: Repository, after: Snapshot, base: str, tip: str = 
     others = repository.merging() if tip == "HEAD" else []
     fork = base_commit and git.ask("merge-base", base_commit, tip, *others)
     if fork:
+        _require_content(git, fork, tip)
         return Change(after, (repository.commit(fork),))
     problem = f"{base} and {tip} share no commit" if base_commit else f"{base} is not a commit"
     if git.ask("rev-parse", "--is-shallow-repository") == "true":
@@ -52,3 +54,12 @@ def against_base(repository: Repository, after: Snapshot, base: str, tip: str = 
             "or set `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab"
         )
     raise UsageError(f"{problem} in this repository. Check the name, or fetch it")
+
+
+def _require_content(git: Git, base: str, tip: str) -> None:
+    """A partial clone fetches on demand, which factlint may not. Old faults would look new."""
+    comparison = ("diff", "--shortstat", "--no-textconv", base, tip)
+    if any(git.common_dir.glob("objects/pack/*.promisor")) and git.ask(*comparison) is None:
+        raise UsageError(
+            f"this partial clone lacks the base's files. Fetch them: `git {' '.join(comparison)}`"
+        )

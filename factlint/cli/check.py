@@ -37,7 +37,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _report(request: Request) -> Report:
-    if report := report_from_service(request):
-        return report
-    with Workspace(Path(request.cwd)) as workspace, progress_bar() as progress:
-        return answer(workspace, request, progress)
+    with progress_bar() as progress:
+        if report := report_from_service(request):
+            return report
+        with Workspace(Path(request.cwd)) as workspace:
+            return answer(workspace, request, progress)

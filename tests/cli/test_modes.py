@@ -156,16 +156,37 @@ def test_paths_are_typed_from_the_current_folder_and_reported_from_the_root(proj
     assert "outside the repository" in refusal(project, "check", "..")
 
 
-def test_shallow_clone_says_how_to_get_the_base(project, tmp_path):
-    project.commit({"old.py": FAULT})
+@pytest.mark.parametrize("option", ["--depth=1", "--filter=blob:none", "--filter=tree:0"])
+def test_a_clone_without_the_base_says_how_to_get_it(project, tmp_path, option):
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.commit({"old.py": FAULT + "x = 1\n"})
     project.git("switch", "-qc", "topic")
-    project.commit({"new.py": FAULT})
-    project.git("clone", "-q", "--depth=1", project.root.as_uri(), tmp_path / "clone")
+    project.commit({"old.py": FAULT + "x = 2\n", "new.py": FAULT})
+    project.git("clone", "-q", option, project.root.as_uri(), tmp_path / "clone")
     clone = Project(tmp_path / "clone")
 
     advice = refusal(clone, "check", "--base", "origin/main").split("`")[1]
     subprocess.run(advice, shell=True, cwd=clone.root, check=True)
     assert places(clone, "--base", "origin/main") == ["new.py:3"]
+
+
+def test_files_folders_links_and_repositories_that_change_places(project):
+    project.commit({"thing.py": SOUND, "pkg/a.py": SOUND, "plain": "x"})
+    Project(project.root / "nested").commit({"theirs.py": FAULT})
+    project.write({"thing.py": None, "pkg/a.py": None, "plain": None, "plain/b.py": FAULT})
+    (project.root / "pkg").rmdir()
+    project.write({"pkg": "x", "thing.py/c.py": FAULT})
+    (project.root / "dangling.py").symlink_to("nowhere.py")
+    (project.root / "loop.py").symlink_to("loop.py")
+    assert places(project) == ["plain/b.py:3", "thing.py/c.py:3"]
+    project.git("add", "-A")
+    assert places(project, "--staged") == ["plain/b.py:3", "thing.py/c.py:3"]
+
+
+def test_a_base_that_does_not_parse_hides_no_new_fault(project):
+    project.commit({"a.py": FAULT + "def broken(:\n"})
+    project.write({"a.py": FAULT + "json.stringify(1)\n"})
+    assert "a.py:4" in places(project)
 
 
 def test_outside_a_repository(project, tmp_path):

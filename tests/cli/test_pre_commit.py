@@ -50,6 +50,13 @@ def test_a_commit_that_only_deletes(hooked):
     assert blamed(hooked, *COMMIT) == ["shop.py"]
 
 
+def test_a_commit_in_a_linked_worktree(hooked, tmp_path):
+    hooked.git("worktree", "add", "-q", tmp_path / "linked")
+    hooked.root = tmp_path / "linked"
+    hooked.write({"a.py": "import six\n\nsix.text_kind\n"})
+    assert blamed(hooked, *COMMIT, "-a") == ["a.py"]
+
+
 def test_all_files_and_named_files(hooked):
     hooked.write({"a.py": FAULT})
     assert blamed(hooked, *PRE_COMMIT, "run", "--all-files") == ["a.py", "old.py"]
