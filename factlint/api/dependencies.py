@@ -7,6 +7,7 @@ from factlint.truth.dependencies.doubts import (
     possible_suppliers,
     real_distribution,
 )
+from factlint.truth.dependencies.entry_points import entry_points
 from factlint.truth.dependencies.import_names import (
     is_known,
     known_distribution,
@@ -52,6 +53,7 @@ __all__ = [
     "declarations",
     "declared_pythons",
     "doubt_about",
+    "entry_points",
     "floor_of",
     "install_instruction",
     "is_known",

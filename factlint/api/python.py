@@ -45,6 +45,7 @@ from factlint.truth.python.modules import (
     stdlib_lifetime,
     top_module_names,
 )
+from factlint.truth.python.openness import makes_names
 from factlint.truth.python.purpose import Purpose, purpose_of
 from factlint.truth.python.receivers import receiver_member
 from factlint.truth.python.records import field_parameters
@@ -71,6 +72,7 @@ from factlint.truth.python.symbols import (
     resolve,
 )
 from factlint.truth.python.twins import source_twin
+from factlint.truth.python.typing_only import absent_at_run_time, is_for_type_checkers
 from factlint.truth.python.variables import (
     given_arguments,
     own_definitions,
@@ -100,6 +102,7 @@ __all__ = [
     "PythonSource",
     "Symbol",
     "Types",
+    "absent_at_run_time",
     "ancestry",
     "argument",
     "callees",
@@ -120,6 +123,7 @@ __all__ = [
     "imports_in",
     "inherits",
     "installed_distributions",
+    "is_for_type_checkers",
     "is_guarded",
     "is_handled",
     "is_installed_package",
@@ -134,6 +138,7 @@ __all__ = [
     "lookup_member",
     "lookup_module",
     "lookup_name",
+    "makes_names",
     "may_be_anything",
     "may_take_any_keyword",
     "member_names",

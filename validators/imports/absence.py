@@ -10,10 +10,9 @@ from factlint.api.dependencies import Doubt, doubt_about, possible_suppliers, re
 from factlint.api.python import (
     Function,
     PythonSource,
-    conditions,
     imports_in,
+    is_for_type_checkers,
     is_guarded,
-    last_name,
     purpose_of,
     source_at,
 )
@@ -29,10 +28,6 @@ def not_installed(truth: Truth, name: str) -> tuple[Evidence, ...]:
 
 def is_deferred(source: PythonSource, node: ast.AST) -> bool:
     return isinstance(source.scope(node), Function | ast.Lambda)
-
-
-def is_for_type_checkers(source: PythonSource, node: ast.AST) -> bool:
-    return any(last_name(test) == "TYPE_CHECKING" for test in conditions(source, node))
 
 
 def doubt_at(

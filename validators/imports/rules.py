@@ -79,3 +79,26 @@ for another platform or in a group that is not installed here.
 """,
     severity="warning",
 )
+UNKNOWN_REFERENCE = Rule(
+    "unknown-reference",
+    "A string that names a module or an object which does not exist",
+    """\
+Checks names that are held in strings against the repository and the installed versions:
+
+- the targets of `mock.patch`, `patch.object`, `mocker` and `monkeypatch`;
+- `importlib.import_module` and other loaders, `uvicorn.run`, `pytest_plugins` and `__all__`;
+- classes in logging configurations and settings modules, and Hydra's `_target_`;
+- entry points and the build backend, in pyproject.toml, setup.cfg and setup.py.
+
+Removing or renaming a name, or only the import of it, reports the strings that still name it.
+
+```python
+@patch("shop.report.today")  # shop/report.py now calls clock.today()
+```
+
+Name the object where it is really looked up.
+
+A string that is computed as the program runs is not checked, nor is a patch with `create=True` or
+`raising=False`, nor a member of an object whose class is not plain to see.
+""",
+)

@@ -1,5 +1,6 @@
 """Import statements that ask for a module or a name which does not exist."""
 
+import ast
 from collections.abc import Iterator
 
 from factlint.api import Absent, File, Finding, Present, Truth, Unchecked, validator
@@ -7,7 +8,9 @@ from factlint.api.dependencies import Doubt, real_distribution
 from factlint.api.python import (
     Import,
     Module,
+    absent_at_run_time,
     imports_in,
+    is_for_type_checkers,
     lookup_member,
     lookup_module,
     python_source,
@@ -50,6 +53,7 @@ def _missing_names(truth: Truth, statement: Import, module: Module) -> Iterator[
     for alias in statement.names:
         absent = lookup_member(truth, (module,), alias.name)
         if not isinstance(absent, Absent):
+            yield from _only_for_types(truth, statement, module, alias)
             continue
         dotted = source.import_target(alias)
         if not isinstance(lookup_module(truth, dotted, source.path), Absent):
@@ -62,6 +66,20 @@ def _missing_names(truth: Truth, statement: Import, module: Module) -> Iterator[
         yield UNKNOWN_IMPORT.at(
             source.name_span(alias), alias.name, message, absent.evidence, close
         )
+
+
+def _only_for_types(
+    truth: Truth, statement: Import, module: Module, alias: ast.alias
+) -> Iterator[Finding]:
+    source = statement.source
+    absent = absent_at_run_time(truth, module, alias.name)
+    if not absent or is_for_type_checkers(source, alias):
+        return
+    if not doubt_at(truth, source, alias, source.import_target(alias), absent):
+        message = f"{absent.owner} has {alias.name} only under TYPE_CHECKING"
+        close, hint = suggest_names(truth, module, absent, source.path)
+        span = source.name_span(alias)
+        yield UNKNOWN_IMPORT.at(span, alias.name, message + hint, absent.evidence, close)
 
 
 def _missing_module(truth: Truth, statement: Import, absent: Absent) -> Finding | Doubt:

@@ -55,7 +55,7 @@ def suggest_modules(truth: Truth, statement: Import, missing: Absent) -> tuple[s
         parent = lookup_module(truth, before.rstrip(".") or before, importer)
         near = parent.value if isinstance(parent, Present) else None
         candidates += _homes(truth, names[0], near, importer)
-    candidates += _same_name_elsewhere(truth, statement.module.rpartition(".")[2])
+    candidates += same_name_elsewhere(truth, statement.module.rpartition(".")[2])
     scored = {
         candidate: _count_offered(truth, found.value, names)
         for candidate in candidates
@@ -90,7 +90,7 @@ def _count_offered(truth: Truth, module: Module, names: list[str]) -> int:
     return sum(isinstance(lookup_member(truth, (module,), name), Present) for name in names)
 
 
-def _same_name_elsewhere(truth: Truth, name: str) -> list[str]:
+def same_name_elsewhere(truth: Truth, name: str) -> list[str]:
     paths = truth.paths(f"{name}.py", f"{name}/__init__.py")
     return [module_name(truth, path) for path in paths[:_MAX_CANDIDATES]]
 

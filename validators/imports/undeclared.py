@@ -34,6 +34,7 @@ from factlint.api.python import (
     holders_of,
     imports_in,
     installed_distributions,
+    is_for_type_checkers,
     is_guarded,
     lookup_module,
     providers,
@@ -42,7 +43,7 @@ from factlint.api.python import (
     top_level_names,
 )
 
-from .absence import is_for_type_checkers, is_optional
+from .absence import is_optional
 from .rules import UNDECLARED_DEPENDENCY
 
 # Most ways of making an environment put these in it.

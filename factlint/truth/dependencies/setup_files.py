@@ -66,7 +66,7 @@ def read_setup_py(file: File) -> Manifest:
         for value in setup_values(source, key)
     )
     for value, role, group in lists:
-        for entry in _entries(source, value):
+        for entry in lines_in(source, value):
             is_partial |= entry is None
             if entry:
                 dependencies += parse_requirement(entry.text, entry.span, role, group)
@@ -98,10 +98,10 @@ def setup_values(source: PythonSource, key: str) -> list[ast.expr]:
 
 def _stated(source: PythonSource, key: str) -> tuple[Stated, ...]:
     values = setup_values(source, key)
-    return tuple(entry for value in values for entry in _entries(source, value) if entry)
+    return tuple(entry for value in values for entry in lines_in(source, value) if entry)
 
 
-def _entries(source: PythonSource, value: ast.expr) -> Iterator[Stated | None]:
+def lines_in(source: PythonSource, value: ast.expr) -> Iterator[Stated | None]:
     """The lines of the strings in a list; None for each part that is computed."""
     pending = [value]
     for node in pending:

@@ -37,7 +37,7 @@ def purpose_of(truth: Truth, path: str) -> Purpose:
     if _TEST_FILE.fullmatch(name):
         return "test"
     if in_tests is not None:
-        held = [folder for folder in folders[in_tests:] if _DATA.fullmatch(folder)]
+        held = [folder for folder in folders[in_tests + 1 :] if _DATA.fullmatch(folder)]
         return "data" if held and not _is_test_support(truth, path, held[0]) else "test"
     outside = [above for above in folders_above(path) if not _in_package(truth, above)]
     loose = [above.rpartition("/")[2] for above in outside]

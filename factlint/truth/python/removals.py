@@ -11,6 +11,7 @@ from factlint.truth.edits import Edit, Withdrawn
 from factlint.truth.file import PYTHON_SUFFIXES, File
 from factlint.truth.python.definitions import Definition, own_members, string_constants
 from factlint.truth.python.source import Function, PythonSource, last_name, python_source
+from factlint.truth.python.typing_only import is_for_type_checkers
 from factlint.truth.tree import folders_above
 
 # A fact's name, what it says, and how a file that relies on it would spell it; then its line.
@@ -67,8 +68,11 @@ def _offers(file: File) -> _Offers:
             offers[stem, ast.unparse(source.parents[node]), ""] = node.lineno
         elif isinstance(node, ast.alias):
             # Every file has its own `os`; only one that reaches through this module has ours.
-            usage = rf"\.{name}\b|from [\w.]*(\b{stem}|\.) import (\([^)]*|[^\n]*)(\b{name}\b|\*)"
-            offers[name, source.import_target(node), usage] = node.lineno
+            usage = (
+                rf"[.:\"']{name}\b|from [\w.]*(\b{stem}|\.) import (\([^)]*|[^\n]*)(\b{name}\b|\*)"
+            )
+            meaning = f"{source.import_target(node)} {is_for_type_checkers(source, node)}"
+            offers[name, meaning, usage] = node.lineno
         else:
             _offer(offers, Definition(source, node), "", "")
     for cls in source.nodes(ast.ClassDef):

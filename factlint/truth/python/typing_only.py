@@ -1,0 +1,43 @@
+"""Names that a module binds only for type checkers."""
+
+from __future__ import annotations
+
+import ast
+
+from factlint.model import Evidence
+from factlint.truth.answer import Absent
+from factlint.truth.python.modules import Module, submodule
+from factlint.truth.python.openness import makes_names, makes_submodules
+from factlint.truth.python.outside import is_set_on_module
+from factlint.truth.python.source import PythonSource, last_name, source_at
+from factlint.truth.truth import Truth
+
+
+def is_for_type_checkers(source: PythonSource, node: ast.AST) -> bool:
+    """Whether the node is under `if TYPE_CHECKING`, and so never runs."""
+    child = node
+    for parent in source.ancestors(node):
+        is_branch = isinstance(parent, ast.If) and child in parent.body
+        if isinstance(parent, ast.If) and is_branch and last_name(parent.test) == "TYPE_CHECKING":
+            return True
+        child = parent
+    return False
+
+
+def absent_at_run_time(truth: Truth, module: Module, name: str) -> Absent | None:
+    """If a module of the repository has the name only under `if TYPE_CHECKING`."""
+    if not module.is_first_party or module.opaque or len(module.files) != 1:
+        return None
+    path = module.files[0]
+    source = source_at(truth, path) if "TYPE_CHECKING" in truth.text(path) else None
+    binders = source.bound_in(source.tree, name) if source else []
+    if not source or not binders or not all(is_for_type_checkers(source, b) for b in binders):
+        return None
+    # A lazy module lists its names this way, and serves them by other means.
+    is_lazy = {"*", "__getattr__"} & source.binders.keys() or name in source.strings
+    if is_lazy or makes_names(source) or makes_submodules(source):
+        return None
+    if submodule(truth, module, name) or is_set_on_module(truth, module, name):
+        return None
+    note = f"binds {name} only under TYPE_CHECKING"
+    return Absent(name, module.name, (Evidence(path, source.span(binders[0]).line, note),))

@@ -1,0 +1,170 @@
+"""Python that hands a dotted name to something which will import it."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+
+from factlint.api import Absent, File, Finding, Truth, Unchecked, nearest, validator
+from factlint.api.python import (
+    PythonSource,
+    argument,
+    is_guarded,
+    last_name,
+    lookup_member,
+    lookup_module,
+    module_at,
+    module_name,
+    purpose_of,
+    python_source,
+    removed_names,
+)
+
+from .literals import text_of
+from .references import check_reference
+from .rules import UNKNOWN_REFERENCE
+
+_MODULE_LOADERS = ("importlib.import_module", "builtins.__import__", "runpy.run_module")
+_OBJECT_LOADERS = re.compile(
+    r"pkgutil\.resolve_name|uvicorn\.(run|Config)|granian\.Granian"
+    r"|(django|werkzeug)\.[\w.]*import_string|scrapy\.[\w.]*load_object"
+)
+_OBJECT_CALLS = ("resolve_name", "run", "Config", "Granian", "import_string", "load_object")
+_CONFIG_METHODS = ("from_object", "config_from_object")
+_LOGGING_SECTIONS = {"handlers", "formatters", "filters"}
+_CLASS_PATH = re.compile(r"[a-z_]\w*(\.[a-z_]\w*)+\.[A-Z][A-Za-z0-9]*[a-z]\w*")
+_SETTINGS_FILE = re.compile(r"(^|/)(\w*settings(/\w+)?|config)\.py$")
+_ERRORS = (ImportError, AttributeError, ValueError, NameError)
+
+
+@validator(UNKNOWN_REFERENCE, files=["*.py"], stranded_by=[removed_names], priority=-1)
+def unknown_loaded_names(file: File, truth: Truth) -> Iterator[Finding | Unchecked]:
+    source = python_source(file)
+    references = (
+        *_loaded_modules(truth, source),
+        *_loaded_objects(truth, source),
+        *_logging_classes(source),
+        *_settings_classes(truth, source),
+    )
+    for node, text in references:
+        found = list(check_reference(truth, source.span(node), text))
+        if found and not any(is_guarded(truth, source, node, error) for error in _ERRORS):
+            yield from found
+
+
+@validator(UNKNOWN_REFERENCE, files=["*.py"], mentions=["__all__"], stranded_by=[removed_names])
+def unknown_exports(file: File, truth: Truth) -> Iterator[Finding]:
+    source = python_source(file)
+    for node, name in _listed(source, "__all__"):
+        if source.bound_in(source.tree, name) or not name.isidentifier():
+            continue
+        answer = lookup_member(truth, (module_at(truth, file.path),), name)
+        if not isinstance(answer, Absent) or purpose_of(truth, file.path) == "data":
+            continue
+        if not is_guarded(truth, source, node, AttributeError) and len(source.strings[name]) == 1:
+            exported = {listed for _, listed in _listed(source, "__all__")}
+            close = nearest(name, set(answer.alternatives) - exported)
+            message = f"__all__ lists {name}, which this module does not define"
+            yield UNKNOWN_REFERENCE.at(source.span(node), name, message, answer.evidence, close)
+
+
+def _loaded_modules(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.expr, str]]:
+    for node, name in _listed(source, "pytest_plugins"):
+        # A bare name may be one of pytest's own plugins, or an entry point's name.
+        if "." in name:
+            yield node, f"{name}:"
+    for call in source.calls("import_module", "__import__", "run_module"):
+        first = argument(call, 0, "name", "mod_name")
+        if not first or source.imported_name(call.func) not in _MODULE_LOADERS:
+            continue
+        if last_name(call) == "__import__" and argument(call, 4, "level"):
+            continue
+        name = text_of(truth, source, first) or ""
+        if name.startswith("."):
+            name = _absolute(truth, source, name, argument(call, 1, "package"))
+        yield first, f"{name}:"
+
+
+def _absolute(truth: Truth, source: PythonSource, name: str, package: ast.expr | None) -> str:
+    if package and last_name(package) in ("__package__", "__name__"):
+        path = (
+            f"{source.file.folder}/__init__.py"
+            if last_name(package) == "__package__"
+            else source.path
+        )
+        anchor = module_name(truth, path.lstrip("/"))
+    else:
+        anchor = source.string(package) or ""
+    parts = anchor.split(".")
+    kept = len(parts) + 1 - (len(name) - len(name.lstrip(".")))
+    return ".".join([*parts[:kept], name.lstrip(".")]) if anchor and kept > 0 else ""
+
+
+def _loaded_objects(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.expr, str]]:
+    for call in source.calls(*_OBJECT_CALLS, *_CONFIG_METHODS):
+        first = argument(call, 0, "app", "target")
+        is_config = last_name(call) in _CONFIG_METHODS and "config" in ast.unparse(call.func)
+        if not first or not (
+            is_config or _OBJECT_LOADERS.fullmatch(source.imported_name(call.func) or "")
+        ):
+            continue
+        text = text_of(truth, source, first)
+        if not text or argument(call, None, "app_dir", "silent"):
+            continue
+        # A script is run from its own folder as often as not, and names itself from there.
+        module, colon, rest = text.partition(":")
+        if colon and module in ("__main__", source.file.name.removesuffix(".py")):
+            text = f"{module_name(truth, source.path)}:{rest}"
+        yield first, text
+
+
+def _logging_classes(source: PythonSource) -> Iterator[tuple[ast.expr, str]]:
+    for key in (*source.strings.get("class", ()), *source.strings.get("()", ())):
+        value = _value_of(source, key)
+        sections = (_key_of(source, above) for above in source.ancestors(key))
+        if value and (text := source.string(value)) and _LOGGING_SECTIONS & set(sections):
+            yield from [(value, text)] if "." in text else ()
+
+
+def _settings_classes(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.expr, str]]:
+    """`"package.module.Class"` in a settings module's constants, where the package exists."""
+    if not _SETTINGS_FILE.search(source.path):
+        return
+    for text in filter(_CLASS_PATH.fullmatch, source.strings):
+        if isinstance(lookup_module(truth, text.partition(".")[0], source.path), Absent):
+            continue
+        for node in source.strings[text]:
+            statement = source.enclosing(node, ast.Assign)
+            name = last_name(statement.targets[0]) if statement else ""
+            is_removal = (
+                isinstance(value := _value_of(source, node), ast.Constant) and not value.value
+            )
+            if (
+                name.isupper()
+                and not is_removal
+                and not re.search("DEPREC|RENAME|MOVED|LEGACY|IGNORE", name)
+            ):
+                yield node, text
+
+
+def _listed(source: PythonSource, variable: str) -> Iterator[tuple[ast.expr, str]]:
+    """The strings that a module-level variable is given or extended with."""
+    for binder in source.bound_in(source.tree, variable):
+        value = getattr(source.parents[binder], "value", None)
+        for item in value.elts if isinstance(value, ast.List | ast.Tuple) else [value]:
+            if isinstance(item, ast.Constant) and isinstance(item.value, str):
+                yield item, item.value
+
+
+def _value_of(source: PythonSource, key: ast.expr) -> ast.expr | None:
+    table = source.parents[key]
+    is_key = isinstance(table, ast.Dict) and key in table.keys
+    return table.values[table.keys.index(key)] if isinstance(table, ast.Dict) and is_key else None
+
+
+def _key_of(source: PythonSource, value: ast.AST) -> str | None:
+    table = source.parents.get(value)
+    if isinstance(table, ast.Dict) and isinstance(value, ast.expr) and value in table.values:
+        return source.string(table.keys[table.values.index(value)])
+    return None
