@@ -46,6 +46,7 @@ from factlint.truth.python.modules import (
     top_module_names,
 )
 from factlint.truth.python.openness import makes_names
+from factlint.truth.python.outside import is_set_by_repository
 from factlint.truth.python.purpose import Purpose, purpose_of
 from factlint.truth.python.receivers import receiver_member
 from factlint.truth.python.records import field_parameters
@@ -62,6 +63,7 @@ from factlint.truth.python.source import (
     sources_mentioning,
 )
 from factlint.truth.python.statements import Import, imports_in
+from factlint.truth.python.subclasses import repository_subclasses
 from factlint.truth.python.symbols import (
     Ancestry,
     ancestry,
@@ -129,6 +131,7 @@ __all__ = [
     "is_installed_package",
     "is_known_name",
     "is_parameter_name",
+    "is_set_by_repository",
     "is_spelled_anywhere",
     "is_spelled_by",
     "last_name",
@@ -158,6 +161,7 @@ __all__ = [
     "refers_to",
     "removed_names",
     "removed_strings",
+    "repository_subclasses",
     "resolve",
     "self_class",
     "source_at",

@@ -10,14 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from factlint.errors import Unreadable
-from factlint.truth.frameworks.texts import python_mentioning
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.modules import top_module
+from factlint.truth.frameworks.texts import python_mentioning, readable
+from factlint.truth.python.definitions import Definition, own_members
+from factlint.truth.python.modules import Module, top_module
 from factlint.truth.python.symbols import find_symbols
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _SDKS = ("boto3", "botocore", "aioboto3", "aiobotocore")
+_EXTENDING_MODULES = ("botocore.handlers", "botocore.signers", "boto3.s3.inject")
+_INJECTED = re.compile(r"""class_attributes(?:\[|,\s*)["'](\w+)["']""")
+_ALIASED = re.compile(r"""["'][\w-]+\.[\w*]+\.\w+["']: ["'](\w+)["']""")
 _RESOURCE_PARTS = ("actions", "batchActions", "has", "hasMany")
 
 
@@ -145,3 +148,32 @@ def _load(path: str) -> Any:
         return json.loads(gzip.decompress(data) if path.endswith(".gz") else data)
     except (OSError, ValueError, EOFError) as error:
         raise Unreadable(path, f"cannot be read: {error}") from error
+
+
+@dataclass(frozen=True)
+class ClientExtras:
+    """What the SDK's own code adds to the clients of one service or another."""
+
+    members: frozenset[str]
+    keywords: frozenset[str]
+
+
+@fact
+def client_extras(truth: Truth) -> ClientExtras:
+    base = find_symbols(truth, "botocore.client.BaseClient")
+    members = {name for cls in base if isinstance(cls, Definition) for name in own_members(cls)}
+    modules = (m for name in _EXTENDING_MODULES for m in find_symbols(truth, name))
+    paths = (module.location for module in modules if isinstance(module, Module))
+    text = "".join(file.text for file in readable(truth, paths))
+    members.update(_INJECTED.findall(text))
+    public = frozenset(name for name in members if not name.startswith("_"))
+    return ClientExtras(public, frozenset(_ALIASED.findall(text)))
+
+
+def has_custom_services(truth: Truth) -> bool:
+    """Whether the project brings service data of its own."""
+    return bool(truth.mentioning("AWS_DATA_PATH") or truth.paths("service-2.json"))
+
+
+def service_data_folder(truth: Truth) -> str:
+    return _data_folder(truth, "botocore")

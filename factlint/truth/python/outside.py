@@ -40,12 +40,8 @@ def is_set_from_outside(truth: Truth, cls: Definition, name: str) -> bool:
     lineage = ancestry(truth, cls).classes
     if is_stdlib_stub(cls.path) and cls.name in _TAKE_NO_ATTRIBUTES:
         return False
-    for source in sources_mentioning(truth, name):
-        for owner in _owners_given(source, name):
-            if not self_class(source, owner) and not _is_other_class(truth, source, owner, lineage):
-                return True
-        if _is_attached_in_a_loop(truth, source, lineage):
-            return True
+    if is_set_by_repository(truth, cls, name):
+        return True
     labels = {part for base in lineage for part in name_parts(base.name)}
     own = {package_of(truth, base.path) for base in lineage if is_installed(base.path)}
     return any(
@@ -53,6 +49,18 @@ def is_set_from_outside(truth: Truth, cls: Definition, name: str) -> bool:
         for package in sorted(own)
         for owner in _installed_owners(truth, package, name)
     )
+
+
+def is_set_by_repository(truth: Truth, cls: Definition, name: str) -> bool:
+    """As `is_set_from_outside`, leaving installed code aside."""
+    lineage = ancestry(truth, cls).classes
+    for source in sources_mentioning(truth, name):
+        for owner in _owners_given(source, name):
+            if not self_class(source, owner) and not _is_other_class(truth, source, owner, lineage):
+                return True
+        if _is_attached_in_a_loop(truth, source, lineage):
+            return True
+    return False
 
 
 def _owners_given(source: PythonSource, name: str) -> Iterator[ast.expr]:

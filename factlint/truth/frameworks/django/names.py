@@ -52,7 +52,7 @@ def is_django_name(truth: Truth, name: str, with_migrations: bool) -> bool:
     return (
         any(map(is_field, _stems(_FROM_FIELD, name)))
         or any(map(is_model, _stems(_FROM_MODEL, name)))
-        or any(map(is_field, field_stems(truth, name)))
+        or any(map(is_field, (*field_stems(truth, name), *translated_stems(truth, name))))
         or fits_related_template(truth, name)
     )
 
@@ -62,8 +62,12 @@ def field_stems(truth: Truth, name: str) -> Iterator[str]:
     for prefix, suffix in (*_installed_affixes(truth), *_own_affixes(truth)):
         if name.startswith(prefix) and name.endswith(suffix):
             yield name.removeprefix(prefix).removesuffix(suffix)
-    if any("modeltrans" in installed for installed in installed_distributions(truth)):
-        yield from _stems(_LANGUAGE_SUFFIX, name)
+
+
+def translated_stems(truth: Truth, name: str) -> list[str]:
+    """`title` for `title_de`, if the project translates its models."""
+    is_translated = truth.mentioning("modeltranslation") or truth.mentioning("modeltrans")
+    return _stems(_LANGUAGE_SUFFIX, name) if is_translated else []
 
 
 def fits_related_template(truth: Truth, name: str) -> bool:

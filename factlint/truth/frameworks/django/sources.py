@@ -8,6 +8,7 @@ from collections import defaultdict
 from factlint.truth.file import File
 from factlint.truth.frameworks.texts import python_mentioning, readable
 from factlint.truth.python.distributions import Distribution, installed_distributions
+from factlint.truth.python.modules import module_name, top_module
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
@@ -97,3 +98,17 @@ def _listed(truth: Truth, distribution: Distribution, pattern: str) -> list[str]
         for path in re.findall(rf"(?m)^({pattern}),", record.text)
         if not _NOT_APP_CODE.search(path)
     ]
+
+
+def django_files(truth: Truth, *paths: str) -> list[File]:
+    """Files of the installed Django, by their path within the package."""
+    module = top_module(truth, "django")
+    folders = module.folders if module else ()
+    return list(readable(truth, (f"{folder}/{path}" for folder in folders for path in paths)))
+
+
+@fact
+def installed_app_packages(truth: Truth) -> frozenset[str]:
+    """The top-level names of Django and of the installed packages with models."""
+    paths = (file.path for file in installed_model_files(truth))
+    return frozenset(module_name(truth, path).partition(".")[0] for path in paths)

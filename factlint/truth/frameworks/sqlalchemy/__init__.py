@@ -1,0 +1,1 @@
+"""SQLAlchemy's declarative classes, also under Flask-SQLAlchemy and SQLModel."""

@@ -1,0 +1,27 @@
+def test_clients(project, repairs):
+    storage = """
+        import boto3
+
+        class Store:
+            def __init__(self):
+                self.s3 = boto3.Session().client("s3")
+
+            def use(self, options):
+                self.s3.get_object(Bucket="a", Key="b", **options), self.s3.meta.region_name
+                self.s3.upload_file("a", "b", "c"), self.s3.generate_presigned_url("get_object")
+                self.s3.get_paginator("list_objects_v2"), self.s3.exceptions.NoSuchKey
+                self.s3.list_object(Bucket="a")  # expect: unknown-aws-name
+                self.s3.put_item()  # expect: unknown-aws-name
+                self.s3.get_object(BucketName="a")  # expect: unknown-aws-name
+                self.s3.get_paginator("list_keys")  # expect: unknown-aws-name
+                self.s3.exceptions.NoSuchObject  # expect: unknown-aws-name
+
+        boto3.client("logs").create_export_task(fromTime=1)
+        boto3.client("storagegateway").create_cached_iscsi_volume()
+        boto3.resource("s3").Bucket("a")
+        boto3.client("secrets-manager")  # expect: unknown-aws-name
+    """
+    report = project.edit({"storage.py": storage}, rules=["unknown-aws-name"])
+
+    wanted = {"BucketName": "Bucket", "secrets-manager": "secretsmanager"}
+    assert repairs(report).items() >= {**wanted, "list_object": "list_objects"}.items()

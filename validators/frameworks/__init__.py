@@ -1,0 +1,27 @@
+"""Names that frameworks derive or look up: Django, SQLAlchemy, argparse, boto3 and mocks."""
+
+from .arguments import argparse_destinations
+from .aws import aws_clients
+from .django_labels import migration_parents, model_labels
+from .django_options import django_options
+from .django_queries import django_models
+from .django_settings import django_paths, django_settings
+from .django_urls import url_names_in_python, url_names_in_templates
+from .mocks import mock_assertions
+from .sqlalchemy import sqlalchemy_links, sqlalchemy_members
+
+__all__ = [
+    "argparse_destinations",
+    "aws_clients",
+    "django_models",
+    "django_options",
+    "django_paths",
+    "django_settings",
+    "migration_parents",
+    "mock_assertions",
+    "model_labels",
+    "sqlalchemy_links",
+    "sqlalchemy_members",
+    "url_names_in_python",
+    "url_names_in_templates",
+]

@@ -1,0 +1,138 @@
+"""The services, methods, keywords and errors of boto3's clients."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from factlint.api import Absent, Evidence, File, Finding, Rule, Span, Truth, validator
+from factlint.api.frameworks import (
+    Service,
+    Tracer,
+    aws_service,
+    client_extras,
+    has_custom_services,
+    service_data_folder,
+    service_names,
+)
+from factlint.api.python import (
+    PythonSource,
+    argument,
+    installed_distributions,
+    is_guarded,
+    last_name,
+    python_source,
+)
+
+from .findings import is_assigned_to, is_excused, part_span, report
+
+UNKNOWN_AWS_NAME = Rule(
+    "unknown-aws-name",
+    "A service, method, keyword or error that boto3's service data does not have",
+    """\
+Checks the service in `boto3.client` and `boto3.resource`, and a client's methods, their keywords,
+its paginators and its `exceptions`, against the service data of the installed botocore.
+
+```python
+boto3.client("s3").get_object(Bucket="logs", Path="today")  # the keyword is Key
+```
+
+Use the name from the service's API, or upgrade botocore if the operation is newer.
+
+It cannot see clients that arrive as parameters, the members of resources, or the keys of nested
+dictionaries.
+""",
+)
+
+_SESSIONS = ("boto3.Session", "boto3.session.Session", "botocore.session.get_session")
+_CLIENT = "botocore.client.BaseClient"
+_MAKERS = ("client", "create_client", "resource")
+
+
+@dataclass(frozen=True)
+class _Handle:
+    # Empty for a session.
+    service: str = ""
+
+
+class _ClientTracer(Tracer[_Handle]):
+    def of_call(self, source: PythonSource, call: ast.Call) -> _Handle | None:
+        if last_name(call) in ("Session", "get_session"):
+            return _Handle() if source.imported_name(call.func) in _SESSIONS else None
+        named = self.service_argument(source, call) if last_name(call) != "resource" else None
+        service = source.string(named)
+        return _Handle(service) if service and not argument(call, 2, "api_version") else None
+
+    def service_argument(self, source: PythonSource, call: ast.Call) -> ast.expr | None:
+        if (name := last_name(call)) not in _MAKERS:
+            return None
+        is_aws = source.imported_name(call.func) == f"boto3.{name}" or (
+            isinstance(call.func, ast.Attribute) and self.of(source, call.func.value) == _Handle()
+        )
+        return argument(call, 0, "service_name") if is_aws else None
+
+
+@validator(UNKNOWN_AWS_NAME, files=["*.py"], priority=1)
+def aws_clients(file: File, truth: Truth) -> Iterator[Finding]:
+    is_used = truth.mentioning("boto3") or truth.mentioning("botocore")
+    if not is_used or not service_names(truth) or has_custom_services(truth):
+        return
+    source, tracer = python_source(file), _ClientTracer(truth)
+    for call in source.calls(*_MAKERS):
+        match tracer.service_argument(source, call):
+            case ast.Constant(str(name)) as given if name not in service_names(truth):
+                if not is_guarded(truth, source, call, UnknownServiceError):
+                    folder = service_data_folder(truth)
+                    absent = Absent(name, "", _evidence(truth, folder), tuple(service_names(truth)))
+                    span = part_span(source, given, name)
+                    yield report(UNKNOWN_AWS_NAME, span, absent, f"AWS has no service {name}")
+    for node, client in tracer.read_attributes(source):
+        if service := client.service and aws_service(truth, client.service):
+            found = list(_check_use(truth, source, node, service))
+            yield from found if found and not is_excused(truth, source, node) else ()
+
+
+class UnknownServiceError(Exception):
+    """Stands for botocore's own, which handlers name."""
+
+
+class ParamValidationError(Exception):
+    """Stands for botocore's own, which handlers name."""
+
+
+def _check_use(
+    truth: Truth, source: PythonSource, node: ast.Attribute, service: Service
+) -> Iterator[Finding]:
+    def missing(span: Span, name: str, real: tuple[str, ...], message: str) -> Finding:
+        absent = Absent(name, service.name, _evidence(truth, service.path), real)
+        return report(UNKNOWN_AWS_NAME, span, absent, f"{message} {name}")
+
+    name, call, parent = node.attr, source.call_of(node), source.parents[node]
+    methods, extras = tuple(service.operations), client_extras(truth)
+    if name == "exceptions" and isinstance(parent, ast.Attribute):
+        known = (*service.exceptions, "ClientError", "from_code")
+        if parent.attr not in known and not parent.attr.startswith("_"):
+            span = source.name_span(parent)
+            yield missing(span, parent.attr, known, f"the {service.name} client has no error")
+    elif name == "get_paginator" and call and isinstance(given := argument(call, 0), ast.Constant):
+        if (paged := str(given.value)) not in methods:
+            span = part_span(source, given, paged)
+            yield missing(span, paged, methods, f"the {service.name} client has no method")
+    elif name in service.operations:
+        known = service.operations[name]
+        for keyword in (
+            call.keywords if call and not truth.mentioning("meta events register") else ()
+        ):
+            is_known = keyword.arg in (None, *known, *extras.keywords)
+            if not is_known and not is_guarded(truth, source, keyword, ParamValidationError):
+                message = f"{service.name} {name}() has no parameter"
+                yield missing(source.name_span(keyword), str(keyword.arg), known, message)
+    elif name not in extras.members and name[0] != "_" and not is_assigned_to(truth, _CLIENT, name):
+        offered = (*methods, *extras.members)
+        yield missing(
+            source.name_span(node), name, offered, f"the {service.name} client has no method"
+        )
+
+
+def _evidence(truth: Truth, path: str) -> tuple[Evidence, ...]:
+    botocore = installed_distributions(truth).get("botocore")
+    return (Evidence(path, None, f"botocore {botocore.version if botocore else ''}".strip()),)
