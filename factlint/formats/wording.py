@@ -95,4 +95,6 @@ def summary(report: Report) -> str:
         counts.append(f"{len(report.unchecked)} not checked")
     used = ", ".join(map(named, report.environments)) or "none found"
     scope = f"{counted(len(report.checked), 'file')} checked"
+    if not report.checked and not report.findings:
+        scope += " (--all includes unchanged ones)"
     return f"{', '.join(counts)}; {scope}; environment: {used}"

@@ -137,6 +137,15 @@ def test_factlints_own_environment_is_not_taken_for_the_projects(project, tmp_pa
     assert used(project, env={"VIRTUAL_ENV": str(of_tool)}) == []
 
 
+def test_nor_is_the_one_that_pre_commit_lives_in(project, tmp_path):
+    project.write({"a.py": ""})
+    home = make_environment(tmp_path / "tools")
+    (home / "bin/pre-commit").touch()
+    inside = {"PRE_COMMIT": "1", "PATH": path_with(home)}
+    assert used(project, env=inside) == []
+    assert used(project, env={**inside, "VIRTUAL_ENV_PROMPT": "tools"}) == [(home, "on the PATH")]
+
+
 def test_a_system_interpreter_counts_in_ci_once_it_holds_the_packages(project, tmp_path):
     prefix = tmp_path / "toolcache"
     site = prefix / "lib/python3.12/site-packages"

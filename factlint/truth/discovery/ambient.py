@@ -65,9 +65,8 @@ class Ambient:
             if not interpreter or _is_for_a_tool(str(prefix)):
                 continue
             if (prefix / "pyvenv.cfg").exists():
-                # pre-commit overwrites VIRTUAL_ENV, and leaves what was activated on the PATH.
-                displaced = "PRE_COMMIT" in self._environ and not _is_ours(str(prefix))
-                yield str(prefix), "on the PATH", "likely" if displaced else "possible"
+                standing: _Standing = "likely" if self._was_activated(interpreter) else "possible"
+                yield str(prefix), "on the PATH", standing
                 continue
             # On a developer's machine the system's packages are seldom the project's versions.
             if in_ci:
@@ -85,6 +84,16 @@ class Ambient:
         elif standing == "likely" and ("factlint" not in installed or installed.keys() - given):
             return True
         return any(self._is_this_project(folder) for folder in installed.values())
+
+    def _was_activated(self, interpreter: str) -> bool:
+        """pre-commit overwrites VIRTUAL_ENV, and leaves what was activated on the PATH.
+
+        pre-commit's own home may be on the PATH too, without having been activated.
+        """
+        folder = Path(interpreter).parent
+        if "PRE_COMMIT" not in self._environ or _is_ours(str(folder.parent)):
+            return False
+        return "VIRTUAL_ENV_PROMPT" in self._environ or not any(folder.glob("pre-commit*"))
 
     def _is_this_project(self, metadata: str) -> bool:
         record = text_of(f"{metadata}/direct_url.json")
