@@ -44,11 +44,13 @@ def is_respelling(claim: str, real: str) -> bool:
     if "".join(name_parts(claim)) == "".join(name_parts(real)) != "":
         return True
     ours, theirs = _words(claim), _words(real)
-    if not ours or not theirs or _numbers(ours) != _numbers(theirs):
+    if not ours or not theirs or _numbers(claim) != _numbers(real):
         return False
     added, dropped = ours - theirs, theirs - ours
     if len(added) == len(dropped) == 1:
         [one], [other] = added, dropped
+        if other in (f"{one}s", one.removesuffix("s")):
+            return True
         # Short words, and words that start differently, are seldom slips: `host`, `post`, `cost`.
         return max(len(one), len(other)) > 5 and one[0] == other[0] and OSA.distance(one, other) < 2
     # A count is its own limit: `retries` and `max_retries`.
@@ -59,7 +61,7 @@ def is_respelling(claim: str, real: str) -> bool:
 def is_variation(claim: str, real: str) -> bool:
     """One name is the other with a word more or less, or with its words cut short."""
     short, long = sorted((_words(claim), _words(real)), key=len)
-    if not short or _numbers(short) != _numbers(long) or len(long) - len(short) > len(short):
+    if not short or any(map(str.isdigit, short ^ long)) or len(long) - len(short) > len(short):
         return False
     return _initials(claim) == real or _initials(real) == claim or _is_within(short, long)
 
@@ -68,12 +70,16 @@ def is_rewording(claim: str, real: str) -> bool:
     """Names of several words that differ in one."""
     ours, theirs = _words(claim), _words(real)
     differing = ours ^ theirs
-    is_pair = bool(_numbers(differing)) or differing == {"min", "max"}
+    is_pair = _numbers(claim) != _numbers(real) or differing == {"min", "max"}
     return bool(ours & theirs) and len(ours - theirs) == len(theirs - ours) == 1 and not is_pair
 
 
 def _words(name: str) -> set[str]:
-    return {_singular(_SYNONYMS.get(p, p)) for p in name_parts(name) if not _FILLER.fullmatch(p)}
+    """The digits of `s3` and `v2` belong to their word; those of `KEY_2` are a word."""
+    attached = re.findall(r"[a-z]+\d+", name.lower())
+    parts = [*name_parts(re.sub(r"[A-Za-z]+\d+", " ", name)), *attached]
+    words = (_SYNONYMS.get(part) or _singular(part) for part in parts if not _FILLER.fullmatch(part))
+    return {_SYNONYMS.get(word, word) for word in words}
 
 
 def _singular(word: str) -> str:
@@ -82,8 +88,8 @@ def _singular(word: str) -> str:
     return word.removesuffix("s") if len(word) > 3 and word != "https" else word
 
 
-def _numbers(words: Iterable[str]) -> set[str]:
-    return set(filter(str.isdigit, words))
+def _numbers(name: str) -> list[str]:
+    return re.findall(r"\d+", name)
 
 
 def _initials(name: str) -> str | None:

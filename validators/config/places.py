@@ -10,7 +10,7 @@ _TEST = re.compile(
     r"(^|/)(tests?|testing|__tests__|test[_-]?data|_*fixtures_*)/"
     r"|(^|/)(test_[^/]*|tests|conftest|[^/]*_test)\.py$"
 )
-_PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
+_PROSE = re.compile(r"\.(mdx?|rst|txt|adoc|html[\w-]*|ipynb)$|(^|/)(docs?/|README|CHANGE)")
 
 
 def is_test(path: str) -> bool:
@@ -18,7 +18,7 @@ def is_test(path: str) -> bool:
 
 
 def is_prose(path: str) -> bool:
-    return path.endswith(_PROSE)
+    return bool(_PROSE.search(path))
 
 
 def code_mentioning(truth: Truth, text: str) -> list[str]:

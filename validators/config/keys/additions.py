@@ -25,6 +25,7 @@ from .sections import ANY, Keys, Section
 from .tracing import Site, Tracer
 
 _MERGING = re.compile(r"(?i)update|merge|setattr|setitem|read_dict|override|extend|append|insert")
+_FETCHING = re.compile(r"(?i)get|load|default|conf|cfg|setting")
 _SETTERS = ("setdefault", "set", "add_section", "__setitem__")
 
 
@@ -35,9 +36,15 @@ def may_be_added(truth: Truth, reader: PythonSource, section: Section, key: str)
     paths = {reader.path, *code_mentioning(truth, key)}
     sources = filter(None, (source_at(truth, path) for path in sorted(paths)))
     receivers = (Site(source, node) for source in sources for node in _stored_in(source, key))
-    # A store into something unknown may well be a store into this.
-    sections = (Evaluator(truth).section(receiver) for receiver in receivers)
-    return any(found is None or set(found.roots) & set(section.roots) for found in sections)
+    return any(_may_hold(truth, receiver, section) for receiver in receivers)
+
+
+def _may_hold(truth: Truth, site: Site, section: Section) -> bool:
+    """What cannot be traced may be this config, unless a call outside the project just made it."""
+    if found := Evaluator(truth).section(site):
+        return bool(set(found.roots) & set(section.roots))
+    origins = [origin.node for origin in Tracer(truth).origins(site)]
+    return not all(isinstance(o, ast.Call) and not _FETCHING.search(last_name(o)) for o in origins)
 
 
 def is_written(truth: Truth, section: Section) -> bool:

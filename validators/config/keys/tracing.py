@@ -159,7 +159,9 @@ class Tracer:
         if None in passed:
             return []
         default = _option_default(function, parameter) or parameter_default(site.source, parameter)
-        return list(filter(None, passed)) or ([site.at(default)] if default else [])
+        # A dictionary written out for one call says nothing of the file that another passes.
+        given = [value for value in passed if value and not _is_written_out(value)]
+        return given or list(filter(None, passed)) or ([site.at(default)] if default else [])
 
     def _calls(self, parameter: Site) -> Iterator[Site]:
         function = Definition(parameter.source, parameter.source.scope(parameter.node))
@@ -174,6 +176,11 @@ class Tracer:
                 site = Site(source, call)
                 if any(f.node is called.node for f in self.functions(site, call.func)):
                     yield site
+
+
+def _is_written_out(site: Site) -> bool:
+    value = site.source.value(site.node) if isinstance(site.node, ast.expr) else None
+    return isinstance(value, ast.Dict) and None not in value.keys
 
 
 def tied_files(truth: Truth, site: Site) -> list[File]:

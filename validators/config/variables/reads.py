@@ -86,7 +86,7 @@ def _is_strict_reader(source: PythonSource, callee: ast.expr) -> bool:
 def _is_named_as_reader(callee: ast.expr) -> bool:
     name = last_name(callee)
     is_method = isinstance(callee, ast.Attribute) and last_name(callee.value) == "env"
-    is_named = any(re.fullmatch(r"(get)?env(iron|var|bool|int)?", p) for p in name_parts(name))
+    is_named = any(re.fullmatch(r"(get)?env(?!elop)\w*", p) for p in name_parts(name))
     return (is_method or is_named) and not _WRITES.search(name)
 
 

@@ -25,6 +25,7 @@ _PROVIDED = re.compile(
     r"|(LC|XDG|SSH|CONDA|PYTEST|TOX|RUNNER|ACTIONS|INPUT|CI|GITLAB|JENKINS|TRAVIS|SLURM|CUDA|K"
     r"|KUBERNETES|AWS_LAMBDA|HEROKU|RAILWAY|RENDER|FLY|VERCEL|WEBSITE|CODESPACE|SM)_\w+"
 )
+_REMARK = re.compile(r"\s*(#|//)(?![\s#-]*(export )?\w+[=:])")
 
 
 def is_provided(name: str) -> bool:
@@ -74,9 +75,12 @@ def _count(truth: Truth, path: str, name: str) -> tuple[int, int]:
     """How often a file that is not Python spells the name: bare, and as `$NAME`."""
     file = truth.file(path)
     try:
-        marks = re.findall(rf"(\$\{{?|env\.)?\b{re.escape(name)}\b", file.text if file else "")
+        lines = [line for line in file.lines if name in line] if file else []
     except Unreadable:
         return 1, 1
+    # A comment says nothing, unless it is an assignment that is switched off.
+    text = "\n".join(line for line in lines if not _REMARK.match(line))
+    marks = re.findall(rf"(\$\{{?|env\.)?\b{re.escape(name)}\b", text)
     return marks.count(""), len(marks) - marks.count("")
 
 
@@ -86,7 +90,10 @@ def is_read(truth: Truth, name: str) -> bool:
     if any(field.reads(name) for field in all_fields(truth)):
         return True
     for source in filter(None, (source_at(truth, p) for p in code_mentioning(truth, name))):
-        if name in source.strings:
+        # Away from the environment, `require("NAME")` is about a setting of the same name.
+        parents = [source.parents[constant] for constant in source.strings.get(name, ())]
+        is_aside = not variable_reads(source.file) and "environ" not in source.file.text
+        if any(not (is_aside and isinstance(parent, ast.Call)) for parent in parents):
             return True
     listed = {listing.file.path for listing in listings(truth)}
     for path in truth.mentioning(name):
