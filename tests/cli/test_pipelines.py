@@ -87,6 +87,13 @@ def test_actionlint_accepts_the_workflow(project, source):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def test_the_action_and_the_gitlab_job_follow_their_schemas(project):
+    project.run("init", "gitlab")
+    for schema, path in (("github-actions", CHECKOUT / "action.yml"), ("gitlab-ci", PIPELINE)):
+        command = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", schema, path]
+        subprocess.run(command, cwd=project.root, check=True)
+
+
 def test_init_never_overwrites_a_workflow(project):
     project.run("init", "github", "--source", SOURCE)
     assert SOURCE in (project.root / WORKFLOW).read_text()

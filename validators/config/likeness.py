@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
 from factlint.api import name_parts
 
@@ -78,7 +77,9 @@ def _words(name: str) -> set[str]:
     """The digits of `s3` and `v2` belong to their word; those of `KEY_2` are a word."""
     attached = re.findall(r"[a-z]+\d+", name.lower())
     parts = [*name_parts(re.sub(r"[A-Za-z]+\d+", " ", name)), *attached]
-    words = (_SYNONYMS.get(part) or _singular(part) for part in parts if not _FILLER.fullmatch(part))
+    words = (
+        _SYNONYMS.get(part) or _singular(part) for part in parts if not _FILLER.fullmatch(part)
+    )
     return {_SYNONYMS.get(word, word) for word in words}
 
 

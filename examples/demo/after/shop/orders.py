@@ -2,7 +2,7 @@ import tomllib
 from pathlib import Path
 
 import httpx
-from pydantic import BaseModel, validator
+from pydantic import BaseModel
 
 ROOT = Path(__file__).parent.parent
 PRICES = (ROOT / "data" / "price_list.csv").read_text()
@@ -14,9 +14,8 @@ with open(ROOT / "config.toml", "rb") as stream:
 class Order(BaseModel):
     sku: str
 
-    @validator("sku")
-    def upper_case(cls, value):
-        return value.upper()
+    class Config:
+        orm_mode = True
 
 
 def exchange_rates():
