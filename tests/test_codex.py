@@ -1,0 +1,128 @@
+"""The real Codex binary, against a scripted model in a network namespace of its own."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+DRIVER = Path(__file__).parent / "support/codex_drive.py"
+UNSHARE = ["unshare", "--net", "--map-root-user"]
+both_modes = pytest.mark.parametrize("mode", ["direct", "code"])
+
+
+@pytest.fixture(scope="module")
+def codex():
+    if sys.platform != "linux" or subprocess.run([*UNSHARE, "true"]).returncode:
+        assert not os.environ.get("REQUIRE_CODEX"), "no network namespace can be made"
+        pytest.skip("Codex is run only in a network namespace, and none can be made here")
+    from codex_cli_bin import bundled_codex_path
+
+    return Path(bundled_codex_path())
+
+
+@pytest.fixture
+def drive(codex, hooked):
+    hooked.run("init", "codex")
+    hooked.commit({"lib.py": "def old():\n    return 1\n", "use.py": "from lib import old\n"})
+
+    def run(mode, steps, *options):
+        """What each request to the model added to the one before, as text."""
+        command = [sys.executable, DRIVER, codex, hooked.root, json.dumps(steps), "--mode", mode]
+        for name, value in [("VIRTUAL_ENV", hooked.python), ("XDG_CACHE_HOME", None)]:
+            command += ["--env", f"{name}={value or os.environ[name]}"]
+        done = subprocess.run([*command, *options], capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        seen, news = set(), []
+        for line in done.stdout.splitlines():
+            items = [json.dumps(item) for item in json.loads(line)["input"]]
+            news.append("\n".join(item for item in items if item not in seen))
+            seen.update(items)
+        return news
+
+    return run
+
+
+def adding(path, text):
+    lines = "".join(f"+{line}\n" for line in text.splitlines())
+    return f"*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch"
+
+
+BAD = "import os\nos.get_cwd()"
+FOUND = "os has no attribute get_cwd"
+
+
+@both_modes
+def test_a_fault_is_reported_refused_at_stop_and_repaired(drive, mode):
+    steps = [
+        {"patch": adding("a.py", BAD)},
+        {"say": "Done."},
+        {"patch": adding("a.py", "import os\nos.getcwd()")},
+        {"say": "Done."},
+    ]
+    _, patched, stopped, repaired = drive(mode, steps)
+    assert "the edit was applied" in patched and FOUND in patched and "getcwd" in patched
+    assert "you cannot finish yet" in stopped and FOUND in stopped
+    assert "factlint" not in repaired
+
+
+@both_modes
+def test_shell_writes_half_applied_patches_and_refactors(drive, mode):
+    half = adding("half.py", "import os\nos.halfway").replace(
+        "*** End", "*** Update File: lib.py\n@@\n-no such line\n+x\n*** End"
+    )
+    steps = [
+        {"shell": "printf 'import os\\nos.get_cwd()\\n' > a.py; echo $((6 * 7))output"},
+        {"patch": adding("lib.py", "def new():\n    return 1")},
+        {"patch": half},
+        {"shell": "(sleep 0.5; printf 'import os\\nos.later\\n' > late.py)", "args": {"yield_time_ms": 10}},
+        {"shell": "sleep 1"},
+    ]
+    news = drive(mode, steps)
+    assert "42output" in news[1] and FOUND in news[1]
+    assert "can wait" in news[2] and "use.py:1" in news[2] and FOUND not in news[2]
+    refusals = [text for text in news if "you cannot finish yet" in text]
+    assert len(refusals) == 2 and len(news) == len(steps) + 3
+    assert all(name in refusals[0] for name in ("a.py:2", "use.py:1", "late.py:2"))
+
+
+def test_a_block_that_a_script_swallows_is_told_again(drive):
+    swallowed = f"try {{ await tools.apply_patch({json.dumps(adding('a.py', BAD))}) }} catch {{}}"
+    steps = [{"js": swallowed}, {"shell": "true"}, {"say": "BLOCKED: get_cwd - it is not there"}]
+    _, lost, retold = drive("code", steps)
+    assert FOUND not in lost and FOUND in retold
+
+
+def test_parallel_calls_and_a_subagent(drive):
+    spawn = {"task_name": "helper", "message": "Write s.py."}
+    steps = [
+        {"parallel": [{"shell": f"printf 'import os\\nos.nope{n}\\n' > p{n}.py"} for n in (1, 2)]},
+        {"shell": "rm p1.py p2.py"},
+        {"tool": "spawn_agent", "namespace": "collaboration", "args": spawn},
+        {"tool": "wait_agent", "namespace": "collaboration", "args": {"timeout_ms": 60000}},
+    ]
+    own = [{"patch": adding("s.py", BAD)}, {"say": "Done."}, {"patch": adding("s.py", "X = 1")}]
+    news = drive("code", steps, "--subagent-steps", json.dumps(own))
+    assert news[1].count("has no attribute nope") == 2
+    assert sum("you cannot finish yet" in text and "s.py:2" in text for text in news) == 1
+
+
+def test_doctor_asks_codex_whether_it_trusts_the_hooks(codex, hooked, tmp_path):
+    hooked.run("init", "codex")
+    config = tmp_path / "home/.codex/config.toml"
+    config.parent.mkdir(parents=True)
+
+    def doctor():
+        environ = {
+            "HOME": str(tmp_path / "home"),
+            "PATH": f"{codex.parent}:{os.defpath}",
+            "VIRTUAL_ENV": str(hooked.python),
+        }
+        command = [*UNSHARE, sys.executable, "-m", "factlint", "doctor"]
+        return subprocess.run(command, cwd=hooked.root, env=environ, capture_output=True, text=True)
+
+    assert "FAIL Codex trust: Codex does not load" in doctor().stdout
+    config.write_text(f'[projects."{hooked.root}"]\ntrust_level = "trusted"\n')
+    assert "FAIL Codex trust: Codex skips 6 hooks" in doctor().stdout
