@@ -4,7 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support.agent import stop_services  # noqa: E402
+from support.agent import PATIENT, stop_services  # noqa: E402
 from support.environments import PINNED, environment_with  # noqa: E402
 from support.project import Project  # noqa: E402
 
@@ -43,5 +43,6 @@ def project(tmp_path, packages):
 @pytest.fixture
 def hooked(project, tmp_path):
     """A project for hooks to run in. The services that they start end with the test."""
+    project.write({"factlint.toml": PATIENT})
     yield project
     stop_services(tmp_path)

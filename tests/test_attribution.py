@@ -2,7 +2,7 @@
 
 import re
 
-from support.agent import Agent
+from support.agent import PATIENT, Agent
 
 
 def fault(name):
@@ -37,7 +37,7 @@ def test_the_user_may_suppress_or_loosen_between_turns(hooked):
     )
     agent.prompt()
     assert blamed(agent.stop()) == ["three"]
-    hooked.write({"factlint.toml": 'exclude = ["c.py"]\n'})
+    hooked.write({"factlint.toml": PATIENT + 'exclude = ["c.py"]\n'})
     agent.prompt()
     assert agent.stop().silent
 

@@ -10,13 +10,20 @@ import pytest
 
 DRIVER = Path(__file__).parent / "support/codex_drive.py"
 UNSHARE = ["unshare", "--net", "--map-root-user"]
+# Read now, since the tests themselves run without it.
+IS_CI = bool(os.environ.get("CI"))
+LIST_HOOKS = """
+import json, pathlib, sys
+from factlint.setup.codex_trust import listed_hooks
+print(json.dumps(listed_hooks(sys.argv[1], pathlib.Path(sys.argv[2]))))
+"""
 both_modes = pytest.mark.parametrize("mode", ["direct", "code"])
 
 
 @pytest.fixture(scope="module")
 def codex():
     if sys.platform != "linux" or subprocess.run([*UNSHARE, "true"]).returncode:
-        assert not os.environ.get("REQUIRE_CODEX"), "no network namespace can be made"
+        assert not IS_CI, "no network namespace can be made"
         pytest.skip("Codex is run only in a network namespace, and none can be made here")
     from codex_cli_bin import bundled_codex_path
 
@@ -77,7 +84,10 @@ def test_shell_writes_half_applied_patches_and_refactors(drive, mode):
         {"shell": "printf 'import os\\nos.get_cwd()\\n' > a.py; echo $((6 * 7))output"},
         {"patch": adding("lib.py", "def new():\n    return 1")},
         {"patch": half},
-        {"shell": "(sleep 0.5; printf 'import os\\nos.later\\n' > late.py)", "args": {"yield_time_ms": 10}},
+        {
+            "shell": "(sleep 0.5; printf 'import os\\nos.later\\n' > late.py)",
+            "args": {"yield_time_ms": 10},
+        },
         {"shell": "sleep 1"},
     ]
     news = drive(mode, steps)
@@ -126,3 +136,15 @@ def test_doctor_asks_codex_whether_it_trusts_the_hooks(codex, hooked, tmp_path):
     assert "FAIL Codex trust: Codex does not load" in doctor().stdout
     config.write_text(f'[projects."{hooked.root}"]\ntrust_level = "trusted"\n')
     assert "FAIL Codex trust: Codex skips 6 hooks" in doctor().stdout
+
+    # What /hooks stores.
+    listing = subprocess.run(
+        [*UNSHARE, sys.executable, "-c", LIST_HOOKS, codex, hooked.root],
+        env={"HOME": str(tmp_path / "home")},
+        capture_output=True,
+    )
+    with config.open("a") as stream:
+        for hook in json.loads(listing.stdout):
+            stream.write(f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
+    done = doctor()
+    assert done.returncode == 0 and "ok   Codex trust: Codex runs 6 hooks" in done.stdout

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.agent import PAYLOADS, Agent, Heard
+from support.agent import PATIENT, PAYLOADS, Agent, Heard
 
 GOOD = "import os\n\nprint(os.getcwd())\n"
 BAD = "import os\n\nprint(os.get_cwd())\n"
@@ -124,7 +124,7 @@ def test_abstaining_must_name_each_finding(hooked, host):
 
 
 def test_warnings_and_by_a_setting_errors_go_as_context(hooked):
-    settings = '[agent]\nerrors = "context"\n[severity]\nunknown-import = "warning"\n'
+    settings = PATIENT + 'agent.errors = "context"\n[severity]\nunknown-import = "warning"\n'
     hooked.commit({"factlint.toml": settings})
     agent = Agent(hooked).start()
     assert "warning[unknown-import]" in agent.edit({"a.py": "from os import nope\n"}).context
@@ -148,7 +148,7 @@ def test_a_missing_environment_is_said_once(hooked):
 
 
 def test_work_past_the_deadline_is_said_and_done_later(hooked):
-    hooked.commit({"factlint.toml": "[agent]\ndeadline = 0\n"})
+    hooked.commit({"factlint.toml": "[agent]\ndeadline = 0\nstop-deadline = 100\n"})
     agent = Agent(hooked).start()
     heard = agent.edit({"app.py": BAD})
     assert heard.status == 0 and "time ran out" in heard.context
@@ -166,4 +166,4 @@ def test_its_own_failure_neither_blocks_nor_passes(hooked, tmp_path):
     agent = Agent(hooked).start()
     heard = agent.edit({"app.py": BAD})
     assert heard.status == 0 and "did you mean exclude" in heard.context and heard.notice
-    assert "get_cwd" in agent.edit({"factlint.toml": "exclude = []\n"}).context
+    assert "get_cwd" in agent.edit({"factlint.toml": PATIENT}).context

@@ -112,6 +112,7 @@ def test_a_service_killed_in_mid_request_is_replaced(hooked):
 
 
 def test_a_frozen_service_holds_nobody_and_loses_nothing(hooked):
+    hooked.write({"factlint.toml": "agent.deadline = 2\n"})
     agent = Agent(hooked).start()
     pid = service_pid(hooked)
     os.kill(pid, signal.SIGSTOP)
@@ -119,13 +120,12 @@ def test_a_frozen_service_holds_nobody_and_loses_nothing(hooked):
         assert "time ran out" in agent.edit({"a.py": BAD}).context
     finally:
         os.kill(pid, signal.SIGCONT)
-    assert "get_cwd" in agent.shell().context
+    assert eventually(lambda: "get_cwd" in agent.shell().context)
 
 
 @pytest.mark.parametrize(("service", "count"), [("on", 16), ("off", 3)])
 def test_many_hooks_at_once(hooked, service, count):
-    hooked.commit({"factlint.toml": "[agent]\ndeadline = 25\n"})
-    agent = Agent(hooked, env={"FACTLINT_SERVICE": service})
+    agent = Agent(hooked, env={"FACTLINT_SERVICE": service}).start()
     with ThreadPoolExecutor(count) as pool:
         replies = list(pool.map(lambda n: agent.edit({f"m{n}.py": BAD}), range(count)))
     assert [reply for n, reply in enumerate(replies) if f"m{n}.py" not in reply.block] == []

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from factlint.changes.change import Change
-from factlint.changes.snapshot import Entry, blob_id
 from factlint.cli import reporting
 from factlint.cli.outcome import Exit, emit
 from factlint.engine.check import NO_ENVIRONMENT, Options, check, start_run
@@ -19,9 +18,11 @@ from factlint.errors import ToolFailure, UsageError
 from factlint.formats.wording import as_lines, counted, named
 from factlint.installation import version
 from factlint.plugins import load_plugins
+from factlint.setup import liveness
 from factlint.truth.python.distributions import installed_distributions
 from factlint.truth.python.inference import diagnostics
 
+_MARKS = {True: "ok  ", False: "FAIL", None: "note"}
 # It is added to a snapshot, and never to the working tree.
 _PROBE = "factlint_probe.py"
 _FAULT = (
@@ -31,7 +32,8 @@ _FAULT = (
 
 @dataclass(frozen=True)
 class Diagnosis:
-    healthy: bool
+    # None for a remark, which is neither.
+    healthy: bool | None
     subject: str
     # What was found or, if it is not healthy, how to mend it.
     detail: str
@@ -49,8 +51,8 @@ def run(arguments: argparse.Namespace) -> int:
         options = requested_options(workspace, request)
         for examine in EXAMINATIONS:
             for result in examine(workspace, options):
-                healthy &= result.healthy
-                mark = "ok  " if result.healthy else "FAIL"
+                healthy &= result.healthy is not False
+                mark = _MARKS[result.healthy]
                 emit(as_lines([f"{mark} {result.subject}: {result.detail}"]))
     return Exit.CLEAN if healthy else Exit.ERRORS
 
@@ -76,7 +78,7 @@ def _environments(workspace: Workspace, options: Options) -> Iterator[Diagnosis]
 
 def _planted_fault(workspace: Workspace, options: Options) -> Iterator[Diagnosis]:
     before = workspace.working_tree()
-    probe = Entry("file", blob_id(_FAULT, workspace.repository.git.hash_name), _FAULT)
+    probe = workspace.repository.holding(_FAULT)
     change = Change(before.updated({_PROBE: probe}), (before,))
     truth = start_run(workspace, change, options).truth(change.after, _PROBE)
     file, engine = truth.file(_PROBE), truth.settings.engine
@@ -93,8 +95,13 @@ def _planted_fault(workspace: Workspace, options: Options) -> Iterator[Diagnosis
     yield Diagnosis(bool(errors), "planted fault", detail)
 
 
+def _hooks(workspace: Workspace, options: Options) -> Iterator[Diagnosis]:
+    return (Diagnosis(*result) for result in liveness.examine(workspace.repository.git))
+
+
 EXAMINATIONS: list[Callable[[Workspace, Options], Iterable[Diagnosis]]] = [
     _validators,
     _environments,
     _planted_fault,
+    _hooks,
 ]

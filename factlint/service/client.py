@@ -17,19 +17,19 @@ if TYPE_CHECKING:
     # The fields of `hosts.replies.Reply`.
     Reply = tuple[int, str, str, tuple[str, ...]]
 
-# How long to wait for a service that has not said what the deadline is.
-_PATIENCE_SECONDS = 5.0
-_STOP_PATIENCE_SECONDS = 30.0
+# For a tool call and for a stop, until the service has read the settings.
+_USUAL_SECONDS = 5.0, 30.0
+_POLL_SECONDS = 0.25
 # The service notices its deadline only between steps.
-_GRACE_SECONDS = 1.0
+_GRACE_SECONDS = 0.5
 _ATTEMPTS = 3
 
 
 def run_hook(host: str) -> "NoReturn":
-    started, data = time.monotonic(), b""
+    began, data = time.time(), b""
     try:
         data = sys.stdin.buffer.read()
-        status, stdout, stderr, _ = _ask_all(host, data, started)
+        status, stdout, stderr, _ = _ask_all(host, data, began)
     except Exception as error:
         from factlint.hosts.replies import failure
 
@@ -43,13 +43,13 @@ def run_hook(host: str) -> "NoReturn":
         os._exit(status)
 
 
-def _ask_all(host: str, data: bytes, started: float) -> "Reply":
+def _ask_all(host: str, data: bytes, began: float) -> "Reply":
     """A session can reach several working trees. A block outranks any other reply."""
     cwd = os.getcwd()
     roots = [working_tree_root(cwd) or _root_in_payload(data, cwd)]
     best: Reply = 0, "", "", ()
     for root in roots:
-        reply = _ask(root, host, data, cwd, started)
+        reply = _ask(root, host, data, cwd, began)
         if reply[0]:
             return reply
         best = best if best[1] else reply
@@ -66,21 +66,24 @@ def _root_in_payload(data: bytes, cwd: str) -> str:
     raise LookupError(f"{folder} is not in a git repository")
 
 
-def _ask(root: str, host: str, data: bytes, cwd: str, started: float) -> "Reply":
+def _ask(root: str, host: str, data: bytes, cwd: str, began: float) -> "Reply":
     is_stop = b'"stop_hook_active"' in data
-    deadline = started + (_STOP_PATIENCE_SECONDS if is_stop else _PATIENCE_SECONDS)
+    seconds = _USUAL_SECONDS[is_stop]
     for _ in range(_ATTEMPTS if wire.is_enabled() else 0):
-        channel = wire.connect(root, _left(deadline))
+        channel = wire.connect(root, seconds)
         if channel is None:
             from factlint.service.launch import launch
 
-            channel = launch(root, deadline)
+            channel = launch(root, seconds)
         if channel is None:
             break
         try:
-            arguments = host, data, cwd, dict(os.environ), time.monotonic() - started
-            wire.send(channel, "hook", wire.INSTALLATION, time.time(), *arguments)
-            return _await_reply(channel, deadline)
+            wire.send(channel, "hook", wire.INSTALLATION, host, data, cwd, dict(os.environ), began)
+            while not wire.has_message(channel, _POLL_SECONDS):
+                if time.time() - began > _allowed(root, is_stop) + _GRACE_SECONDS:
+                    raise TimeoutError
+            reply: Reply = wire.receive(channel)
+            return reply
         except TimeoutError:
             raise TimeoutError("time ran out; it will be checked later") from None
         except OSError:
@@ -91,18 +94,12 @@ def _ask(root: str, host: str, data: bytes, cwd: str, started: float) -> "Reply"
 
     from factlint.service.in_process import respond_in_process
 
-    return respond_in_process(root, host, data, cwd, started, deadline)
+    return respond_in_process(root, host, data, cwd, began)
 
 
-def _await_reply(channel: wire.Socket, deadline: float) -> "Reply":
-    while True:
-        channel.settimeout(_left(deadline))
-        kind, content = wire.receive(channel)
-        if kind == "reply":
-            reply: Reply = content
-            return reply
-        deadline = time.monotonic() + content
-
-
-def _left(deadline: float) -> float:
-    return max(deadline - time.monotonic(), 0) + _GRACE_SECONDS
+def _allowed(root: str, is_stop: bool) -> float:
+    try:
+        with open(wire.address(root) + wire.DEADLINES, "rb") as stream:
+            return float(stream.read().split()[is_stop])
+    except (OSError, ValueError, IndexError):
+        return _USUAL_SECONDS[is_stop]

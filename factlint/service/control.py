@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,7 +26,7 @@ def report_from_service(request: Request) -> Report | None:
             _send(channel, "check", vars(request) | {"environ": dict(request.environ)})
             wire.receive(channel)
             channel.settimeout(None)
-            _, fields = wire.receive(channel)
+            (fields,) = wire.receive(channel)
             import msgspec
 
             return None if fields is None else msgspec.convert(fields, Report)
@@ -38,7 +37,7 @@ def status(root: str) -> dict[str, Any] | None:
     with _connection(root, _CONTROL_SECONDS) as channel:
         if channel:
             _send(channel, "status")
-            return dict(wire.receive(channel)[1])
+            return dict(wire.receive(channel)[0])
     return None
 
 
@@ -57,7 +56,7 @@ def stop(root: str) -> bool:
 
 
 def _send(channel: wire.Socket, kind: str, *arguments: object) -> None:
-    wire.send(channel, kind, wire.INSTALLATION, time.time(), *arguments)
+    wire.send(channel, kind, wire.INSTALLATION, *arguments)
 
 
 @contextlib.contextmanager

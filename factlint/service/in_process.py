@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from pathlib import Path
 
 from factlint.engine.workspace import Workspace
@@ -13,13 +12,11 @@ from factlint.session.gate import Caller
 from factlint.session.store import Store
 
 
-def respond_in_process(
-    root: str, host: str, data: bytes, cwd: str, started: float, deadline: float
-) -> Reply:
+def respond_in_process(root: str, host: str, data: bytes, cwd: str, began: float) -> Reply:
     with Workspace(Path(root)) as workspace:
         store = Store(workspace.repository)
-        with store.exclusive(deadline - time.monotonic()):
-            reply = respond(workspace, store, host, data, cwd, Caller(os.environ, started))
+        with store.exclusive():
+            reply = respond(workspace, store, host, data, cwd, Caller(os.environ, began))
             store.commit()
         store.prune()
     return reply

@@ -21,13 +21,13 @@ _INHERITED = (
 _POLL_SECONDS = 0.005
 
 
-def launch(root: str, deadline: float) -> wire.Socket | None:
+def launch(root: str, seconds: float) -> wire.Socket | None:
     """A connection to the service, which may still be starting; None if it cannot run here."""
-    path = wire.address(root)
+    path, deadline = wire.address(root), time.monotonic() + seconds
     if not made_private(os.path.dirname(path)):
         return None
     with contextlib.suppress(OSError):
-        while (seconds := deadline - time.monotonic()) > 0:
+        while time.monotonic() < deadline:
             if channel := wire.connect(root, seconds):
                 return channel
             with open(f"{path}.lock", "ab") as lock:

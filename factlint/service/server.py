@@ -22,6 +22,8 @@ from factlint.service.resident import ResidentWorkspace
 from factlint.service.upkeep import Build, Memory, warm_up
 from factlint.session.gate import Caller
 from factlint.session.store import Store
+from factlint.settings import AgentSettings
+from factlint.storage import write_whole
 
 _IDLE_SECONDS = 1800.0
 _TICK_SECONDS = 1.0
@@ -45,6 +47,7 @@ class Server:
         self._memory = Memory(self._workspace)
         self._warming: Iterator[None] | None = None
         self._started = self._last_used = time.time()
+        self._published: AgentSettings | None = None
         self._requests = 0
         self._running = True
 
@@ -69,6 +72,7 @@ class Server:
             self._workspace.close()
             if stamp(self._anchors) == self._anchored:
                 os.unlink(self._address)
+                Path(self._address + wire.DEADLINES).unlink(missing_ok=True)
         # Freeing a large heap object by object would keep the next service waiting.
         os._exit(0)
 
@@ -92,11 +96,11 @@ class Server:
         with channel:
             channel.settimeout(_REQUEST_SECONDS)
             try:
-                kind, installation, sent, *arguments = wire.receive(channel)
+                kind, installation, *arguments = wire.receive(channel)
                 if kind == "stop":
                     self._running = False
                 elif kind == "status":
-                    wire.send(channel, "reply", self._status())
+                    wire.send(channel, self._status())
                 elif installation != wire.INSTALLATION or self._build.is_outdated():
                     # A hook sees the connection close, and starts a service of its own version.
                     self._running = kind != "hook"
@@ -104,8 +108,11 @@ class Server:
                     self._running = False
                 else:
                     self._requests += 1
-                    handle = self._hook if kind == "hook" else self._check
-                    wire.send(channel, "reply", handle(channel, sent, *arguments))
+                    if kind == "hook":
+                        wire.send(channel, *self._hook(*arguments))
+                    else:
+                        wire.send(channel, "accepted")
+                        wire.send(channel, self._check(*arguments))
                     self._last_used = time.time()
             except (OSError, ValueError, EOFError):
                 self._store.rollback()
@@ -113,27 +120,27 @@ class Server:
 
     def _hook(
         self,
-        channel: socket.socket,
-        sent: float,
         host: str,
         data: bytes,
         cwd: str,
         environ: dict[str, str],
-        spent: float,
+        began: float,
     ) -> tuple[Any, ...]:
-        def expect(deadline: float) -> None:
-            _end_if_stuck(max(deadline - time.monotonic(), 0) + _STUCK_SECONDS)
-            with contextlib.suppress(OSError):
-                wire.send(channel, "deadline", deadline - time.monotonic())
-
-        started = time.monotonic() - spent - max(time.time() - sent, 0)
-        caller = Caller(environ, started, expect)
+        caller = Caller(environ, began, self._publish)
         self._warming = self._warming or warm_up(self._workspace, self._store, environ)
         return tuple(respond(self._workspace, self._store, host, data, cwd, caller))
 
-    def _check(self, channel: socket.socket, sent: float, fields: dict[str, Any]) -> object:
+    def _publish(self, settings: AgentSettings) -> None:
+        """Clients that are still in the queue have no other way to learn the deadlines."""
+        _end_if_stuck(max(settings.deadline, settings.stop_deadline, 0) + _STUCK_SECONDS)
+        if settings != self._published:
+            self._published = settings
+            with contextlib.suppress(OSError):
+                text = f"{settings.deadline} {settings.stop_deadline}"
+                write_whole(Path(self._address + wire.DEADLINES), text.encode())
+
+    def _check(self, fields: dict[str, Any]) -> object:
         """None leaves the request, and whatever is wrong with it, to the command itself."""
-        wire.send(channel, "accepted", None)
         try:
             return msgspec.to_builtins(answer(self._workspace, Request(**fields)))
         except Exception:

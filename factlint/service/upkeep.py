@@ -12,17 +12,19 @@ from collections.abc import Iterator, Mapping
 
 from factlint.changes.change import Change
 from factlint.changes.watcher import stamp
-from factlint.engine.check import Options, check
+from factlint.engine.check import Options, check, start_run
 from factlint.engine.workspace import Workspace
 from factlint.plugins import load_plugins
 from factlint.session.store import Store
 from factlint.storage import prune_scratch_folders
+from factlint.truth.python.installed_words import installed_words
+from factlint.truth.tree import join
 
 _FILES_PER_STEP = 300
 _REHEARSAL_SECONDS = 2.0
 _REQUESTS_PER_COLLECTION = 25
 _GROWTH_BEFORE_FULL_COLLECTION = 1.25
-# Two false claims lead through most of the code and stubs that a real edit will need.
+# A few false claims lead through most of the code and stubs that a real edit will need.
 _REHEARSAL = b"import os\nimport no_such_module\n\nos.no_such_name(open('no/such/file'))\n"
 
 
@@ -34,13 +36,25 @@ def warm_up(workspace: Workspace, store: Store, environ: Mapping[str, str]) -> I
         while not workspace.words.advance(workspace.recent_tree(), _FILES_PER_STEP):
             yield
         now = workspace.recent_tree()
-        if now.matching(("*.py",)):
-            trial = now.updated({"factlint_rehearsal.py": workspace.repository.holding(_REHEARSAL)})
-            deadline = time.monotonic() + _REHEARSAL_SECONDS
-            check(workspace, Change(trial, (now,)), Options(environ=environ, deadline=deadline))
-        yield
+        if sources := now.matching(("*.py",)):
+            folder = sources[len(sources) // 2].rpartition("/")[0]
+            yield from _warm_python(workspace, join(folder, "factlint_rehearsal.py"), environ)
         store.prune()
         prune_scratch_folders()
+
+
+def _warm_python(workspace: Workspace, path: str, environ: Mapping[str, str]) -> Iterator[None]:
+    """Check a file that exists only in a snapshot, then read each installed package's words."""
+    now = workspace.recent_tree()
+    trial = Change(now.updated({path: workspace.repository.holding(_REHEARSAL)}), (now,))
+    options = Options(environ=environ, deadline=time.monotonic() + _REHEARSAL_SECONDS)
+    check(workspace, trial, options)
+    yield
+    runner = start_run(workspace, Change(workspace.recent_tree()), options)
+    words = installed_words(runner.truth(now, path))
+    for package in words.places:
+        words.load(package)
+        yield
 
 
 class Memory:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 Socket = _socket.socket
 # Two installations do not share a service: the later one's client replaces it.
 INSTALLATION = __file__
+# Beside the socket, a file with this suffix holds the seconds for a tool call and for a stop.
+DEADLINES = ".deadlines"
 _HEADER_BYTES = 4
 _MAX_ADDRESS_BYTES = 100
 _PRIME = 2**127 - 1
@@ -78,3 +80,16 @@ def _read(channel: Socket, size: int) -> bytes:
             raise ConnectionResetError
         data += part
     return data
+
+
+def has_message(channel: Socket, seconds: float) -> bool:
+    """Wait for the next message, or for the end of the connection, and leave it unread."""
+    patience = channel.gettimeout()
+    channel.settimeout(seconds)
+    try:
+        channel.recv(1, _socket.MSG_PEEK)
+    except TimeoutError:
+        return False
+    finally:
+        channel.settimeout(patience)
+    return True

@@ -45,7 +45,7 @@ def _worth_revisiting(session: Session, whole: bool) -> set[str]:
     paths = list(dict.fromkeys(fault.finding.span.path for fault in faults))
     if whole:
         return {*paths, *(f.span.path for f in (*session.owed, *session.raised.values()))}
-    return {*paths[-_MAX_REVISITED:], *(f.finding.span.path for f in faults if f.untold)}
+    return {*paths[-_MAX_REVISITED:], *(f.finding.span.path for f in faults if f.told != "yes")}
 
 
 def _record(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import time
 from collections.abc import Callable, Mapping
@@ -26,10 +27,10 @@ class Caller:
     """The hook process that waits for the answer."""
 
     environ: Mapping[str, str]
-    # On the `time.monotonic` clock.
-    started: float
-    # Is told the deadline, on that clock, once the settings have given it.
-    expect: Callable[[float], None] = lambda deadline: None
+    # On the `time.time` clock, which processes share.
+    began: float
+    # Is given the settings as soon as they are read, since they say how long to wait.
+    expect: Callable[[AgentSettings], None] = lambda settings: None
 
 
 class Gate:
@@ -44,7 +45,9 @@ class Gate:
         self._named = [path for path in map(self._in_tree, event.edited) if path]
         is_tool = event.moment in ("before tool", "after tool")
         self._now = workspace.recent_tree(self._named) if is_tool else workspace.working_tree()
-        self.session = store.session(event.session) or store.add(event.session, self._begin())
+        known = store.session(event.session)
+        self._is_new = known is None
+        self.session = known or store.add(event.session, self._begin())
 
     def answer(self) -> Answer:
         event, calls = self._event, self._store.authors().calls
@@ -55,6 +58,9 @@ class Gate:
             return Answer()
         if event.moment in ("start", "prompt"):
             attribution.adopt(self.session, self._now)
+            # Broken settings are reported when there is something to check.
+            with contextlib.suppress(UsageError):
+                self._caller.expect(self._settings)
             return Answer()
         self._keep_hidden_files()
         self._attribute()
@@ -69,11 +75,7 @@ class Gate:
         session = attribution.begin(now, is_late)
         if is_late and (self._is_stop or self._store.was_damaged(event.session)):
             attribution.charge_from_head(session, list(now.overlay))
-            # Refusals that were not recorded must not go on for ever.
-            self._forgot_refusals = event.is_retry
         return session
-
-    _forgot_refusals = False
 
     def _attribute(self) -> None:
         event, session, now = self._event, self.session, self._now
@@ -103,12 +105,13 @@ class Gate:
             report = review(self._workspace, session, now, event.agent, options)
         made = [fault for fault in session.faults.values() if self._was_made_by_this_edit(fault)]
         for fault in made:
-            fault.agent, fault.untold = event.agent, True
-        news = [f for f in session.faults.values() if f.untold and f.agent == event.agent]
+            fault.agent, fault.told = event.agent, "no"
         blocks = bool(made) and self._settings.errors == "block"
+        due = ("no",) if blocks else ("no", "in a block")
+        news = [f for f in session.faults.values() if f.agent == event.agent and f.told in due]
+        news.sort(key=lambda fault: fault.finding.span.path not in self._named)
         for fault in news:
-            # A script can swallow a block, so its errors are told once more as context.
-            fault.untold = blocks and fault.finding.severity == "error"
+            fault.told = "in a block" if blocks and fault.finding.severity == "error" else "yes"
         text = wording.after_tool(
             [fault.finding for fault in news if not fault.can_wait],
             [fault.finding for fault in news if fault.can_wait],
@@ -134,7 +137,8 @@ class Gate:
             return Answer()
         options = self._options(self._settings.stop_deadline)
         report = review(workspace, session, now, self._event.agent, options, whole=True)
-        if self._forgot_refusals:
+        if self._is_new and self._event.is_retry:
+            # Where no record can be kept, refusals would go on for ever.
             session.refusals = dict.fromkeys(session.raised, stop.MAX_REFUSALS)
         return stop.decide(
             session, self._event, report, unsourced(workspace, session, now, options)
@@ -168,9 +172,9 @@ class Gate:
             return self._workspace.settings(self.session.policy).agent
 
     def _options(self, seconds: float) -> Options:
-        deadline = self._caller.started + seconds
-        self._caller.expect(deadline)
-        return Options(environ=self._caller.environ, deadline=deadline)
+        self._caller.expect(self._settings)
+        spent = max(time.time() - self._caller.began, 0)
+        return Options(environ=self._caller.environ, deadline=time.monotonic() + seconds - spent)
 
     def _in_tree(self, path: str) -> str:
         """The repository's name for an absolute path; empty if it lies outside."""

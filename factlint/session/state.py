@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from factlint.changes.change import Change
 from factlint.changes.repository import Repository
@@ -21,8 +22,8 @@ class Fault:
     version: str
     # It is ordinary work in progress, which blocks only at a stop.
     can_wait: bool
-    # Its agent has yet to get it in a form that cannot be lost.
-    untold: bool = True
+    # A script can swallow a block, so an error that was told in one is told again as context.
+    told: Literal["no", "in a block", "yes"] = "no"
 
 
 @dataclass

@@ -30,7 +30,8 @@ def decide(
     if any(session.refusals.get(key, 0) < MAX_REFUSALS for key in topics):
         session.refusals |= {key: session.refusals.get(key, 0) + 1 for key in topics}
         for fault in session.faults.values():
-            fault.untold &= fault.agent != event.agent or fault.finding not in unexcused
+            if fault.agent == event.agent and topic(fault.finding) in topics:
+                fault.told = "yes"
         return Answer(wording.refusal(unexcused, session.joined_late), blocks=True)
     excuses = [session.abstentions[topic(e)] for e in errors if topic(e) in session.abstentions]
     fresh = [(f, path) for f, path in unsourced if f"unsourced {topic(f)}" not in session.said]

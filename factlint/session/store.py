@@ -30,6 +30,7 @@ T = TypeVar("T")
 _FORMAT = "v1"
 _KEPT_SECONDS = 14 * 24 * 3600
 _MAX_IN_MEMORY = 16
+_TURN_SECONDS = 20
 _RECORD = "state.json"
 
 
@@ -145,13 +146,13 @@ class Store:
             (folder / name).unlink(missing_ok=True)
 
     @contextlib.contextmanager
-    def exclusive(self, seconds: float) -> Iterator[None]:
-        """Take turns with the other hooks that work in process, for as long as there is time."""
+    def exclusive(self) -> Iterator[None]:
+        """Take turns with the other hooks that work in process; if one is stuck, go on without."""
         from filelock import FileLock
 
         with contextlib.ExitStack() as stack:
             with contextlib.suppress(OSError):
-                stack.enter_context(FileLock(f"{self.folder}.lock", timeout=max(seconds, 0)))
+                stack.enter_context(FileLock(f"{self.folder}.lock", timeout=_TURN_SECONDS))
             yield
 
 

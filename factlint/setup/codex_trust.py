@@ -15,7 +15,7 @@ _SECONDS = 20
 
 
 def listed_hooks(codex: str, root: Path) -> list[dict[str, Any]]:
-    """Each hook that Codex loads in a folder, with its `trustStatus` and whether it is `enabled`."""
+    """Each hook that Codex loads in a folder, with its `trustStatus` and `enabled`."""
     hello = {"clientInfo": {"name": "factlint", "version": "1"}}
     messages = [
         {"id": 1, "method": "initialize", "params": hello},
@@ -39,7 +39,9 @@ def listed_hooks(codex: str, root: Path) -> list[dict[str, Any]]:
                 server.stdin.flush()
                 for reply in map(json.loads, server.stdout):
                     if reply.get("id") == 2:
-                        return [hook for entry in reply["result"]["data"] for hook in entry["hooks"]]
+                        return [
+                            hook for entry in reply["result"]["data"] for hook in entry["hooks"]
+                        ]
         finally:
             timer.cancel()
             server.terminate()

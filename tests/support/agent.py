@@ -11,6 +11,8 @@ from pathlib import Path
 from factlint.service import control
 
 PAYLOADS = Path(__file__).parents[1] / "payloads"
+# Settings under which a busy machine misses no deadline.
+PATIENT = "agent.deadline = 100\nagent.stop-deadline = 100\n"
 _CAPTURED = {
     "codex": {"edit": "PostToolUse-patch-add", "shell": "PostToolUse-shell-sed-inplace"},
     "claude": {"edit": "PostToolUse-write-create", "shell": "PostToolUse-shell-sed-inplace"},
