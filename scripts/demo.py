@@ -23,7 +23,7 @@ def main() -> int | str:
         run("git", *AUTHOR, "commit", "-q", "--no-verify", "-m", "Start the shop")
         run(sys.executable, "-m", "venv", "--without-pip", ".venv")
         pip = (sys.executable, "-m", "pip", "--disable-pip-version-check", "--python", ".venv")
-        run(*pip, "install", "-q", "-r", "requirements.txt")
+        run(*pip, "install", "-qq", "-r", "requirements.txt")
 
         print("An agent adds shop/orders.py.\n\n$ factlint check", flush=True)
         shutil.copytree(EXAMPLE / "after", folder, dirs_exist_ok=True)
