@@ -21,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     against.add_argument("--base", metavar="REF", help="against the merge base with REF, not HEAD")
     against.add_argument("--all", action="store_true", help="every file, as if it were new")
     against.add_argument("--ci", action="store_true", help="against the base of this CI run")
+    parser.add_argument("--pack", help="only this pack; with --all, what remains by rule and file")
     reporting.configure(parser)
 
 
@@ -33,7 +34,15 @@ def run(arguments: argparse.Namespace) -> int:
         everything=arguments.all,
         ci=arguments.ci,
     )
-    return reporting.conclude(_report(request), arguments)
+    if not arguments.pack:
+        return reporting.conclude(_report(request), arguments)
+    from factlint.cli.rules import pack_selection
+
+    rule, gaps = pack_selection(arguments.pack, arguments.python)
+    report = _report(replace(request, rules=(*request.rules, rule)))
+    if arguments.all and arguments.format == "text":
+        arguments.format = "remaining"
+    return reporting.conclude(replace(report, unchecked=report.unchecked + gaps), arguments)
 
 
 def _report(request: Request) -> Report:

@@ -10,6 +10,7 @@ from factlint.cli.terminal import is_fancy
 from factlint.formats.manual import rule_section
 from factlint.formats.wording import as_lines
 from factlint.plugins import load_plugins
+from factlint.truth.packs.model import FAMILY
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +19,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     plugins = load_plugins()
-    if arguments.rule:
+    family, slash, _ = (arguments.rule or "").partition("/")
+    if slash and (family == FAMILY or family not in plugins.rules):
+        from factlint.cli.rules import explanation
+
+        _show(explanation(arguments.rule))
+    elif arguments.rule:
         _show(rule_section(plugins.rule_named(arguments.rule)))
     else:
         width = max(map(len, plugins.rules), default=0)

@@ -20,6 +20,7 @@ COMMANDS = {
     "explain": "describe a rule, or list them all",
     "service": "show or stop this working tree's resident service",
     "hook": "answer one event of an agent, given as JSON on stdin; its hooks run this",
+    "rules": "list the migration rules in force, or test a pack",
     "pre-commit": "check what pre-commit asks for; its hook runs this",
 }
 

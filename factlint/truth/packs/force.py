@@ -11,7 +11,7 @@ from factlint.model import Evidence, Severity, selects
 from factlint.nearest import nearest
 from factlint.truth.dependencies.manifests import declarations
 from factlint.truth.dependencies.requirements import SCRIPT_MARK
-from factlint.truth.dependencies.versions import declared_pythons, version_of
+from factlint.truth.dependencies.versions import version_of
 from factlint.truth.file import File
 from factlint.truth.instructions import instruction_files
 from factlint.truth.packs.breaches import RuleIndex, covers
@@ -24,6 +24,7 @@ from factlint.truth.packs.model import (
     Status,
     release,
 )
+from factlint.truth.packs.pythons import supported_pythons
 from factlint.truth.packs.reading import built_in_packs, pack_files, read_pack
 from factlint.truth.python.distributions import installed_distributions
 from factlint.truth.tree import fact, join
@@ -85,14 +86,8 @@ def version_for(truth: Truth, package: str, path: str) -> Version | None:
     if package != PYTHON:
         known = version_of(truth, package, path)
         return Version(known.version, known.evidence) if known else None
-    pythons = {}
-    if environment := truth.environment:
-        note = "the environment has Python {}.{}".format(*environment.version)
-        pythons[environment.version] = Evidence(environment.prefix, None, note)
-    for number, stated in declared_pythons(truth, path).items():
-        note = "the project supports Python {}.{}".format(*number)
-        pythons[number] = Evidence(stated.span.path, stated.span.line, note)
-    return Version("{}.{}".format(*max(pythons)), pythons[max(pythons)]) if pythons else None
+    pythons = supported_pythons(truth, path)
+    return Version(".".join(map(str, max(pythons))), pythons[max(pythons)]) if pythons else None
 
 
 def status_at(pack: Pack, rule: PackRule, version: str) -> Status | None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from factlint.changes.patterns import ignore_matcher
 from factlint.errors import Unreadable
 from factlint.model import Span
 from factlint.nearest import nearest
@@ -94,6 +95,8 @@ def _senseless(root: Node) -> Iterator[Mistake]:
             if key in rule and "package" not in pack:
                 yield _at(root, [*path, key], "is a version of nothing; give the pack a `package`")
         yield from _senseless_subject(root, path, rule)
+        if not _are_patterns(rule.get("paths", [])):
+            yield _at(root, [*path, "paths"], "is not a .gitignore pattern; write it as git would")
         if "keyword" in rule and "of" not in rule:
             yield _at(root, path, "does not say whose keyword it is; add `of`")
         if "key" in rule and not rule.keys() & {"of", "paths"}:
@@ -124,6 +127,14 @@ def _senseless_subject(root: Node, path: list[str | int], table: Any) -> Iterato
         yield _at(root, [*path, "pattern"], "does not go with defines; drop one of them")
     elif fault := fault_of(as_rule(table["pattern"]), list(table.get("where", ()))):
         yield _at(root, [*path, "pattern"], fault)
+
+
+def _are_patterns(paths: str | list[str]) -> bool:
+    try:
+        ignore_matcher((paths,) if isinstance(paths, str) else tuple(paths))
+    except ValueError:
+        return False
+    return True
 
 
 def _at(

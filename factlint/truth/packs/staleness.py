@@ -44,7 +44,7 @@ def staleness(truth: Truth, each: InForce, old: str, others: Sequence[InForce]) 
 def _missing_name(truth: Truth, old: str, new: str) -> Staleness | None:
     if "." not in new and (hasattr(builtins, new) or module_named(truth, new)):
         return None
-    answer = lookup_dotted(truth, _in_full(old, new))
+    answer = lookup_dotted(truth, in_full(old, new))
     # A package that is not installed yet may be the very thing that the rule asks for.
     if not isinstance(answer, Absent) or not answer.owner:
         return None
@@ -70,7 +70,7 @@ def _contradiction(each: InForce, old: str, other: InForce) -> Staleness | None:
     if (ours.of or theirs.of) and set(ours.of).isdisjoint(theirs.of):
         return None
     new, evidence = ours.names[old], tuple(filter(None, [other.rule.origin]))
-    if not theirs.names.keys().isdisjoint({new, _in_full(old, new)}):
+    if not theirs.names.keys().isdisjoint({new, in_full(old, new)}):
         return Staleness(f"it asks for {new}, which {other.rule.name} forbids", evidence)
     rival = theirs.names.get(old, "")
     # A narrower rule may well ask for something else, and a directive has no way to supersede.
@@ -81,6 +81,6 @@ def _contradiction(each: InForce, old: str, other: InForce) -> Staleness | None:
     return None
 
 
-def _in_full(old: str, new: str) -> str:
+def in_full(old: str, new: str) -> str:
     """A bare replacement lives beside the old name."""
     return new if "." in new or "." not in old else f"{old.rpartition('.')[0]}.{new}"
