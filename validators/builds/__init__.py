@@ -5,6 +5,7 @@ from .dockerfiles import dockerfile_references
 from .github import github_references
 from .gitlab import gitlab_references
 from .manifests import manifest_paths, requirements_includes
+from .moves import moved_files
 from .recipes import justfile_references, makefile_references
 from .scripts import listed_commands, script_references
 
@@ -17,6 +18,7 @@ __all__ = [
     "listed_commands",
     "makefile_references",
     "manifest_paths",
+    "moved_files",
     "requirements_includes",
     "script_references",
 ]

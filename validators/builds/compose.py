@@ -48,7 +48,7 @@ from .results import Results, results
 from .rules import UNKNOWN_STAGE
 
 # Docker makes a folder for a missing mount, which is never what is wanted of these.
-_MOUNTED_FILE = re.compile(r"\.(conf|cnf|cfg|ini|py|sh|sql|toml|ya?ml)$")
+_MOUNTED_FILE = re.compile(r"\.(conf|cnf|cfg|html|ini|js|py|sh|sql|template|toml|xml|ya?ml)$")
 
 
 @validator(
@@ -117,7 +117,8 @@ def _is_made_by_hand(truth: Truth, file: File, path: Snippet) -> bool:
     stem, dot, suffix = name.rpartition(".")
     marks = ("example", "sample", "template", "dist", "default", "tmpl")
     templates = [f"{name}[._-]{m}" for m in marks] + [f"{stem}[._-]{m}{dot}{suffix}" for m in marks]
-    if name == ".env" or not path.is_literal or truth.paths(*templates):
+    # Compose reads `.env` by itself, and Portainer supplies `stack.env`.
+    if name in (".env", "stack.env") or not path.is_literal or truth.paths(*templates):
         return True
     others = truth.mentioning(name) - {*truth.paths(*COMPOSE_FILES)} - {file.path}
     return not truth.paths(name) and any(o and name in o.text for o in map(truth.file, others))

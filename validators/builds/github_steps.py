@@ -121,7 +121,7 @@ class _Job:
             words = [line for value in values for line in value.find_all(r"\S(?:.*\S)?")]
             if _NEEDED_INPUTS.fullmatch(name) and len(words) == 1:
                 call.need(words[0])
-            elif "cache" in action or "out" in name:
+            elif ("cache" in action and name == "path") or "out" in name:
                 call.may_write(words)
             else:
                 call.pass_on(words)

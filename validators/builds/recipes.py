@@ -42,13 +42,15 @@ def justfile_references(file: File, truth: Truth) -> Results:
 
 def in_any_order(truth: Truth, shells: list[Shell]) -> list[Shell]:
     """Tasks can be run in any order, so what one needs passes if any other may make it."""
-    made = Made(names={name for shell in shells for name in shell.made.names})
-    made.filled = {folder for shell in shells for folder in shell.made.filled if folder}
     for shell in shells:
-        shell.claims = [
-            replace(claim, answer=UNKNOWN) if made.excuses(truth, claim) else claim
-            for claim in shell.claims
-        ]
+        if any(isinstance(claim.answer, Absent) for claim in shell.claims):
+            others = [other.made for other in shells if other is not shell]
+            made = Made(names={name for other in others for name in other.names})
+            made.filled = {folder for other in others for folder in other.filled if folder}
+            shell.claims = [
+                replace(claim, answer=UNKNOWN) if made.excuses(truth, claim) else claim
+                for claim in shell.claims
+            ]
     return shells
 
 

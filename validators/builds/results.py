@@ -14,4 +14,4 @@ def results(file: File, shells: Iterable[Shell]) -> Results:
     yield from false_claims(c for s in shells for c in s.claims if c.span.path == file.path)
     spans = (rest.span for shell in shells for rest in shell.unread)
     for line in sorted({span.line for span in spans if span.path == file.path}):
-        yield Unchecked(file.path, f"the commands from line {line} cannot be parsed as shell")
+        yield Unchecked(file.path, f"the commands at line {line} cannot be parsed as shell")

@@ -61,7 +61,8 @@ def listed_commands(file: File, truth: Truth) -> Results:
     shells = []
     for script, place in _commands(file):
         shells.append(shell := Shell(truth))
-        shell.made.built = True
+        # A task can follow any other, but a hook runs on what is checked out.
+        shell.made.built = file.name != ".pre-commit-config.yaml"
         shell.run(script, place)
     return results(file, in_any_order(truth, shells))
 

@@ -104,7 +104,7 @@ class Call:
 
     def finish(self, words: Iterable[Snippet] = ()) -> None:
         """The program can write anything, and is likeliest to write what these words name."""
-        self.may_write(words)
+        self.may_write(word for word in words if not self._is_known_path(word))
         self.shell.made.built = True
 
     def paths(self, word: Snippet) -> list[str]:

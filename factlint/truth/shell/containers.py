@@ -15,6 +15,7 @@ from factlint.truth.containers.compose import (
 from factlint.truth.shell.arguments import parse
 from factlint.truth.shell.call import Build, Call, Program
 from factlint.truth.shell.claims import UNKNOWN_SERVICE
+from factlint.truth.shell.syntax import Place, Scope
 from factlint.truth.snippet import Snippet
 
 _BUILD_VALUED = (
@@ -50,8 +51,12 @@ def _build(call: Call) -> None:
     context = operands[-1] if operands else None
     contexts = call.inside([context]).scope.place.folders if context and context.text != "-" else ()
     if named := parsed.values("-f --file"):
-        call.read(named)
-        files = call.paths(named[0])
+        # Podman and Buildah also look for it in the context.
+        reader = call.inside([])
+        if call.program != "docker":
+            reader.scope.place |= Place(contexts)
+        reader.read(named)
+        files = reader.paths(named[0])
     else:
         files = [f"{folder}/Dockerfile".lstrip("/") for folder in contexts]
     call.shell.builds.append(Build(tuple(files), contexts))
@@ -63,11 +68,17 @@ def _compose(call: Call) -> None:
     named = [call.need(word) for word in parsed.values("-f --file")]
     action = parsed.operands[0].text if parsed.operands else ""
     services: list[Snippet] = []
+    command: list[Snippet] = []
     if action in _ONE_SERVICE + _SERVICES and not parsed.doubtful:
         is_one = action in _ONE_SERVICE
         inner = parse(parsed.operands[1:], _SERVICE_VALUED, _SERVICE_FLAGS, ordered=is_one)
         services = inner.operands[:1] if is_one else inner.operands
         services = [word for word in services if word not in inner.doubtful]
+        if is_one and not inner.doubtful and not inner.has("-w --workdir --entrypoint -v --volume"):
+            command = inner.operands[1:]
+
+    elif action == "cp":
+        call.may_write(parsed.operands)
 
     def lookup(name: str, folder: str) -> Answer[object] | None:
         paths = [path for path in named if path] or default_files(call.truth, folder)
@@ -81,7 +92,11 @@ def _compose(call: Call) -> None:
 
     for word in services if all(named) else ():
         call.name(UNKNOWN_SERVICE, word, "service", partial(lookup, word.text))
-    call.finish(word for word in call.words if word not in services)
+    if command:
+        # A service is likely, but not sure, to work in a copy of the project.
+        place = Place(call.scope.place.folders, certain=False)
+        call.shell.execute(command, Scope(place, tolerant=call.scope.tolerant))
+    call.finish()
 
 
 PROGRAMS: dict[str, Program] = {

@@ -15,7 +15,7 @@ from factlint.truth.shell.extras import Kind, find_project, lookup_declared
 from factlint.truth.shell.python import run_module, run_script
 from factlint.truth.snippet import ROOT, Snippet
 
-_LISTS = "-r --requirement --requirements -c --constraint --constraints --with-requirements"
+_LISTS = "-r --requirement --requirements -c --constraint --constraints --build-constraint"
 _GROUPS = "--group --only-group --no-group"
 _PIP_VALUED = f"{_LISTS} -e --editable --group --extra -o --output-file -f --find-links -t -w -d"
 _PIP_FLAGS = "-U --upgrade -q -v --no-cache-dir --no-deps --user --system --pre --no-cache"

@@ -116,7 +116,7 @@ def _runner(call: Call) -> None:
 
 def _pytest(call: Call) -> None:
     parsed = parse(call.words, _PYTEST_VALUED, _PYTEST_FLAGS)
-    config_files(call, "-c")
+    config_files(call)
     call.mention(parsed.values("--cov"))
     for word in () if parsed.has("--pyargs") else parsed.operands:
         path, inner = word.partition("::")
@@ -185,13 +185,13 @@ def _server(call: Call) -> None:
     for word in () if parsed.has("--pythonpath -c") else parsed.operands:
         if re.fullmatch(r"[A-Za-z_][\w.]*:[A-Za-z_]\w*", word.text):
             _dotted(inner, word)
-    config_files(call, "-c")
+    config_files(call)
 
 
 def _checker(call: Call) -> None:
     parsed = parse(call.words, "-c -p -m -x", _CHECKER_FLAGS)
     operands, subcommands = parsed.sure_operands, _CHECKERS[call.program]
-    config_files(call, "-c")
+    config_files(call)
     if not subcommands or (operands and operands[0].text in subcommands):
         # Some options take a list of words, so only what looks like a path is insisted on.
         for word in operands[bool(subcommands) :]:

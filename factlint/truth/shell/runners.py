@@ -47,7 +47,7 @@ def _make(call: Call) -> None:
             return _no_task_file(inner, folder, "Makefile", target)
         makefile = read_makefile(call.truth, path, folder)
         call.shell.made.scripts.update(makefile.files)
-        return lookup_make_target(call.truth, makefile, target)
+        return lookup_make_target(call.truth, makefile, target, is_goal=True)
 
     if all(named) and len(named) < 2 and not parsed.has("--eval -I --include-dir"):
         for word in parsed.operands:
@@ -92,7 +92,7 @@ def _npm(call: Call) -> None:
             script = parsed.operands[1]
         case ["test", *_] if call.program == "npm":
             script = parsed.operands[0]
-    # Yarn and pnpm also run a dependency's program by name, which never holds a colon.
+    # The others also run a dependency's program by name, which never holds a colon.
     if call.program != "npm":
         script = next((word for word in parsed.operands[:2] if word.text != "run"), None)
         script = script if script and re.fullmatch(r"[\w-]+(:[\w-]+)+", script.text) else None
@@ -116,6 +116,6 @@ def _npm(call: Call) -> None:
 
 PROGRAMS: dict[str, Program] = {
     **dict.fromkeys(("make", "gmake"), _make),
-    **dict.fromkeys(("npm", "pnpm", "yarn"), _npm),
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), _npm),
     "just": _just,
 }

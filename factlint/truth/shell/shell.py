@@ -30,7 +30,7 @@ class Shell:
         self.made = Made()
         self.claims: list[Claim] = []
         self.builds: list[Build] = []
-        # The ends of scripts that could not be parsed.
+        # The parts of scripts that could not be parsed.
         self.unread: list[Snippet] = []
 
     def run(
@@ -40,11 +40,13 @@ class Shell:
 
     def run_in(self, script: Snippet, scope: Scope) -> None:
         """For scripts that share one shell, and so its folder and variables."""
-        if rest := Walker(script.sub(_PLACEHOLDER, HOLE), self.execute).walk(scope):
+        for rest in Walker(script.sub(_PLACEHOLDER, HOLE), self.execute).walk(scope):
             self.unread.append(rest)
             self.made.note(rest.text)
             self.made.built = True
-            scope.place = Place()
+            scope.variables.update(dict.fromkeys(re.findall(r"(\w+)=", rest.text), HOLE))
+            if re.search(r"\b(?:cd|pushd|popd)\b", rest.text):
+                scope.place = Place()
 
     def at(self, scope: Scope) -> Call:
         """For claiming the paths that a tool's settings name, as a command would."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import posixpath
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -74,19 +74,25 @@ class Walker:
         self._functions: dict[str, Node] = {}
         self._called: set[str] = set()
 
-    def walk(self, scope: Scope) -> Snippet | None:
-        """Returns the rest of the script, from the first statement that cannot be parsed."""
+    def walk(self, scope: Scope) -> Iterator[Snippet]:
+        """Yields what cannot be parsed: a statement or, if its end is not clear, all the rest."""
         # With one byte for each character, the parser's offsets are the text's.
         source = re.sub(r"[^\x01-\x7f]", "x", self._script.text).encode() + b"\n"
         root = _parser().parse(source).root_node
+        if root.is_error:
+            yield self._script
+            return
         for node in root.children:
+            if node.is_error:
+                yield self._script.cut(min(node.start_byte, len(self._script.text)))
+                return
             if node.has_error:
-                return self._script.cut(min(node.start_byte, len(self._script.text)))
-            self._visit(node, scope)
+                yield self._script.cut(node.start_byte, node.end_byte)
+            else:
+                self._visit(node, scope)
         for name, body in list(self._functions.items()):
             if name not in self._called:
                 self._visit(body, replace(scope.copy(), place=Place(scope.place.folders, False)))
-        return self._script if root.has_error else None
 
     def _text(self, node: Node) -> str:
         return self._script.text[node.start_byte : node.end_byte]

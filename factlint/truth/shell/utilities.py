@@ -9,7 +9,10 @@ from factlint.truth.shell.call import Call, Program
 from factlint.truth.shell.syntax import Place
 from factlint.truth.snippet import HOLE, ROOT, Snippet
 
-_CONFIG_OPTIONS = "--config --config-file --configuration --rcfile --cov-config --env-file"
+_CONFIG_OPTIONS = (
+    "-c --config --config-file --configuration --rcfile --cov-config --env-file --toml --ini"
+)
+_OWN_CONFIG_OPTION = {"helm": "-f", "kubectl": "-f", "mkdocs": "-f", "tsc": "-p --project"}
 _OUTPUT_OPTIONS = "-o --out --output --output-file --output-dir --outdir --outfile"
 # The options of each wrapper that take a value.
 _WRAPPERS = {
@@ -36,8 +39,8 @@ def unknown(call: Call) -> None:
     call.finish()
 
 
-def config_files(call: Call, options: str = "") -> set[str]:
-    names = f"{_CONFIG_OPTIONS} {options}"
+def config_files(call: Call) -> set[str]:
+    names = f"{_CONFIG_OPTIONS} {_OWN_CONFIG_OPTION.get(call.program, '')}"
     shape = r"[^=\s]*(\.(toml|ya?ml|ini|cfg|json|py|conf|env\S*)|rc)"
     files = [w for w in parse(call.words, names).values(names) if re.fullmatch(shape, w.text)]
     call.read(files)
@@ -74,6 +77,12 @@ def _interpreter(call: Call) -> None:
     valued = "-o -O -eo -euo -euxo -xeuo -exo -r --require --import -File"
     parsed = parse(call.words, valued, ordered=True)
     script = next(iter(parsed.operands), None)
+    if call.program == "node":
+        call.read(
+            word
+            for word in parsed.values("-r --require --import")
+            if word.text.startswith("./") and _names_file("node", word)
+        )
     if script and parsed.has("-c") and call.program.endswith("sh"):
         call.shell.run_in(script, call.scope.copy())
     elif script and not parsed.has("-s") and _names_file(call.program, script):
@@ -149,6 +158,15 @@ def _cat(call: Call) -> None:
     call.read(parse(call.words).operands)
 
 
+def _filter(call: Call) -> None:
+    """The first operand is the program's script or pattern, unless an option gave it."""
+    parsed = parse(call.words, "-e -f", "-i -n -r -E -q -o -c -v -F -P -w")
+    operands = [word for word in parsed.operands if word.text]
+    files = operands[0 if parsed.has("-e -f") else 1 :]
+    if not set(files) & set(parsed.doubtful) and not set(operands[:1]) & set(parsed.doubtful):
+        call.read(word for word in files if re.fullmatch(r"[\w./-]+\.[a-z]+", word.text))
+
+
 def _touch(call: Call) -> None:
     call.may_write(call.words)
 
@@ -173,6 +191,7 @@ PROGRAMS: dict[str, Program] = {
     **dict.fromkeys(("read", "getopts"), _set_variables),
     **dict.fromkeys(("echo", "printf", "set", "exit", "true", ":", "pwd", "sleep"), _nothing),
     **dict.fromkeys(("apt", "apt-get", "apk", "brew", "which", "trap", "shift"), _nothing),
+    **dict.fromkeys(("sed", "grep", "jq"), _filter),
     "cat": _cat,
     "chmod": _chmod,
     "git": _git,

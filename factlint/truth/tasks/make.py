@@ -65,14 +65,17 @@ def read_makefile(tree: Tree, path: str, folder: str) -> Makefile:
     return makefile
 
 
-def lookup_make_target(tree: Tree, makefile: Makefile, name: str) -> Answer[Evidence]:
+def lookup_make_target(
+    tree: Tree, makefile: Makefile, name: str, is_goal: bool = False
+) -> Answer[Evidence]:
+    """A folder will do as a prerequisite. As a goal, such as `tests`, it makes make do nothing."""
     if rule := makefile.targets.get(posixpath.normpath(name)):
         span = rule.targets[0].span
         return Present(Evidence(span.path, span.line, f"defines {name}"))
     path = resolve_path(makefile.folder, name)
     if path is None or any(fnmatch.fnmatchcase(name, glob) for glob in makefile.patterns):
         return UNKNOWN
-    if tree.kind(path):
+    if tree.kind(path) and not (is_goal and tree.kind(path) == "folder"):
         return Present(Evidence(path, None, "exists"))
     if _has_built_in_rule(tree, path):
         return UNKNOWN
