@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 from factlint.changes.patterns import matcher
 from factlint.truth.file import File
-from factlint.truth.tree import Tree, folders_above
+from factlint.truth.tree import folders_above
+from factlint.truth.truth import Truth
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Edit:
     before: File | None
     after: File | None
     # The whole tree after the change.
-    tree: Tree
+    tree: Truth
 
 
 @dataclass(frozen=True)

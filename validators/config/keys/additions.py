@@ -145,8 +145,10 @@ class _Changes:
             return is_on_path and _may_be(source, call.args[1], keys[1])
         if name in _SETTERS:
             return is_on_path
-        if name == "update" and not call.args:
-            return any(keyword.arg in (None, keys[0]) for keyword in call.keywords)
+        if name == "update" and all(isinstance(given, ast.Dict) for given in call.args):
+            written = [key for given in call.args for key in getattr(given, "keys", ())]
+            is_given = any(key is None or _may_be(source, key, keys[0]) for key in written)
+            return is_given or any(keyword.arg in (None, keys[0]) for keyword in call.keywords)
         return bool(_MERGING.search(name))
 
     def _passed(self, source: PythonSource, call: ast.Call, value: ast.AST, keys: Keys) -> bool:

@@ -22,8 +22,9 @@ from factlint.api.python import PythonSource, python_source
 
 from ..places import code_mentioning, is_test
 from .additions import is_written
+from .files import changed_keys, may_reach_config
 from .lookups import Lookup
-from .reads import changed_keys, config_reads
+from .reads import config_reads
 from .sections import ANY, Section
 from .tracing import Tracer
 
@@ -57,7 +58,7 @@ def changed_constants(edit: Edit) -> Iterator[Withdrawn]:
 
 @validator(GUESSED_VALUE, files=["*.py"], stranded_by=[changed_keys, changed_constants])
 def guessed_values(file: File, truth: Truth) -> Iterator[Finding]:
-    if is_test(file.path):
+    if is_test(file.path) or not may_reach_config(truth, file):
         return
     fallbacks = set()
     for lookup, section in config_reads(truth, file):

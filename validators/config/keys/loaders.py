@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 
 from factlint.api import File
 from factlint.api.data import Format
-from factlint.api.paths import PathValue, path_values
-from factlint.api.python import Definition, argument, last_name
+from factlint.api.paths import PathValue, path_values, resource_values
+from factlint.api.python import Definition, PythonSource, argument, last_name
 
+from .files import EXAMPLE_WORDS, IN_EVERY_PROJECT
 from .tracing import Site, Tracer, declares_option
 
 _PARSERS: dict[Format, re.Pattern[str]] = {
@@ -28,10 +29,10 @@ _SAME_FILE_FUNCTIONS = re.compile(
     r"(builtins|io|codecs|aiofiles)\.open|builtins\.str|pathlib\.Path"
     r"|os\.(fspath|path\.(abspath|realpath|expanduser|expandvars))"
 )
+_RESOURCE_READERS = re.compile(
+    r"importlib[._]resources\.(read|open)_\w+|pkgutil\.get_data|pkg_resources\.resource_str\w+"
+)
 _ENVIRONMENT_READS = ("os.getenv", "os.environ.get")
-EXAMPLE_WORDS = ("example", "sample", "template", "dist")
-# A tool that reads one of these from the working directory reads its user's, not its own.
-_IN_EVERY_PROJECT = ("pyproject.toml", "setup.cfg", "tox.ini", "package.json")
 _MAX_FILES = 20
 _MAX_DEPTH = 12
 
@@ -91,7 +92,7 @@ def _collect(tracer: Tracer, site: Site, inputs: Inputs, depth: int) -> bool:
     for origin in tracer.origins(site):
         inner = _unwrapped(origin, inputs)
         if inner is None:
-            values = path_values(tracer.truth, origin.source, origin.node, origin.calls)
+            values = _paths(tracer, origin)
             if not values or not all(_add(tracer, origin, value, inputs) for value in values):
                 return False
         elif depth > _MAX_DEPTH or not all(
@@ -99,6 +100,17 @@ def _collect(tracer: Tracer, site: Site, inputs: Inputs, depth: int) -> bool:
         ):
             return False
     return True
+
+
+def _paths(tracer: Tracer, site: Site) -> tuple[PathValue, ...]:
+    source, node = site.source, site.node
+    if isinstance(node, ast.Call) and node.args and _is_resource(source, node):
+        return resource_values(tracer.truth, source, node.args[0], node.args[1:2])
+    return path_values(tracer.truth, source, node, site.calls)
+
+
+def _is_resource(source: PythonSource, call: ast.Call) -> bool:
+    return bool(_RESOURCE_READERS.fullmatch(source.imported_name(call.func) or ""))
 
 
 def _unwrapped(site: Site, inputs: Inputs) -> list[ast.expr] | None:
@@ -121,7 +133,7 @@ def _unwrapped(site: Site, inputs: Inputs) -> list[ast.expr] | None:
     if _SAME_FILE_FUNCTIONS.fullmatch(name):
         return node.args[:1] if len(node.args) == 1 or name.endswith("open") else None
     if isinstance(node.func, ast.Attribute) and node.func.attr in _SAME_FILE_METHODS:
-        return None if "resources" in name else [node.func.value]
+        return None if _is_resource(site.source, node) else [node.func.value]
     return None
 
 
@@ -133,7 +145,7 @@ def _add(tracer: Tracer, site: Site, value: PathValue, inputs: Inputs) -> bool:
         paths = truth.paths(value.path) if folder and "*" not in folder and name[-1] != "*" else ()
         found = [file for path in paths if (file := truth.file(path)) and file.folder == folder]
         inputs.is_default = True
-    elif value.path in _IN_EVERY_PROJECT and not value.is_anchored:
+    elif value.path in IN_EVERY_PROJECT and not value.is_anchored:
         is_packaged = truth.kind(posixpath.join(site.source.file.folder, "__init__.py"))
         found = [] if is_packaged else list(filter(None, map(truth.file, value.candidates)))
     elif not (found := list(filter(None, map(truth.file, value.candidates)))):

@@ -18,6 +18,7 @@ from factlint.api.python import (
     given_arguments,
     last_name,
     own_definitions,
+    own_members,
     parameter_default,
     reaching,
     self_class,
@@ -81,12 +82,15 @@ class Tracer:
         for origin in self.origins(receiver):
             if isinstance(origin.node, ast.ClassDef):
                 found += self._members(origin, name)
+            elif isinstance(origin.node, ast.arg) and origin.node.annotation:
+                classes = self._classes(origin, origin.node.annotation)
+                found += [member for cls in classes for member in self._members(cls, name)]
             elif isinstance(origin.node, ast.Call):
                 for made in self._classes(origin, origin.node.func):
                     for init in self._members(made, "__init__")[:1]:
                         entered = entering(origin, init)
                         made = replace(made, arguments=entered.arguments, calls=entered.calls)
-                    found += self._members(made, name)
+                    found += _given_field(origin, made, name) or self._members(made, name)
         return found
 
     def _classes(self, site: Site, callee: ast.expr) -> list[Site]:
@@ -114,13 +118,13 @@ class Tracer:
                 statement = source.parents[node]
                 if isinstance(statement, ast.AnnAssign) and not statement.value:
                     return self._field(site, statement)
-                return [site.at(value)] if (value := source.assigned(node)) else []
+                return [site.at(value)] if (value := _assigned(source, node)) else []
             case ast.arg():
                 self.holders.append(Definition(source, node))
                 return [site.arguments[node]] if node in site.arguments else self._passed(site)
             case ast.FunctionDef() if any("property" in last_name(d) for d in node.decorator_list):
                 return _results(site)
-            case ast.Call():
+            case ast.Call(callee) if not self_class(source, callee):
                 callees = self.functions(site, node.func)
                 functions = (callee for callee in callees if isinstance(callee.node, Function))
                 return [result for f in functions for result in _results(entering(site, f))]
@@ -136,7 +140,11 @@ class Tracer:
         """A bare annotation gives no value, unless it is a field that callers fill in."""
         scope = site.source.scope(declaration)
         is_field = isinstance(scope, ast.ClassDef) and (scope.decorator_list or scope.bases)
-        return [] if is_field else [site.at(ast.Constant(None))]
+        if not is_field:
+            return [site.at(ast.Constant(None))]
+        name, cls = last_name(declaration.target), Definition(site.source, scope)
+        given = (_given_field(call, site.at(scope), name) for call in self._calls(cls, name))
+        return [value for values in given for value in values]
 
     def _imported(self, site: Site) -> list[Site]:
         root = site.node
@@ -155,7 +163,10 @@ class Tracer:
         if not isinstance(function, Function):
             return []
         callee = site.at(function)
-        passed = [entering(call, callee).arguments.get(parameter) for call in self._calls(site)]
+        called = Definition(site.source, function)
+        called = called.owner if called.name == "__init__" and called.owner else called
+        calls = self._calls(called, parameter.arg)
+        passed = [entering(call, callee).arguments.get(parameter) for call in calls]
         if None in passed:
             return []
         default = _option_default(function, parameter) or parameter_default(site.source, parameter)
@@ -163,19 +174,37 @@ class Tracer:
         given = [value for value in passed if value and not _is_written_out(value)]
         return given or list(filter(None, passed)) or ([site.at(default)] if default else [])
 
-    def _calls(self, parameter: Site) -> Iterator[Site]:
-        function = Definition(parameter.source, parameter.source.scope(parameter.node))
-        called = function.owner if function.name == "__init__" and function.owner else function
-        paths = [function.path]
-        if CONFIG_LIKE.search(Definition(parameter.source, parameter.node).name):
+    def _calls(self, called: Definition, parameter: str) -> Iterator[Site]:
+        paths = [called.path]
+        if CONFIG_LIKE.search(parameter):
             paths = code_mentioning(self.truth, called.name)
-        for path in paths if len(paths) <= _MAX_CALLER_FILES else ():
-            source = source_at(self.truth, path)
-            for call in source.calls(called.name) if source else ():
-                assert source
+        if len(paths) > _MAX_CALLER_FILES:
+            return
+        for source in filter(None, (source_at(self.truth, path) for path in paths)):
+            for call in source.calls(called.name, *["cls"] * called.is_class):
                 site = Site(source, call)
-                if any(f.node is called.node for f in self.functions(site, call.func)):
+                callees = (self._classes if called.is_class else self.functions)(site, call.func)
+                if any(callee.node is called.node for callee in callees):
                     yield site
+
+
+def _assigned(source: PythonSource, target: ast.AST) -> ast.expr | None:
+    targets = source.parents[target]
+    values = source.assigned(targets)
+    if isinstance(targets, ast.Tuple) and isinstance(values, ast.Tuple):
+        pairs = zip(targets.elts, values.elts, strict=False)
+        return next((value for name, value in pairs if name is target), None)
+    return source.assigned(target)
+
+
+def _given_field(call: Site, cls: Site, name: str) -> list[Site]:
+    """What the making of a dataclass or a model gives one of its fields."""
+    assert isinstance(call.node, ast.Call) and isinstance(cls.node, ast.ClassDef)
+    fields = [last_name(s.target) for s in cls.node.body if isinstance(s, ast.AnnAssign)]
+    if name not in fields or "__init__" in own_members(Definition(cls.source, cls.node)):
+        return []
+    value = argument(call.node, None if cls.node.bases else fields.index(name), name)
+    return [call.at(value)] if value else []
 
 
 def _is_written_out(site: Site) -> bool:

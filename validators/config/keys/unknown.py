@@ -13,9 +13,10 @@ from factlint.api.python import conditions, is_handled
 
 from .additions import is_written, may_be_added
 from .evaluation import Evaluator
+from .files import changed_keys
 from .lookups import Key, Lookup
 from .misses import elsewhere, meant_keys
-from .reads import changed_keys, config_reads
+from .reads import config_reads
 from .sections import ANY, Section
 from .tracing import Site
 
@@ -89,16 +90,38 @@ def _span(key: Key) -> Span:
 
 
 def _is_guarded(truth: Truth, site: Site) -> bool:
-    """Which keys a config has may depend on its other values, so any test of it is a guard."""
+    """Which keys a config needs may depend on its other values, so a test of them is a guard."""
     if any(is_handled(site.source, site.node, error) for error in _MISSING):
         return True
-    tested = (node for test in conditions(site.source, site.node) for node in ast.walk(test))
-    for node in tested:
-        if isinstance(node, ast.Name | ast.Attribute | ast.Call):
-            found = Evaluator(truth).section(site.at(node))
-            if found and found.roots:
-                return True
+    tests = conditions(site.source, site.node)
+    return any(_tests_config(truth, site, test) and not _holds(truth, site, test) for test in tests)
+
+
+def _tests_config(truth: Truth, site: Site, test: ast.AST) -> bool:
+    """That the whole file is there, or is a mapping, says nothing about its keys."""
+    for node in ast.walk(test):
+        is_value = isinstance(node, ast.Name | ast.Attribute | ast.Call | ast.Subscript)
+        if is_value and (found := Evaluator(truth).section(site.at(node))) and found.roots:
+            match site.source.parents[node]:
+                case (
+                    ast.UnaryOp()
+                    | ast.If()
+                    | ast.Compare(ops=[ast.Is() | ast.IsNot()])
+                    | ast.Call(ast.Name("isinstance"))
+                ) if not found.keys:
+                    continue
+            return True
     return False
+
+
+def _holds(truth: Truth, site: Site, test: ast.expr) -> bool:
+    """Whether the test is a switch that the file turns on, with the lookup in its branch."""
+    branch = site.source.parents[test]
+    around = set(site.source.ancestors(site.node))
+    if not isinstance(branch, ast.If) or around.isdisjoint(branch.body):
+        return False
+    found = Evaluator(truth).section(site.at(test))
+    return bool(found and found.nodes and all(node.value is True for node in found.nodes))
 
 
 def _is_offered(truth: Truth, section: Section, key: str) -> bool:

@@ -79,7 +79,7 @@ _TYPE_NAMES = {"mapping": "a mapping", "sequence": "a list"}
 def changed_schema(edit: Edit) -> Iterator[Withdrawn]:
     if edit.before and format_of(edit.path):
         is_schema = "schema" in edit.path.lower() or "json-schema.org" in edit.before.text
-        if is_schema:
+        if is_schema or edit.path in edit.tree.settings.schemas.values():
             yield Withdrawn("")
 
 

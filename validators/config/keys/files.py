@@ -1,0 +1,83 @@
+"""The data files that the repository's code may load, and what an edit takes out of them."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Iterator
+
+from factlint.api import Edit, File, Truth, Unreadable, Withdrawn, fact
+from factlint.api.data import DATA_FILES, Format, documents, format_of
+
+from ..places import is_test
+from .tracing import CONFIG_LIKE
+
+EXAMPLE_WORDS = ("example", "sample", "template", "dist")
+# A tool that reads one of these from the working directory reads its user's, not its own.
+IN_EVERY_PROJECT = ("pyproject.toml", "setup.cfg", "tox.ini", "package.json")
+_EXAMPLE_PART = re.compile(rf"[._-]({'|'.join(EXAMPLE_WORDS)})\b")
+_NAMES_DATA = re.compile(r"""\.(ya?ml|toml|json|ini|cfg|conf)["']|ConfigParser|yaml\.\w*load""")
+_MAY_LOAD = re.compile(r"(?i)load|config|settings")
+_MAX_SEARCHED = 200
+
+
+def may_reach_config(truth: Truth, file: File) -> bool:
+    """False for most code, which is then spared the tracing."""
+    is_tied = bool(truth.settings.config_files)
+    return is_tied or bool(_NAMES_DATA.search(file.text)) or _has_loaded_file(truth)
+
+
+@fact
+def _has_loaded_file(truth: Truth) -> bool:
+    paths = truth.paths(*DATA_FILES, *(f"*.{word}" for word in EXAMPLE_WORDS))
+    own = [p for p in paths if not (is_test(p) or p[0] == "." or p.endswith(IN_EVERY_PROJECT))]
+    if len(own) > _MAX_SEARCHED:
+        own = [path for path in own if CONFIG_LIKE.search(path)][:_MAX_SEARCHED]
+    users = (truth.file(user) for path in own for user in _users(truth, path) if not is_test(user))
+    return any(user and _MAY_LOAD.search(user.text) for user in users)
+
+
+def _users(truth: Truth, path: str) -> Iterator[str]:
+    """The Python files that spell a file's name, less any `example`, or its folder and suffix."""
+    *folders, name = _EXAMPLE_PART.sub("", path).split("/")
+    suffix = name.rpartition(".")[2]
+    clues = {name: re.escape(name)}
+    if folders:
+        clues[f"{folders[-1]} {suffix}"] = (
+            rf"""{re.escape(folders[-1])}.*[}}s"']\.{re.escape(suffix)}\b"""
+        )
+    for words, spelling in clues.items():
+        for user in sorted(truth.mentioning(words)):
+            with contextlib.suppress(Unreadable):
+                file = truth.file(user) if user.endswith(".py") else None
+                if file and re.search(spelling, file.text):
+                    yield user
+
+
+def changed_keys(edit: Edit) -> Iterator[Withdrawn]:
+    """The keys that an edit to a config file removed, moved or gave another value."""
+    format = format_of(_EXAMPLE_PART.sub("", edit.path))
+    if not format or not edit.before:
+        return
+    if not edit.tree.settings.config_files and not any(_users(edit.tree, edit.path)):
+        return
+    try:
+        before = _entries(edit.before, format)
+        after = _entries(edit.after, format) if edit.after else {}
+    except Unreadable:
+        return
+    for keys, value in before.keys() - after.keys():
+        key = keys[-1]
+        usage = rf"""(?i)["'.]{re.escape(key)}\b"""
+        spellings = (key, key.lower(), key.upper()) if format == "ini" else (key,)
+        yield from (Withdrawn(spelling, before[keys, value], usage) for spelling in spellings)
+
+
+def _entries(file: File, format: Format) -> dict[tuple[tuple[str, ...], str], int]:
+    """The line of each key, by the keys that lead to it and its value."""
+    return {
+        ((*(step for step in path if isinstance(step, str)), name), value.text): key.line
+        for root in documents(file, format)
+        for path, node in root.walk()
+        for name, (key, value) in node.entries.items()
+    }
