@@ -261,3 +261,53 @@ def test_settings_tie_an_accessor_to_a_file(project):
         http["verify"]  # expect: unknown-config-key
     """
     project.edit({"main.py": code}, files, rules=RULES)
+
+
+def test_caches_singletons_dataclasses_and_resources(project):
+    code = """
+        import pkgutil
+        from dataclasses import dataclass
+
+        import yaml
+
+        _cache = None
+
+        def cached():
+            global _cache
+            if _cache is None:
+                _cache = yaml.safe_load(pkgutil.get_data("app", "app.yaml"))
+            if not _cache:
+                raise SystemExit
+            _cache["cache"]  # expect: unknown-config-key
+            return _cache
+
+        class Single:
+            data = None
+
+            @classmethod
+            def load(cls):
+                cls.data = cached()
+
+        @dataclass
+        class Server:
+            raw: dict
+
+            @classmethod
+            def make(cls):
+                return cls(cached()["http"])
+
+            def port(self):
+                return self.raw["port"]  # expect: unknown-config-key
+
+        def handle(single: Single):
+            http, database = single.data["http"], single.data["database"]
+            database.update({"port": 1})
+            database["port"], Server.make().raw["retries"]
+            database["user"]  # expect: unknown-config-key
+            if single.data["on"]:
+                http["verify"]  # expect: unknown-config-key
+            else:
+                http["verify"]
+    """
+    before = {"app/__init__.py": "", "app/app.yaml": APP_YAML + "    'on': true\n"}
+    project.edit({"main.py": code}, before, rules=RULES)

@@ -8,11 +8,12 @@ from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, Unknown
 from factlint.truth.edits import Edit, Withdrawn, any_edit_of, removed_lines, removed_paths
 from factlint.truth.file import File
 from factlint.truth.paths import is_ignored, is_sample, lookup_path, paths_ending
-from factlint.truth.secrets import is_secret
+from factlint.truth.secrets import DOTENV_FILES, is_secret
 from factlint.truth.tree import fact, folders_above, is_installed, join, observed, text_at
 from factlint.truth.truth import Truth
 
 __all__ = [
+    "DOTENV_FILES",
     "UNKNOWN",
     "Absent",
     "Answer",

@@ -166,6 +166,7 @@ def _completed(
         claim=masked(finding.claim),
         message=masked(finding.message),
         evidence=tuple(evidence),
+        suggestions=tuple(text for text in finding.suggestions if masked(text) == text),
         excerpt=excerpt(line, path),
         stranded=path not in selection.edited or bool(causes),
     )

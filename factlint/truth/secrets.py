@@ -8,23 +8,39 @@ from factlint.changes.patterns import matcher
 
 MASK = "*"
 _MAX_EXCERPT = 400
-_SECRET_WORD = (
-    r"(?:secret|passw(?:or)?d|pwd|token|credential|private|api_?-?key|[_-]key|auth|dsn|salt)"
+DOTENV_FILES = (
+    ".env",
+    ".env[._-]*",
+    "*.env",
+    "*.env.*",
+    ".flaskenv",
+    *(f"*env[._-]{word}" for word in ("example", "sample", "template", "dist")),
 )
-_SECRET_NAME = re.compile(rf"(?i){_SECRET_WORD}|^key$|^pass$")
+# A limit on a secret is no secret: `max_tokens`, `token_ttl`.
+_SECRET_WORD = (
+    r"(?:secret|passw(?:or)?d|passphrase|[_-]pass\b|pwd|(?<!max[_-])token(?!iz)|credential|private"
+    r"|api_?-?key|[_-]key|auth(?!ors?(?![a-z]))|dsn|salt|cookie|webhook)"
+    r"(?!s?[_-](?:limit|timeout|ttl|count|(?:min_|max_)?length|expir))"
+)
+_SECRET_NAME = re.compile(rf"(?i){_SECRET_WORD}|(^|\.)(key|pass|pin)$")
 _QUOTED = r"""[rbf]?(?:"(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)')"""
 # A literal that follows a secret-like name: assigned, mapped, or given as a fallback.
 _IN_CODE = re.compile(
     rf"""(?i){_SECRET_WORD}[\w-]{{0,40}}["'\])]{{0,3}}\s*(?::\s*\w+\s*)?(?:==?|:|,(?:\s*default=)?|or)\s*{_QUOTED}"""
 )
-_IN_DATA = re.compile(rf"""(?i){_SECRET_WORD}[\w-]{{0,40}}["']?\s*[=:]\s*(?P<value>[^\s].*)""")
+# A value that follows such a name: assigned, mapped, or after an option or a Dockerfile's `ENV`.
+_IN_DATA = re.compile(
+    rf"""(?i)(?:{_SECRET_WORD}|^\W*(?:key|pass|pin)\b)[\w-]{{0,40}}["']?\s*[=:]\s*(?P<value>\S.*)"""
+    rf"""|(?:--|^\s*ENV +)[\w-]{{0,40}}{_SECRET_WORD}[\w-]{{0,40}} +(?P<word>[^\s-]\S*)"""
+)
 _ANYWHERE = re.compile(
     r"://[^/\s:@]*:(?P<password>[^/\s@]+)@"
     r"|\b(?P<token>(?:sk|pk|ghp|gho|ghs|github_pat|glpat|xox\w)[-_][\w-]{16,}|AKIA\w{16}|eyJ[\w.-]{30,})"
+    rf"""|[?&](?i:\w{{0,20}}{_SECRET_WORD}|key)=(?P<query>[^&\s"']+)"""
     r"|(?i:bearer) (?P<bearer>[\w.=-]{12,})"
 )
 _ANY_VALUE = re.compile(r"=(?P<value>.+)")
-_is_dotenv = matcher((".env", ".env.*", "*.env", ".envrc", "env.*"))
+_is_dotenv = matcher((*DOTENV_FILES, ".envrc", "env.*"))
 
 
 def is_secret(name: str, path: str = "") -> bool:

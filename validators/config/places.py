@@ -10,11 +10,19 @@ _TEST = re.compile(
     r"(^|/)(tests?|testing|__tests__|test[_-]?data|_*fixtures_*)/"
     r"|(^|/)(test_[^/]*|tests|conftest|[^/]*_test)\.py$"
 )
+_ASIDE = re.compile(
+    r"(^|/)(\.\w+|scripts?|tools?|examples?|docs?|bench\w*|samples?)/|^(setup|noxfile)\.py"
+)
 _PROSE = re.compile(r"\.(mdx?|rst|txt|adoc|html[\w-]*|ipynb)$|(^|/)(docs?/|README|CHANGE)")
 
 
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
+
+
+def is_aside(path: str) -> bool:
+    """Code that is run by hand, and that the application itself does not use."""
+    return bool(_ASIDE.search(path))
 
 
 def is_prose(path: str) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from factlint.api import Edit, File, Truth, Unreadable, Withdrawn, fact
 from factlint.api.data import DATA_FILES, Format, documents, format_of
 
-from ..places import is_test
+from ..places import is_aside, is_test
 from .tracing import CONFIG_LIKE
 
 EXAMPLE_WORDS = ("example", "sample", "template", "dist")
@@ -23,18 +23,21 @@ _MAX_SEARCHED = 200
 
 def may_reach_config(truth: Truth, file: File) -> bool:
     """False for most code, which is then spared the tracing."""
-    is_tied = bool(truth.settings.config_files)
-    return is_tied or bool(_NAMES_DATA.search(file.text)) or _has_loaded_file(truth)
+    if truth.settings.config_files or _NAMES_DATA.search(file.text):
+        return True
+    top = file.path.partition("/")[0]
+    return any(not is_aside(path) or path.startswith(top) for path in _loaders(truth))
 
 
 @fact
-def _has_loaded_file(truth: Truth) -> bool:
-    paths = truth.paths(*DATA_FILES, *(f"*.{word}" for word in EXAMPLE_WORDS))
+def _loaders(truth: Truth) -> frozenset[str]:
+    """The Python files that seem to load one of the repository's data files."""
+    paths = truth.paths(*DATA_FILES, *(f"{data}.{w}" for data in DATA_FILES for w in EXAMPLE_WORDS))
     own = [p for p in paths if not (is_test(p) or p[0] == "." or p.endswith(IN_EVERY_PROJECT))]
     if len(own) > _MAX_SEARCHED:
         own = [path for path in own if CONFIG_LIKE.search(path)][:_MAX_SEARCHED]
     users = (truth.file(user) for path in own for user in _users(truth, path) if not is_test(user))
-    return any(user and _MAY_LOAD.search(user.text) for user in users)
+    return frozenset(user.path for user in users if user and _MAY_LOAD.search(user.text))
 
 
 def _users(truth: Truth, path: str) -> Iterator[str]:

@@ -140,7 +140,7 @@ def _finding(
     is_proven: bool,
 ) -> Finding:
     path = real.file.path
-    if isinstance(real.value, str) and is_secret(key, path):
+    if is_secret(key, path):
         message, note, suggestions = f"{subject} is not the value in {path}", f"sets {key}", []
     else:
         message = f"{subject} is {guess.value!r}, but {path} says {real.text}"

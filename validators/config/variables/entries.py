@@ -4,14 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from factlint.api import Edit, Evidence, File, Finding, Rule, Truth, Withdrawn, validator
+from factlint.api import (
+    DOTENV_FILES,
+    Edit,
+    Evidence,
+    File,
+    Finding,
+    Rule,
+    Truth,
+    Withdrawn,
+    validator,
+)
 from factlint.api.python import source_at
 from factlint.api.shell import Snippet
 
 from ..likeness import is_respelling, is_variation
 from ..places import code_mentioning, is_test
 from .classes import all_fields
-from .listings import DOTENV_FILES, Listing, dotenv_listing, listings
+from .listings import Listing, dotenv_listing, listings
 from .reads import variable_reads
 from .usage import is_provided, is_read
 

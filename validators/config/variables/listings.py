@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from factlint.api import File, Truth, Unreadable, fact
+from factlint.api import DOTENV_FILES, File, Truth, Unreadable, fact
 from factlint.api.ci import (
     GITHUB_WORKFLOWS,
     GITLAB_ROOT,
@@ -21,17 +21,6 @@ from factlint.api.shell import Snippet
 
 from ..places import is_test
 
-DOTENV_FILES = (
-    ".env",
-    ".env[._-]*",
-    "*.env",
-    "*.env.*",
-    "env[._-]example",
-    "env[._-]sample",
-    "env[._-]template",
-    "dotenv.*",
-    ".flaskenv",
-)
 _NOT_DOTENV = re.compile(r"\.(py|[jt]s|md|rst|json|ya?ml|toml|enc|gpg|vault)$")
 _COMMENTED_OUT = re.compile(r"(?m)^[ \t]*#+(?=[ \t]*(?:export +)?[A-Z][A-Z0-9_]+=)")
 

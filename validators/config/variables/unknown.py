@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factlint.api import (
+    DOTENV_FILES,
     Edit,
     Evidence,
     File,
@@ -26,9 +27,9 @@ from factlint.api.containers import COMPOSE_FILES, DOCKERFILES, is_compose
 from factlint.api.data import document_at
 from factlint.api.python import python_source
 
-from ..places import is_test
+from ..places import is_aside, is_test
 from .classes import Field, all_fields, relies_on_environment
-from .listings import DOTENV_FILES, Listing, listings
+from .listings import Listing, listings
 from .reads import MARKERS, Read, variable_reads
 from .usage import is_documented, is_provided, is_set, meant_entries
 
@@ -53,11 +54,7 @@ It cannot see names that are built at run time, or an ignored `.env`.
 """,
 )
 _LISTING_FILES = (*DOTENV_FILES, *COMPOSE_FILES, *DOCKERFILES, *GITHUB_WORKFLOWS, GITLAB_ROOT)
-# Code here is run by hand, and has needs that the application's list does not cover.
-_ASIDE = re.compile(
-    r"(^|/)(\.\w+|scripts?|tools?|examples?|docs?|bench\w*|samples?)/|^(setup|noxfile)\.py"
-)
-_INTERPOLATION = re.compile(r"(?<!\$)\$\{?(?P<name>[A-Z][A-Z0-9_]+)\b(?P<required>:?\?)?")
+_INTERPOLATION = re.compile(r"(?<!\$)\$\{?(?P<name>[A-Z][A-Z0-9_]+)\b")
 
 
 @dataclass(frozen=True)
@@ -144,7 +141,7 @@ def _judge(truth: Truth, claim: _Claim, read_here: set[str]) -> Iterator[Finding
         yield _near_miss(claim, meant)
     elif claim.is_required and not is_documented(truth, name):
         for listing in listings(truth):
-            is_above = listing.file.folder in folders_above(path) and not _ASIDE.search(path)
+            is_above = listing.file.folder in folders_above(path) and not is_aside(path)
             is_used = bool(read_here & listing.entries.keys())
             if (listing.is_dotenv and listing.entries and is_above) or (listing.is_own and is_used):
                 evidence = [Evidence(listing.file.path, None, f"lists variables, but not {name}")]

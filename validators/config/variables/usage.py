@@ -92,8 +92,8 @@ def is_read(truth: Truth, name: str) -> bool:
     for source in filter(None, (source_at(truth, p) for p in code_mentioning(truth, name))):
         # Away from the environment, `require("NAME")` is about a setting of the same name.
         parents = [source.parents[constant] for constant in source.strings.get(name, ())]
-        is_aside = not variable_reads(source.file) and "environ" not in source.file.text
-        if any(not (is_aside and isinstance(parent, ast.Call)) for parent in parents):
+        is_unrelated = not variable_reads(source.file) and "environ" not in source.file.text
+        if any(not (is_unrelated and isinstance(parent, ast.Call)) for parent in parents):
             return True
     listed = {listing.file.path for listing in listings(truth)}
     for path in truth.mentioning(name):
