@@ -10,7 +10,7 @@ from factlint.model import Finding, Unchecked
 
 ABSTAINING = (
     "If you cannot find the real fact, or a finding is wrong, end your final message with a line "
-    "`BLOCKED: <the name or path in question> - <why>`. The user will see it."
+    "`BLOCKED: NAME - REASON`, where NAME is the name or path in question. The user will see it."
 )
 _CAN_WAIT = "These can wait while you work, but must be resolved before you finish:"
 _MAX_LISTED = 5
