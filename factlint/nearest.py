@@ -7,6 +7,37 @@ from collections.abc import Iterable
 
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\x00-\x7f]+")
 _SHORTLIST = 60
+# Words that say little of what a name means, and that a guess adds or swaps most readily.
+_FILLER = frozenset(
+    [
+        "all",
+        "as",
+        "async",
+        "by",
+        "create",
+        "data",
+        "default",
+        "fetch",
+        "for",
+        "from",
+        "get",
+        "has",
+        "info",
+        "is",
+        "list",
+        "load",
+        "make",
+        "name",
+        "new",
+        "of",
+        "read",
+        "set",
+        "to",
+        "use",
+        "value",
+        "with",
+    ]
+)
 
 
 def name_parts(name: str) -> list[str]:
@@ -24,25 +55,30 @@ def similarity(claim: str, real: str) -> float:
     if "".join(ours) == "".join(theirs):
         return 0.99 + Indel.normalized_similarity(claim, real) / 100
     spelling = Indel.normalized_similarity(claim.lower(), real.lower())
-    words = (_covered(ours, theirs) + _covered(theirs, ours)) / 2
-    same_style = claim[:1].isupper() == real[:1].isupper() and (claim[:1] == "_") == (
-        real[:1] == "_"
-    )
-    return 0.93 * max((spelling + words) / 2, spelling * 0.85) + 0.05 * same_style
+    # A guess more often adds a word to the real name than drops one.
+    words = 0.4 * _covered(ours, theirs) + 0.6 * _covered(theirs, ours)
+    same_style = _style(claim) == _style(real)
+    return 0.88 * max(0.3 * spelling + 0.7 * words, 0.85 * spelling) + 0.1 * same_style
+
+
+def _style(name: str) -> tuple[bool, bool, bool]:
+    return name[:1].isupper(), name.isupper() and len(name) > 2, name.startswith("_")
 
 
 def _covered(parts: list[str], others: list[str]) -> float:
-    """The share of these words that the others hold, whole or shortened."""
-    score = 0.0
+    """The share of these words that the others hold, whole or shortened. Filler counts less."""
+    score = total = 0.0
     for part in parts:
+        weight = 0.4 if part in _FILLER else 1.0
+        total += weight
         if part in others:
-            score += 1
+            score += weight
         elif any(
             min(len(part), len(other)) > 2 and (part.startswith(other) or other.startswith(part))
             for other in others
         ):
-            score += 0.8
-    return score / len(parts)
+            score += 0.75 * weight
+    return score / total
 
 
 def nearest(

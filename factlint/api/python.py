@@ -7,6 +7,7 @@ from factlint.truth.python.callees import (
     named_callees,
     parameters_of_namesakes,
 )
+from factlint.truth.python.classes import declared_members
 from factlint.truth.python.decorators import wrappers
 from factlint.truth.python.definitions import (
     Definition,
@@ -24,6 +25,7 @@ from factlint.truth.python.distributions import (
     top_level_names,
 )
 from factlint.truth.python.doubts import may_be_anything
+from factlint.truth.python.estimates import estimated_class, untyped_roots
 from factlint.truth.python.guards import conditions, expects_warning, is_guarded, is_handled
 from factlint.truth.python.guesses import likely_members
 from factlint.truth.python.hooks import hooked_modules
@@ -32,9 +34,11 @@ from factlint.truth.python.inference import (
     Types,
     definitions_of,
     diagnostics,
+    second_opinion,
     start_screening,
     types_of,
 )
+from factlint.truth.python.installed_words import STDLIB
 from factlint.truth.python.keywords import constructors, either, lookup_keyword, variants
 from factlint.truth.python.lookup import evidence_for, lookup_dotted, lookup_member, member_names
 from factlint.truth.python.modules import (
@@ -91,6 +95,7 @@ from factlint.truth.python.vocabulary import (
 )
 
 __all__ = [
+    "STDLIB",
     "Ancestry",
     "Callee",
     "Definition",
@@ -110,10 +115,12 @@ __all__ = [
     "callees",
     "conditions",
     "constructors",
+    "declared_members",
     "definitions_of",
     "diagnostics",
     "dotted_name",
     "either",
+    "estimated_class",
     "evidence_for",
     "expects_warning",
     "field_parameters",
@@ -163,6 +170,7 @@ __all__ = [
     "removed_strings",
     "repository_subclasses",
     "resolve",
+    "second_opinion",
     "self_class",
     "source_at",
     "source_twin",
@@ -173,6 +181,7 @@ __all__ = [
     "top_level_names",
     "top_module_names",
     "types_of",
+    "untyped_roots",
     "variants",
     "wrappers",
 ]

@@ -3,22 +3,26 @@
 import ast
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Rule, Truth, nearest, validator
-from factlint.api.frameworks import is_derived_name
+from factlint.api import Absent, File, Finding, Rule, Truth, validator
 from factlint.api.python import (
-    Module,
+    STDLIB,
     PythonSource,
     Types,
+    declared_members,
     diagnostics,
+    estimated_class,
     hooked_modules,
     is_guarded,
     is_known_name,
+    is_spelled_by,
     likely_members,
     python_source,
     receiver_member,
     removed_names,
+    second_opinion,
     start_screening,
     types_of,
+    untyped_roots,
 )
 
 UNKNOWN_ATTRIBUTE = Rule(
@@ -47,20 +51,44 @@ A real name on the wrong receiver goes unseen where the receiver's class cannot 
 @validator(UNKNOWN_ATTRIBUTE, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
 def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding]:
     source = python_source(file)
-    for use, types in _suspects(truth, source).items():
-        answer = receiver_member(truth, source, use, types)
-        if not isinstance(answer, Absent) or is_guarded(truth, source, use, AttributeError):
-            continue
-        if not isinstance(types[0], Module) and is_derived_name(truth, use.attr, file.path):
+    for use, answer in _absences(truth, source):
+        portable = not answer.owner or not is_spelled_by(truth, [STDLIB], use.attr)
+        if is_guarded(truth, source, use, AttributeError, portable):
             continue
         if answer.owner:
             message = f"{answer.owner} has no attribute {use.attr}"
-            close = nearest(use.attr, answer.alternatives)
         else:
             message = f"nothing in the repository or its environment defines {use.attr}"
-            close = ()
-        close = close or (() if answer.owner else likely_members(truth, source, use))
+        close = likely_members(truth, source, use, answer.alternatives)
         yield UNKNOWN_ATTRIBUTE.at(source.name_span(use), use.attr, message, answer.evidence, close)
+
+
+def _absences(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.Attribute, Absent]]:
+    suspects = _suspects(truth, source)
+    estimated = dict(_borrowed_names(truth, source))
+    for use, types in (estimated | suspects).items():
+        answer = receiver_member(truth, source, use, types)
+        if isinstance(answer, Absent) and not answer.owner and use in estimated:
+            # An estimate adds the real alternatives to a proof that stands without it.
+            closer = receiver_member(truth, source, use, estimated[use])
+            answer = closer if isinstance(closer, Absent) else answer
+        if isinstance(answer, Absent) and (
+            use in suspects or not second_opinion(truth, source, use)
+        ):
+            yield use, answer
+
+
+def _borrowed_names(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.Attribute, Types]]:
+    """Reads on values of untyped origin whose estimated class does not declare the name."""
+    for value in untyped_roots(truth, source):
+        while isinstance(use := source.parents[value], ast.Attribute):
+            if not isinstance(use.ctx, ast.Load) or not (
+                cls := estimated_class(truth, source, value)
+            ):
+                break
+            if not declared_members(truth, cls, use.attr):
+                yield use, (cls,)
+            value = source.call_of(use) or use
 
 
 def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:

@@ -1,6 +1,7 @@
 """Keywords that the callee does not take."""
 
 import ast
+import sys
 from collections.abc import Iterator
 
 from factlint.api import (
@@ -16,6 +17,7 @@ from factlint.api import (
     validator,
 )
 from factlint.api.python import (
+    STDLIB,
     Definition,
     PythonSource,
     callees,
@@ -87,15 +89,12 @@ def _is_suspect(truth: Truth, source: PythonSource, call: ast.Call, keyword: str
     top = written.partition(".")[0]
     if is_installed_package(truth, top):
         return not is_spelled_by(truth, [top], keyword)
-    if top == "builtins":
-        return False
+    if top in sys.stdlib_module_names:
+        return not is_spelled_by(truth, [STDLIB], keyword)
     if found := named_callees(truth, source, call):
-        return any(_has_kwargs(callee.definition) for callee in found)
+        answers = (lookup_keyword(truth, c.definition, keyword, c.receiver) for c in found)
+        return all(isinstance(answer, Absent) for answer in answers)
     return not is_spelled_by(truth, packages, keyword) and not is_parameter_name(truth, keyword)
-
-
-def _has_kwargs(callee: Definition) -> bool:
-    return callee.is_class or getattr(callee.node, "args").kwarg is not None  # noqa: B009
 
 
 def _lookup(truth: Truth, source: PythonSource, call: ast.Call, keyword: str) -> Answer[Definition]:

@@ -23,6 +23,6 @@ def doubted_calls(truth: Truth, source: PythonSource) -> set[ast.Call]:
 
 
 def is_expected_to_fail(truth: Truth, source: PythonSource, call: ast.Call) -> bool:
-    return is_guarded(truth, source, call, TypeError) or (
+    return is_guarded(truth, source, call, TypeError, portable=True) or (
         is_handled(source, call, ValidationError) and source.enclosing(call, ast.Try) is None
     )

@@ -100,6 +100,10 @@ class Analyser:
             raise ToolFailure(f"{self._engine.name} did not start") from error
         self.server.notify("initialized", {})
 
+    @property
+    def mirror_folder(self) -> Path:
+        return self._mirror.folder
+
     def close(self) -> None:
         self.server.close()
         self._scratch.cleanup()

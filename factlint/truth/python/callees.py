@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
+from factlint.truth.python.estimates import estimated_class
 from factlint.truth.python.inference import types_of
 from factlint.truth.python.installed_words import STDLIB, installed_words
 from factlint.truth.python.modules import is_stdlib_stub
@@ -33,17 +34,16 @@ class Callee:
 
 
 def named_callees(truth: Truth, source: PythonSource, call: ast.Call) -> list[Callee]:
-    """What the call runs, where that can be told without inference."""
+    """What the call runs as it is written, without inference and without overrides."""
     if cls := self_class(source, call.func):
-        is_class = last_name(call.func) != "self"
-        own = Definition(source, cls)
-        return [Callee(c) for c in (own, *repository_subclasses(truth, own))] if is_class else []
+        return [] if last_name(call.func) == "self" else [Callee(Definition(source, cls))]
     if isinstance(call.func, ast.Attribute):
         owner = call.func.value
         if isinstance(owner, ast.Call) and last_name(owner) == "super":
-            return _inherited(truth, source, call.func)
+            return _inherited(truth, source, call.func, heirs=False)
         if cls := self_class(source, owner):
-            return _methods(truth, Definition(source, cls), call.func.attr)
+            own = Definition(source, cls)
+            return _callable(Callee(m, own) for m in declared_members(truth, own, call.func.attr))
     return _callable(map(_callee, resolve(truth, source, call.func)))
 
 
@@ -52,12 +52,20 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
 
     An installed subclass's override counts only where its package spells the keyword.
     """
-    if found := named_callees(truth, source, call):
+    found = named_callees(truth, source, call)
+    if found and self_class(source, call.func):
+        return [*found, *map(Callee, repository_subclasses(truth, found[0].definition))]
+    if not isinstance(call.func, ast.Attribute):
         return found
-    if not isinstance(call.func, ast.Attribute) or last_name(call.func.value) == "super":
-        return []
-    found = []
-    for owner in types_of(truth, source, [call.func.value])[0]:
+    if last_name(call.func.value) == "super":
+        return _inherited(truth, source, call.func, heirs=True)
+    if found:
+        receiver = found[0].receiver
+        return _methods(truth, receiver, call.func.attr) if receiver else found
+    owners = types_of(truth, source, [call.func.value])[0]
+    if owners == (None,):
+        owners = (estimated_class(truth, source, call.func.value),)
+    for owner in owners:
         if not isinstance(owner, Definition) or not owner.is_class:
             return []
         if owner.name == "NoneType":
@@ -131,7 +139,7 @@ def _methods(truth: Truth, cls: Definition, name: str) -> list[Callee]:
     return _callable([*own, *overrides])
 
 
-def _inherited(truth: Truth, source: PythonSource, use: ast.Attribute) -> list[Callee]:
+def _inherited(truth: Truth, source: PythonSource, use: ast.Attribute, heirs: bool) -> list[Callee]:
     """`super().name` is whatever comes next, in this class or in any that it is mixed into."""
     node = source.enclosing(use, ast.ClassDef)
     if (
@@ -146,7 +154,7 @@ def _inherited(truth: Truth, source: PythonSource, use: ast.Attribute) -> list[C
     ):
         return []
     cls, found = Definition(source, node), []
-    for receiver in (cls, *repository_subclasses(truth, cls)):
+    for receiver in (cls, *(repository_subclasses(truth, cls) if heirs else ())):
         lineage = ancestry(truth, receiver)
         if lineage.unread or cls not in lineage.classes:
             return []

@@ -11,12 +11,14 @@ from factlint.truth.python.definitions import Definition, Meanings, own_members
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.dynamics import Dynamism, dynamism, metaclasses
 from factlint.truth.python.hooks import hook_may_serve
+from factlint.truth.python.modules import top_module
 from factlint.truth.python.outside import is_set_from_outside
+from factlint.truth.python.source import sources_mentioning
 from factlint.truth.python.symbols import ancestry, bindings_for_python, inherits
 from factlint.truth.python.twins import source_twin
 from factlint.truth.python.vocabulary import (
     is_data_name,
-    is_defined_in_repository,
+    is_known_name,
     is_spelled_by,
     package_of,
 )
@@ -36,7 +38,11 @@ def class_member(
     if found := declared_members(truth, cls, name):
         return Present(found)
     lineage = ancestry(truth, cls)
-    if is_open(truth, cls, name, called) or (name.startswith("__") and name.endswith("__")):
+    if (
+        lineage.unread
+        or is_open(truth, cls, name, called)
+        or (name.startswith("__") and name.endswith("__"))
+    ):
         return UNKNOWN
     # A stub leaves out private names, and compiled code has no source to show them.
     if name.startswith("_") and any(c.path.endswith(".pyi") for c in lineage.classes):
@@ -69,7 +75,11 @@ def declared_members(
 def is_open(truth: Truth, cls: Definition, name: str, called: bool = False) -> bool:
     """Whether the class could have this member although nothing anywhere spells it."""
     lineage = ancestry(truth, cls)
-    if lineage.unread or any(base.name == "Any" for base in lineage.classes):
+    # A base that installed code computes has only members which that code spells.
+    packages = {unread.partition(".")[0] for unread in lineage.unread} - {""}
+    if any(not top_module(truth, package, cls.path) for package in packages):
+        return True
+    if any(base.name == "Any" for base in lineage.classes):
         return True
     if not called and dynamism(truth, cls) is Dynamism.DATA:
         return True
@@ -79,9 +89,7 @@ def is_open(truth: Truth, cls: Definition, name: str, called: bool = False) -> b
         for hook in ("__getattr__", "__getattribute__")
         for node in own_members(holder).get(hook, ())
         # The stubs of built-in types list the ordinary lookup as if it were a hook.
-        if not (
-            hook == "__getattribute__" and holder.path.endswith(".pyi") and holder.name != "local"
-        )
+        if not (hook == "__getattribute__" and holder.path.endswith("/builtins.pyi"))
     ]
     if not any(not _is_hidden(hook) and hook_may_serve(truth, hook, name) for hook in hooks):
         return False
@@ -103,13 +111,22 @@ def _is_hidden(hook: Definition) -> bool:
 
 
 def _may_be_attached(truth: Truth, cls: Definition, name: str) -> bool:
-    """Whether the class attaches members at run time, and something spells this one."""
-    hooked = any("__getattr__" in own_members(base) for base in _other_holders(truth, cls))
-    classes = [base for base in ancestry(truth, cls).classes if dynamism(truth, base) or hooked]
-    if not classes:
+    """Whether the class attaches members at run time, and something near it spells this one."""
+    level = dynamism(truth, cls)
+    if level is Dynamism.KEYWORDS:
+        users = (s for s in sources_mentioning(truth, name) if cls.name in s.file.text)
+        return any(keyword.arg == name for source in users for keyword in source.nodes(ast.keyword))
+    if level is Dynamism.NONE:
         return False
-    packages = {package_of(truth, base.path) for base in classes}
-    if is_spelled_by(truth, sorted(packages - {""}), name) or is_data_name(truth, name):
+    dynamic = [base for base in ancestry(truth, cls).classes if dynamism(truth, base)]
+    makers = (*dynamic, *_other_holders(truth, cls))
+    # `get_` and an alias from a table is a usual way to name a generated method.
+    spellings = {name, name.partition("_")[2], name.lower()}
+    if any(not spellings.isdisjoint(maker.source.strings) for maker in makers):
         return True
     # Only the repository's own machinery is likely to copy the repository's methods.
-    return not package_of(truth, classes[-1].path) and is_defined_in_repository(truth, name)
+    if not package_of(truth, dynamic[-1].path):
+        return is_known_name(truth, cls.source, name)
+    is_decorated = any(getattr(base.node, "decorator_list", ()) for base in dynamic)
+    packages = sorted({package_of(truth, base.path) for base in dynamic} - {""})
+    return is_data_name(truth, name) or (is_decorated and is_spelled_by(truth, packages, name))

@@ -100,6 +100,7 @@ def _is_served_by_a_hook(truth: Truth, origin: Origin, called: bool) -> bool:
     return any(
         isinstance(owner, Definition)
         and owner.is_class
+        and owner.name != "Namespace"
         and not declared_members(truth, owner, read.attr)
         and is_open(truth, owner, read.attr, called)
         for owner in owners

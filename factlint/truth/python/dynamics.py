@@ -24,10 +24,12 @@ _MAX_BAG_METHODS = 3
 
 class Dynamism(IntEnum):
     NONE = 0
+    # The keywords that it is made with become attributes.
+    KEYWORDS = 1
     # Code attaches members, whose names must be spelled somewhere.
-    CODE = 1
+    CODE = 2
     # Data from outside becomes attributes.
-    DATA = 2
+    DATA = 3
 
 
 @fact
@@ -100,7 +102,7 @@ def _writes_by_class(file: File) -> dict[ast.AST, Dynamism]:
             owner = owner.value
         method = source.scope(owner)
         if (cls := self_class(source, owner)) and getattr(method, "name", "") not in _COPYING:
-            level = Dynamism.DATA if _is_outside_data(source, cls, names) else Dynamism.CODE
+            level = _level(source, cls, names)
             levels[cls] = max(level, levels.get(cls, level))
         elif isinstance(owner, ast.Name):
             named = (b for b in source.bindings(owner) if isinstance(b, ast.ClassDef))
@@ -135,8 +137,8 @@ def _computed_writes(source: PythonSource) -> list[tuple[ast.expr, ast.expr]]:
     return writes
 
 
-def _is_outside_data(source: PythonSource, cls: ast.ClassDef, names: ast.expr) -> bool:
-    """Whether the names are the keys of something that a caller passed in."""
+def _level(source: PythonSource, cls: ast.ClassDef, names: ast.expr) -> Dynamism:
+    """By where the names come from: the keys of something that a caller passed in are data."""
     binders = source.bindings(names) if isinstance(names, ast.Name) else []
     loop = (
         source.enclosing(binders[0], ast.For)
@@ -148,10 +150,10 @@ def _is_outside_data(source: PythonSource, cls: ast.ClassDef, names: ast.expr) -
         and isinstance(source.parents[names], ast.Call)
         and last_name(source.parents[names]) != "update"
     ):
-        return False
+        return Dynamism.CODE
     origin = source.value(loop.iter if loop else names)
     if isinstance(origin, ast.Name) and self_class(source, origin):
-        return True
+        return Dynamism.DATA
     for node in ast.walk(origin):
         for binder in source.bindings(node)[:1] if isinstance(node, ast.Name) else ():
             method = source.scope(binder)
@@ -159,6 +161,8 @@ def _is_outside_data(source: PythonSource, cls: ast.ClassDef, names: ast.expr) -
                 continue
             public = [m for m in cls.body if isinstance(m, Function) and not m.name.startswith("_")]
             if binder is method.args.kwarg:
-                return len(public) <= _MAX_BAG_METHODS and not cls.bases
-            return isinstance(binder, ast.arg) or isinstance(source.assigned(binder), ast.Call)
-    return False
+                is_bag = len(public) <= _MAX_BAG_METHODS and not cls.bases
+                return Dynamism.DATA if is_bag else Dynamism.KEYWORDS
+            is_given = isinstance(binder, ast.arg) or isinstance(source.assigned(binder), ast.Call)
+            return Dynamism.DATA if is_given else Dynamism.CODE
+    return Dynamism.CODE

@@ -6,6 +6,7 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.source import Function, PythonSource, last_name
@@ -17,9 +18,10 @@ _WARNING_AWARE = re.compile(r"(?i)\w*(warns|_warnings?|filterwarnings|deprecated
 _EXPECTING = re.compile(r"(?i)suppress|raises|assertraises\w*|assert_raises\w*")
 _SKIPPING = re.compile(r"(?i)skip\w*|xfail|expectedfailure|requires?_\w+|needs_\w+")
 _PROBES = {"hasattr", "getattr", "find_spec", "import_module", "importorskip", "dir", "signature"}
-_PLATFORM_FACTS = re.compile(
-    r"(sys\.(platform|implementation|hexversion|modules)|os\.(name|uname)|platform|sysconfig)\b"
+_PYTHON_FACTS = re.compile(
+    r"sys\.(implementation|hexversion|modules)\b|platform\.python_|sysconfig\b"
 )
+_PLATFORM_FACTS = re.compile(r"(sys\.platform|os\.(name|uname)|platform)\b")
 _VERSION_NAME = re.compile(r"(?i)(^|_)(version|version_info|version_tuple|ver)(_|$)")
 _EXITS = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 _MAX_HOPS = 4
@@ -52,11 +54,27 @@ def is_handled(source: PythonSource, node: ast.AST, error: type[Exception]) -> b
     return False
 
 
-def is_guarded(truth: Truth, source: PythonSource, node: ast.AST, error: type[Exception]) -> bool:
-    """Whether the node is handled, or runs only after a version, platform or feature test."""
+def is_guarded(
+    truth: Truth,
+    source: PythonSource,
+    node: ast.AST,
+    error: type[Exception],
+    portable: bool = False,
+) -> bool:
+    """Whether the node is handled, or runs only after a version, platform or feature test.
+
+    A `portable` claim is the same on every platform. A platform test then counts only if it is a
+    branch around the node, and not a skipped test or an early exit, which have other reasons.
+    """
     if is_handled(source, node, error) or _is_fallback(source, node):
         return True
-    return any(_is_probe(truth, source, test, node, 0) for test in conditions(source, node))
+    around = set(source.ancestors(node))
+    for test in conditions(source, node):
+        holder = source.parents[test]
+        is_branch = holder in around and not isinstance(holder, Function | ast.ClassDef)
+        if _Probes(truth, node, is_branch or not portable).is_probe(source, test, 0):
+            return True
+    return False
 
 
 def expects_warning(source: PythonSource, node: ast.AST) -> bool:
@@ -133,23 +151,56 @@ def _is_probing(source: PythonSource, statement: ast.Try) -> bool:
     return bool(caught & _BROAD) and imports and len(statement.body) <= 3
 
 
-def _is_probe(truth: Truth, source: PythonSource, test: ast.AST, use: ast.AST, hops: int) -> bool:
-    """Whether a test asks what this installation has, directly or through flags and helpers."""
-    for node in ast.walk(test):
-        if isinstance(node, ast.Call) and last_name(node) in _PROBES:
-            if hops or _probes_for(source, node, use):
-                return True
-        elif isinstance(node, ast.Name | ast.Attribute):
-            name = last_name(node)
-            if _VERSION_NAME.search(name) and _is_about_software(source, node):
-                return True
-            if _PLATFORM_FACTS.match(source.imported_name(node) or ""):
-                return True
-            if hops < _MAX_HOPS and name != "TYPE_CHECKING":
-                flags = (m for m in resolve(truth, source, node) if isinstance(m, Definition))
-                if any(_is_flag(truth, flag, use, hops + 1) for flag in flags):
+@dataclass(frozen=True)
+class _Probes:
+    """Recognises the tests that ask what this installation has, on behalf of one use."""
+
+    truth: Truth
+    use: ast.AST
+    platforms: bool
+
+    def is_probe(self, source: PythonSource, test: ast.AST, hops: int) -> bool:
+        """Directly, or through flags and helper functions."""
+        for node in ast.walk(test):
+            if isinstance(node, ast.Call) and last_name(node) in _PROBES:
+                if hops or _probes_for(source, node, self.use):
                     return True
-    return False
+            elif isinstance(node, ast.Name | ast.Attribute):
+                name = last_name(node)
+                if _VERSION_NAME.search(name) and _is_about_software(source, node):
+                    return True
+                written = source.imported_name(node) or ""
+                if _PYTHON_FACTS.match(written) or (
+                    self.platforms and _PLATFORM_FACTS.match(written)
+                ):
+                    return True
+                if hops < _MAX_HOPS and name != "TYPE_CHECKING":
+                    flags = (
+                        m for m in resolve(self.truth, source, node) if isinstance(m, Definition)
+                    )
+                    if any(self._is_flag(flag, hops + 1) for flag in flags):
+                        return True
+        return False
+
+    def _is_flag(self, flag: Definition, hops: int) -> bool:
+        source, node = flag.source, flag.node
+        if isinstance(node, Function):
+            is_small = len(node.body) <= 4 and not node.args.args[1:]
+            return is_small and any(self.is_probe(source, s, _MAX_HOPS) for s in node.body)
+        if isinstance(node, ast.alias):
+            # It comes from a package that is not installed, so all there is to go by is its name.
+            return flag.name.isupper() or _in_probing_try(source, node)
+        if (value := flag.value) is None:
+            return False
+        if isinstance(value, ast.Constant):
+            tests = conditions(source, node)
+            return _in_probing_try(source, node) or any(
+                self.is_probe(source, test, _MAX_HOPS) for test in tests
+            )
+        is_local = isinstance(source.scope(node), Function)
+        if is_local and isinstance(value, ast.Call) and last_name(value) not in _PROBES:
+            return self.is_probe(source, value.func, _MAX_HOPS)
+        return self.is_probe(source, value, hops)
 
 
 def _probes_for(source: PythonSource, probe: ast.Call, use: ast.AST) -> bool:
@@ -168,27 +219,6 @@ def _is_about_software(source: PythonSource, node: ast.Name | ast.Attribute) -> 
     """A library's version is imported or a constant; `document.version` is only data."""
     name = last_name(node)
     return name.isupper() or name.startswith("__") or source.imported_name(node) is not None
-
-
-def _is_flag(truth: Truth, flag: Definition, use: ast.AST, hops: int) -> bool:
-    source, node = flag.source, flag.node
-    if isinstance(node, Function):
-        is_small = len(node.body) <= 4 and not node.args.args[1:]
-        return is_small and any(_is_probe(truth, source, s, use, _MAX_HOPS) for s in node.body)
-    if isinstance(node, ast.alias):
-        # It comes from a package that is not installed, so all there is to go by is its name.
-        return flag.name.isupper() or _in_probing_try(source, node)
-    if (value := flag.value) is None:
-        return False
-    if isinstance(value, ast.Constant):
-        tests = conditions(source, node)
-        return _in_probing_try(source, node) or any(
-            _is_probe(truth, source, test, use, _MAX_HOPS) for test in tests
-        )
-    is_local = isinstance(source.scope(node), Function)
-    if is_local and isinstance(value, ast.Call) and last_name(value) not in _PROBES:
-        return _is_probe(truth, source, value.func, use, _MAX_HOPS)
-    return _is_probe(truth, source, value, use, hops)
 
 
 def _in_probing_try(source: PythonSource, node: ast.AST) -> bool:

@@ -1,38 +1,46 @@
-"""The real names that an invented member may stand for, when its receiver is not known."""
+"""The real names that an invented member may stand for."""
 
 from __future__ import annotations
 
 import ast
-import itertools
+from collections.abc import Iterable
 
 from factlint.nearest import name_parts, nearest, similarity
 from factlint.truth.python.source import PythonSource, last_name
 from factlint.truth.python.vocabulary import BUILTIN_MEMBERS, is_known_name
 from factlint.truth.truth import Truth
 
-_SHORTLIST = 12
-_MIN_SIMILARITY = 0.5
+_SHORTLIST = 10
+_MIN_SIMILARITY = 0.42
+_FILES_SAMPLED = 20
 
 
-def likely_members(truth: Truth, source: PythonSource, use: ast.Attribute) -> tuple[str, ...]:
-    """Known names that are near in spelling, with a lead for those that this file uses."""
+def likely_members(
+    truth: Truth, source: PythonSource, use: ast.Attribute, members: Iterable[str] = ()
+) -> tuple[str, ...]:
+    """The nearest of a known receiver's members or, given none, of all known names.
+
+    A name that the code already uses as it uses this one has a lead.
+    """
     name = use.attr
-    candidates = {
-        *nearest(name, truth.words_near(name), _SHORTLIST),
-        *nearest(name, [*source.attributes, *BUILTIN_MEMBERS], _SHORTLIST),
-        *_respellings(name),
-    }
+    if members:
+        candidates = set(nearest(name, members, _SHORTLIST, _MIN_SIMILARITY))
+    else:
+        everywhere = (*truth.words_near(name), *source.attributes, *BUILTIN_MEMBERS)
+        close = nearest(name, [*everywhere, *_respellings(name)], _SHORTLIST, _MIN_SIMILARITY)
+        candidates = {other for other in close if is_known_name(truth, source, other)}
+    is_called = source.call_of(use) is not None
 
     def score(candidate: str) -> float:
         uses = source.attributes.get(candidate, ())
-        on_same_receiver = any(last_name(other.value) == last_name(use.value) for other in uses)
-        lead = 0.04 * (bool(uses) + on_same_receiver + (candidate in BUILTIN_MEMBERS))
-        return similarity(name, candidate) + lead
+        alike = [other for other in uses if (source.call_of(other) is not None) == is_called]
+        same_receiver = any(last_name(other.value) == last_name(use.value) for other in alike)
+        spellings = (f".{candidate}(", f"def {candidate}(") if is_called else (f".{candidate}",)
+        texts = map(truth.text, sorted(truth.mentioning(candidate))[:_FILES_SAMPLED])
+        in_use = bool(alike) or any(part in text for text in texts for part in spellings)
+        return similarity(name, candidate) + 0.12 * in_use + 0.04 * (bool(alike) + same_receiver)
 
-    ranked = sorted((-score(candidate), candidate) for candidate in candidates - {name})
-    close = (candidate for score, candidate in ranked if -score >= _MIN_SIMILARITY)
-    known = (candidate for candidate in close if is_known_name(truth, source, candidate))
-    return tuple(itertools.islice(known, 3))
+    return tuple(sorted(candidates, key=lambda candidate: (-score(candidate), candidate))[:3])
 
 
 def _respellings(name: str) -> set[str]:

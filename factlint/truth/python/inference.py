@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from factlint.truth.analysers.analyser import Diagnostic, Place, Position, analyser
+from factlint.truth.analysers.second_opinion import jedi_definitions
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, Symbol, self_class
 from factlint.truth.python.modules import module_at, module_name
@@ -56,6 +57,12 @@ def definitions_of(
 ) -> list[Types]:
     """Where each name or attribute is defined. For `client.get`, that is `Client.get`."""
     return _ask(truth, "definition", source, expressions)
+
+
+def second_opinion(truth: Truth, source: PythonSource, name: ast.Attribute) -> Types:
+    """Where jedi finds an attribute defined; nothing if it does not. Keep it for rare suspects."""
+    places = jedi_definitions(truth, source.name_span(name))
+    return tuple(_symbol_at(truth, place) if place.path else None for place in places)
 
 
 def _ask(

@@ -48,16 +48,21 @@ class InstalledWords:
                     self.places.setdefault(name, []).append(f"{root}/{entry}")
         self._files: dict[str, list[_PackageFile]] = {}
         self._hashes: dict[str, array.array[int]] = {}
-
-    @property
-    def loaded(self) -> list[str]:
-        return list(self._hashes)
+        self._spellers: dict[str, str] = {}
 
     def spells(self, package: str, word: str) -> bool:
         """A collision of hashes can only make a word seem known, which accuses nobody."""
-        hashes, wanted = self.load(package), zlib.crc32(word.encode())
-        index = bisect.bisect_left(hashes, wanted)
-        return index < len(hashes) and hashes[index] == wanted
+        return _holds(self.load(package), zlib.crc32(word.encode()))
+
+    def known_speller(self, word: str) -> str | None:
+        """A package that spells the word, among those that have been read so far."""
+        if word not in self._spellers:
+            wanted = zlib.crc32(word.encode())
+            found = next((p for p, hashes in self._hashes.items() if _holds(hashes, wanted)), None)
+            if found is None:
+                return None
+            self._spellers[word] = found
+        return self._spellers[word]
 
     def sources_holding(self, package: str, word: str) -> Iterator[tuple[str, bytes]]:
         """The path and content of the package's Python files that hold the word."""
@@ -92,9 +97,7 @@ class InstalledWords:
 
 
 def installed_words(truth: Truth) -> InstalledWords:
-    return truth.resources.get(
-        (InstalledWords, installed_roots(truth)), lambda: InstalledWords(truth)
-    )
+    return truth.resources.get(InstalledWords, lambda: InstalledWords(truth))
 
 
 def _walk(places: Iterable[str], skipped: set[str]) -> Iterator[_PackageFile]:
@@ -109,6 +112,11 @@ def _walk(places: Iterable[str], skipped: set[str]) -> Iterator[_PackageFile]:
                     yield _PackageFile(
                         path.replace(os.sep, "/"), status.st_size, status.st_mtime_ns
                     )
+
+
+def _holds(hashes: array.array[int], wanted: int) -> bool:
+    index = bisect.bisect_left(hashes, wanted)
+    return index < len(hashes) and hashes[index] == wanted
 
 
 def _checksum(data: bytes) -> bytes:

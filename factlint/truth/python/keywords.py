@@ -109,13 +109,17 @@ class _Search:
         own = self._absent(function, [name for name in names if name not in ("self", "cls")])
         if given.kwarg is None:
             return own
-        if function.owner and is_record_maker(self.truth, function.owner) and self.receiver:
-            return self._fields(self.receiver) if function.name == "__init__" else UNKNOWN
+        if (
+            function.name == "__init__"
+            and self.receiver
+            and _is_library_record(self.truth, function)
+        ):
+            return self._fields(self.receiver)
         annotation = given.kwarg.annotation
         if isinstance(annotation, ast.Subscript) and last_name(annotation) == "Unpack":
             tables = resolve(self.truth, function.source, annotation.slice)
             declared = [self._fields(t) for t in tables if isinstance(t, Definition) and t.is_class]
-            if isinstance(by_type := either(declared), Present):
+            if (by_type := either([own, *declared])) is not UNKNOWN and declared:
                 return by_type
         forwards = self._forwards(function, given.kwarg)
         return (
@@ -239,6 +243,13 @@ class _Search:
     def _absent(self, owner: Definition, names: list[str] | tuple[str, ...]) -> Absent:
         evidence = Evidence(owner.path, owner.line, describe_origin(self.truth, owner.path))
         return Absent(self.keyword, owner.qualname, (evidence,), tuple(names))
+
+
+def _is_library_record(truth: Truth, method: Definition) -> bool:
+    """A library's model class, whose constructor hands its keywords to the subclass's fields."""
+    owner = method.owner if package_of(truth, method.path) else None
+    classes = ancestry(truth, owner).classes if owner else ()
+    return any(is_record_maker(truth, cls) for cls in classes)
 
 
 def _is_parameter(source: PythonSource, callee: ast.expr) -> bool:

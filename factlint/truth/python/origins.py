@@ -9,14 +9,19 @@ from dataclasses import dataclass
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Meanings, self_class
 from factlint.truth.python.inference import definitions_of
-from factlint.truth.python.source import Function, PythonSource, source_at
-from factlint.truth.python.symbols import resolve
+from factlint.truth.python.source import Function, PythonSource, last_name, source_at
+from factlint.truth.python.symbols import find_symbols, resolve
 from factlint.truth.python.tables import returned_values
-from factlint.truth.tree import is_installed
+from factlint.truth.tree import fact, folders_above, is_installed, join
 from factlint.truth.truth import Truth
 
 _MAX_ORIGINS = 60
-_MAX_FIXTURE_FILES = 5
+_PYTEST_FIXTURES = {
+    "monkeypatch": "monkeypatch",
+    "tmp_path": "tmpdir",
+    "caplog": "logging",
+    "capsys": "capture",
+}
 _Step = tuple[PythonSource, ast.AST]
 
 
@@ -81,7 +86,8 @@ def _given_to(truth: Truth, definition: Definition) -> Iterator[_Step]:
     elif isinstance(node, ast.arg):
         decorators = getattr(source.scope(node), "decorator_list", ())
         given = [node.annotation, *(d for d in decorators if "patch" in ast.unparse(d))]
-        yield from _fixture_results(truth, node.arg)
+        for fixture in fixtures_named(truth, source, node.arg):
+            yield from ((fixture.source, value) for value in returned_values(fixture))
     elif isinstance(node, ast.ExceptHandler):
         given = [node.type]
     elif isinstance(node, ast.Name | ast.Attribute):
@@ -97,12 +103,19 @@ def _given_to(truth: Truth, definition: Definition) -> Iterator[_Step]:
     yield from ((source, value) for value in given if value)
 
 
-def _fixture_results(truth: Truth, name: str) -> Iterator[_Step]:
-    paths = sorted(truth.mentioning(f"{name} fixture"))
-    defining = [
-        p for p in paths if p.endswith(".py") and (f := truth.file(p)) and f"def {name}(" in f.text
-    ]
-    for source in filter(None, (source_at(truth, path) for path in defining[:_MAX_FIXTURE_FILES])):
-        for node in source.binders.get(name, ()):
-            if isinstance(node, Function) and node.decorator_list:
-                yield from ((source, value) for value in returned_values(Definition(source, node)))
+@fact
+def fixtures_named(truth: Truth, source: PythonSource, name: str) -> list[Definition]:
+    """The nearest fixtures of a name: in the file, in a conftest above it, or pytest's own."""
+    paths = [source.path, *(join(folder, "conftest.py") for folder in folders_above(source.path))]
+    for path in paths:
+        home = source_at(truth, path) if f"def {name}(" in truth.text(path) else None
+        nodes = home.binders.get(name, ()) if home else ()
+        marked = [n for n in nodes if "fixture" in map(last_name, getattr(n, "decorator_list", ()))]
+        if home and marked:
+            return [Definition(home, node) for node in marked]
+    own = (
+        find_symbols(truth, f"_pytest.{_PYTEST_FIXTURES[name]}.{name}")
+        if name in _PYTEST_FIXTURES
+        else ()
+    )
+    return [found for found in own if isinstance(found, Definition) and found.is_function]

@@ -124,9 +124,8 @@ def _resembles(variable: str, labels: set[str]) -> bool:
 def _installed_owners(truth: Truth, package: str, name: str) -> frozenset[str]:
     """The variables that are given the attribute, in a package or in those that build on it."""
     words = installed_words(truth)
-    assignment = re.compile(
-        rf"(\w+)\.{name}(?::[^=\n]+)? = |setattr\((\w+), [\"']{name}[\"']".encode()
-    )
+    setter = rf"(?:setattr\((\w+), |(\w+)\.add_to_class\()[\"']{name}[\"']"
+    assignment = re.compile(rf"\b(\w+)\.{name}(?::[^=\n]+)? = |{setter}".encode())
     users = [package]
     if package != STDLIB:
         users += [

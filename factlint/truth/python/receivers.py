@@ -7,6 +7,7 @@ import re
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.frameworks.derived import is_derived_name
 from factlint.truth.python.classes import class_member, declared_members, is_open
 from factlint.truth.python.definitions import Definition, Meanings, Symbol, self_class
 from factlint.truth.python.doubts import (
@@ -14,6 +15,7 @@ from factlint.truth.python.doubts import (
     may_be_anything,
     may_have_another_type,
 )
+from factlint.truth.python.dynamics import Dynamism, dynamism
 from factlint.truth.python.inference import Types
 from factlint.truth.python.lookup import lookup_member
 from factlint.truth.python.modules import Module, is_stdlib_stub
@@ -28,7 +30,16 @@ from factlint.truth.python.vocabulary import imported_packages, is_known_name
 from factlint.truth.truth import Truth
 
 # Values of these types come in too many shapes for the type to rule a name out.
-_VAGUE = {"object", "type", "Exception", "BaseException", "NoneType", "ModuleType", "super"}
+_VAGUE = {
+    "object",
+    "type",
+    "Exception",
+    "BaseException",
+    "NoneType",
+    "ModuleType",
+    "super",
+    "Namespace",
+}
 _VAGUE_HOMES = ("/typing.pyi", "/types.pyi", "/_typeshed/__init__.pyi", "/typing_extensions.pyi")
 _MIXIN = re.compile(r"Mix[Ii]n|(^|[a-z_])(Base|Abstract)")
 _LITERALS = (ast.Constant, ast.JoinedStr, ast.List, ast.Dict, ast.Set, ast.Tuple, ast.ListComp)
@@ -50,13 +61,15 @@ def receiver_member(
         owners, closed = [None], []
     if not truth.environment or is_known_name(truth, source, use.attr):
         return UNKNOWN
-    if may_be_anything(truth, source, use):
+    if is_derived_name(truth, use.attr, source.path) or may_be_anything(truth, source, use):
         return UNKNOWN
     if None in owners and is_used_beside_a_missing_package(truth, use.attr):
         return UNKNOWN
     if closed:
         return closed[0]
     for owner in filter(None, owners):
+        if isinstance(owner, Definition) and owner.name in _VAGUE:
+            continue
         if isinstance(answer := lookup_member(truth, (owner,), use.attr), Absent):
             return answer
     searched = Evidence(truth.environment.prefix, None, f"no installed package spells {use.attr}")
@@ -74,10 +87,15 @@ def _member(
         return None
     if found := declared_members(truth, owner, name):
         return Present(found)
-    if _is_vague(owner):
+    if owner.name == "super" and (node := source.enclosing(use, ast.ClassDef)):
+        return _inherited(truth, Definition(source, node), name)
+    # What argparse's result may have is worked out from the options, among the derived names.
+    if owner.name == "Namespace":
         return None
     if is_open(truth, owner, name, called):
         return UNKNOWN
+    if _is_vague(owner):
+        return None
     is_self = self_class(source, use.value) is not None
     if not _is_exact(truth, source, use.value):
         heirs = repository_subclasses(truth, owner)
@@ -95,8 +113,37 @@ def _member(
             is_self and _awaits_a_host(truth, source, owner, heirs)
         ):
             return None
+    if dynamism(truth, owner) >= Dynamism.CODE and is_derived_name(truth, name, source.path):
+        return UNKNOWN
     answer = class_member(truth, owner, name, called)
     return answer if isinstance(answer, Absent) else None
+
+
+def _inherited(truth: Truth, cls: Definition, name: str) -> Absent | None:
+    """`super().name` is absent if no base has it, in this class or in any that derives from it."""
+    heirs = repository_subclasses(truth, cls)
+    bases = ancestry(truth, cls).classes[1:]
+    if (
+        not bases
+        or _awaits_a_host(truth, cls.source, cls, heirs)
+        or dynamism(truth, cls) >= Dynamism.CODE
+    ):
+        return None
+    lineages = [ancestry(truth, each) for each in (cls, *heirs)]
+    if any(lineage.unread for lineage in lineages) or hasattr(object, name):
+        return None
+    later = {
+        base
+        for lineage in lineages
+        for base in lineage.classes
+        if cls not in ancestry(truth, base).classes
+    }
+    answers = [class_member(truth, base, name) for base in (*bases, *later.difference(bases))]
+    return (
+        answers[0]
+        if isinstance(answers[0], Absent) and all(isinstance(a, Absent) for a in answers)
+        else None
+    )
 
 
 def _is_none(owner: Symbol) -> bool:

@@ -9,13 +9,15 @@ from collections.abc import Iterable
 from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, own_members
-from factlint.truth.python.installed_words import installed_words
+from factlint.truth.python.installed_words import STDLIB, installed_words
+from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.source import PythonSource, last_name, source_at, sources_mentioning
 from factlint.truth.python.symbols import ancestry, dotted_name
 from factlint.truth.python.vocabulary import package_of
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
+_BASE_OR_ALIAS = re.compile(r"class \w+[\[(]([^:]*)| ([A-Z_]\w*) as | = ([A-Z]\w*)\n")
 _CLASS_HEADER = re.compile(rb"class[ ]+(\w+)[\[(]([^:]*)")
 
 
@@ -25,12 +27,13 @@ def repository_subclasses(truth: Truth, cls: Definition) -> tuple[Definition, ..
     found = [cls]
     for parent in found:
         truth.seconds_left()
-        naming = re.compile(
-            rf"\bclass \w+[\[(][^:]*\b{parent.name}\b|\b{parent.name} as | = {parent.name}\b"
-        )
         for path in sorted(truth.mentioning(parent.name)):
             file = truth.file(path) if path.endswith(".py") else None
-            if file and _matches(naming, file) and (source := source_at(truth, path)):
+            if (
+                file
+                and parent.name in file.derive(_base_words)
+                and (source := source_at(truth, path))
+            ):
                 found += [c for c in _deriving(truth, source, parent) if c not in found]
     return tuple(found[1:])
 
@@ -115,7 +118,9 @@ def _class_headers(truth: Truth, package: str) -> dict[str, list[tuple[str, str,
     """For each word in a list of bases: the file, the class and all of those words."""
     headers: dict[str, list[tuple[str, str, list[str]]]] = {}
     for path, data in installed_words(truth).sources_holding(package, "class"):
-        for child, written in _CLASS_HEADER.findall(data):
+        # The standard library's private classes do not reach its users.
+        is_public = package != STDLIB or is_stdlib_stub(path)
+        for child, written in _CLASS_HEADER.findall(data) if is_public else ():
             bases = re.findall(r"\w+", re.sub(r"\[.*?\]", "", written.decode(errors="replace")))
             for base in bases:
                 headers.setdefault(base, []).append((path, child.decode(), bases))
@@ -136,8 +141,11 @@ def _deriving(truth: Truth, source: PythonSource, parent: Definition) -> list[De
     return found
 
 
-def _matches(pattern: re.Pattern[str], file: File) -> bool:
+def _base_words(file: File) -> frozenset[str]:
+    """The words in a file's lists of bases, and the names that it gives an alias."""
     try:
-        return bool(pattern.search(file.text))
+        return frozenset(
+            re.findall(r"\w+", " ".join(map("".join, _BASE_OR_ALIAS.findall(file.text))))
+        )
     except Unreadable:
-        return False
+        return frozenset()

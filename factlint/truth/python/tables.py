@@ -46,6 +46,13 @@ def table_strings(
             ):
                 return None
             parts, keys_only = [(source, first.iter)], False
+        case ast.DictComp(
+            key=ast.JoinedStr(
+                values=[ast.Constant(value=str(prefix)), ast.FormattedValue(ast.Name())]
+            ),
+            generators=[loop],
+        ) if prefix.endswith((":", ".")):
+            parts = [(source, loop.iter)]
         case ast.Call(func=ast.Attribute(value=inner, attr=view), args=[]) if view in _VIEWS:
             parts, keys_only = [(source, inner)], keys_only and view == "keys"
         case ast.Call(args=[inner], keywords=[]) if last_name(table) in _COPIERS:

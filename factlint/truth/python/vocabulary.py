@@ -15,6 +15,7 @@ from factlint.truth.python.source import (
     argument,
     last_name,
     python_source,
+    source_at,
     sources_mentioning,
 )
 from factlint.truth.tree import fact, is_installed
@@ -23,6 +24,9 @@ from factlint.truth.truth import Truth
 _PROSE = (".md", ".mdx", ".mdc", ".rst", ".txt", ".adoc")
 # A template reads attributes, as Python does, and defines none.
 _TEMPLATES = (".html", ".jinja", ".jinja2", ".j2")
+_DECLARING = re.compile(
+    r"""def \w+\((.*?)\)(?::| ->)|lambda ([^:]*):|\n    (\w+)(?::| = )|["'](\w+)["']""", re.DOTALL
+)
 BUILTIN_MEMBERS = frozenset(
     name for kind in (str, bytes, list, dict, set, int, float, type, OSError) for name in dir(kind)
 )
@@ -35,8 +39,9 @@ def is_known_name(truth: Truth, source: PythonSource, name: str) -> bool:
     """
     if name in BUILTIN_MEMBERS or name.startswith("__"):
         return True
+    speller = installed_words(truth).known_speller(name)
     return (
-        is_spelled_by(truth, installed_words(truth).loaded, name)
+        (speller is not None and (speller == STDLIB or not _is_own_package(truth, speller)))
         or _defines(source, name)
         or is_defined_in_repository(truth, name)
         or is_spelled_anywhere(truth, source, name)
@@ -56,31 +61,20 @@ def is_installed_package(truth: Truth, top_level: str) -> bool:
 @fact
 def is_parameter_name(truth: Truth, name: str) -> bool:
     """Whether the repository has the name as a parameter, a field or a string."""
-    signature = re.compile(
-        rf"(?m)(?:def \w+\([^()]*[ ,]|def \w+\(|^[ ]+){name}(?:[,):]| = )|[\"']{name}[\"']"
-    )
-    files = [
-        f
-        for path in sorted(truth.mentioning(name))
-        if path.endswith(PYTHON_SUFFIXES) and (f := truth.file(path))
-    ]
-    try:
-        return any(signature.search(file.text) for file in files) or any(
-            isinstance(node, ast.arg)
-            for file in files
-            for node in python_source(file).binders.get(name, ())
-        )
-    except Unreadable:
-        return True
+    files = (truth.file(p) for p in sorted(truth.mentioning(name)) if p.endswith(PYTHON_SUFFIXES))
+    return any(file and name in file.derive(_parameter_words) for file in files)
 
 
 def is_spelled_by(truth: Truth, packages: Iterable[str], name: str) -> bool:
     """An installed copy of the project itself is out of date, and does not count."""
     words = installed_words(truth)
     for package in packages:
-        if package not in words.loaded:
-            truth.seconds_left()
-        if words.spells(package, name) and not _is_own_package(truth, package):
+        truth.seconds_left()
+        if (
+            package in words.places
+            and words.spells(package, name)
+            and not _is_own_package(truth, package)
+        ):
             return True
     return False
 
@@ -101,31 +95,36 @@ def imported_packages(source: PythonSource) -> list[str]:
 @fact
 def is_defined_in_repository(truth: Truth, name: str) -> bool:
     """As a member of a class or module, or as data from which a member can be made."""
-    plain = re.compile(rf"(?m)^[ \t]*(?:(?:async )?def|class) {name}\b|\bself\.{name} = ")
-    doubtful = []
-    for path in sorted(truth.mentioning(name)):
-        if path.endswith(PYTHON_SUFFIXES) and (file := truth.file(path)):
-            doubtful.append(file)
-        elif not path.lower().endswith(_PROSE + _TEMPLATES):
-            return True
-    try:
-        if any(plain.search(file.text) for file in doubtful):
-            return True
-        if any(_defines(python_source(file), name) for file in doubtful):
-            return True
-    except Unreadable:
+    paths = sorted(truth.mentioning(name))
+    if any(map(_is_data_file, paths)):
         return True
-    return _is_assembled(truth, name)
+    code = [path for path in paths if path.endswith(PYTHON_SUFFIXES)]
+    plain = (f"def {name}(", f"class {name}(", f"self.{name} = ", f"\n{name} = ")
+    if any(spelling in text for text in map(truth.text, code) for spelling in plain):
+        return True
+    sources = (source_at(truth, path) for path in code)
+    return any(not s or _defines(s, name) for s in sources) or _is_assembled(truth, name)
 
 
 @fact
 def is_data_name(truth: Truth, name: str) -> bool:
     """Whether the repository has the name in a string, a keyword or a data file."""
-    elsewhere = (path for path in truth.mentioning(name) if not path.endswith(PYTHON_SUFFIXES))
-    if any(not path.lower().endswith(_PROSE + _TEMPLATES) for path in elsewhere):
+    if any(map(_is_data_file, truth.mentioning(name))):
         return True
     in_code = any(_gives_as_data(source, name) for source in sources_mentioning(truth, name))
     return in_code or _is_assembled(truth, name)
+
+
+def _is_data_file(path: str) -> bool:
+    return not path.lower().endswith(PYTHON_SUFFIXES + _PROSE + _TEMPLATES)
+
+
+def _parameter_words(file: File) -> frozenset[str]:
+    """Read as text, since a screen need not be exact and most files are never parsed."""
+    try:
+        return frozenset(re.findall(r"\w+", " ".join(map("".join, _DECLARING.findall(file.text)))))
+    except Unreadable:
+        return frozenset()
 
 
 def _defines(source: PythonSource, name: str) -> bool:

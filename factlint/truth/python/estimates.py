@@ -1,0 +1,155 @@
+"""The class of a value that ty leaves unknown: an unannotated result, or a pytest fixture.
+
+It follows single assignments and plain returns only, and gives up on anything else.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from factlint.errors import Unreadable
+from factlint.truth.file import File
+from factlint.truth.python.classes import declared_members
+from factlint.truth.python.definitions import Definition, Symbol, self_class
+from factlint.truth.python.origins import fixtures_named
+from factlint.truth.python.source import Function, PythonSource, last_name
+from factlint.truth.python.symbols import find_symbols, resolve
+from factlint.truth.python.tables import returned_values
+from factlint.truth.python.vocabulary import BUILTIN_MEMBERS
+from factlint.truth.tree import fact
+from factlint.truth.truth import Truth
+
+_MAX_STEPS = 10
+_HEADER = re.compile(r"def (\w+)\(.*?\)(:| ->)", re.DOTALL)
+_PLAIN_DECORATORS = {"fixture", "property", "cached_property", "staticmethod", "classmethod"}
+_LITERALS = {ast.List: "list", ast.ListComp: "list", ast.Dict: "dict", ast.JoinedStr: "str"}
+
+
+def untyped_roots(truth: Truth, source: PythonSource) -> list[ast.expr]:
+    """The expressions whose type ty does not infer, and that may have an estimate."""
+    roots: list[ast.expr] = []
+    for function in source.functions:
+        is_test = function.name.startswith("test") or "fixture" in map(
+            last_name, function.decorator_list
+        )
+        for parameter in function.args.args if is_test else ():
+            if not parameter.annotation and parameter.arg != "self":
+                lines = range(function.lineno, (function.end_lineno or 0) + 1)
+                roots += [
+                    read for read in source.reads.get(parameter.arg, ()) if read.lineno in lines
+                ]
+    for call in source.nodes(ast.Call):
+        holder = source.parents[call]
+        if not isinstance(holder, ast.Attribute | ast.Assign) or not _may_be_untyped(
+            truth, last_name(call)
+        ):
+            continue
+        if isinstance(holder, ast.Attribute):
+            roots.append(call)
+        elif isinstance(target := holder.targets[0], ast.Name):
+            roots += [
+                read for read in source.reads.get(target.id, ()) if source.value(read) is call
+            ]
+    return roots
+
+
+def estimated_class(
+    truth: Truth, source: PythonSource, value: ast.expr, steps: int = 0
+) -> Definition | None:
+    if steps > _MAX_STEPS:
+        return None
+    if builtin := _LITERALS.get(type(value)):
+        return _only_class(find_symbols(truth, f"builtins.{builtin}"))
+    if cls := self_class(source, value):
+        return Definition(source, cls) if last_name(value) == "self" else None
+    called = isinstance(value, ast.Call)
+    name = value.func if isinstance(value, ast.Call) else value
+    meanings = resolve(truth, source, name)
+    if not meanings and isinstance(name, ast.Attribute):
+        owner = estimated_class(truth, source, name.value, steps + 1)
+        meanings = declared_members(truth, owner, name.attr) if owner else ()
+    found = {
+        _class_of(truth, meaning, called, steps + 1) if isinstance(meaning, Definition) else None
+        for meaning in meanings
+    }
+    return found.pop() if len(found) == 1 else None
+
+
+@fact
+def _class_of(truth: Truth, definition: Definition, called: bool, steps: int) -> Definition | None:
+    source, node = definition.source, definition.node
+    if definition.is_class:
+        return definition if called and not declared_members(truth, definition, "__new__") else None
+    if isinstance(node, Function):
+        decorators = set(map(last_name, node.decorator_list))
+        is_read = bool(decorators & {"property", "cached_property"})
+        if (
+            called == is_read
+            or isinstance(node, ast.AsyncFunctionDef)
+            or decorators - _PLAIN_DECORATORS
+        ):
+            return None
+        return _result(truth, definition, steps)
+    if called:
+        return None
+    if isinstance(node, ast.arg) and not node.annotation:
+        function = source.scope(node)
+        if not isinstance(function, Function) or node.arg in " ".join(
+            map(ast.unparse, function.decorator_list)
+        ):
+            return None
+        found = {
+            _result(truth, fixture, steps) for fixture in fixtures_named(truth, source, node.arg)
+        }
+        return found.pop() if len(found) == 1 else None
+    parent = source.parents[node]
+    if annotation := getattr(node if isinstance(node, ast.arg) else parent, "annotation", None):
+        return _annotated(truth, source, annotation)
+    # A class body's value may be a descriptor, which reads as something else.
+    if isinstance(parent, ast.Assign) and not definition.owner:
+        return estimated_class(truth, source, parent.value, steps)
+    return None
+
+
+def _result(truth: Truth, function: Definition, steps: int) -> Definition | None:
+    assert isinstance(function.node, Function)
+    is_fixture = "fixture" in map(last_name, function.node.decorator_list)
+    if (annotation := function.node.returns) is not None:
+        if (
+            is_fixture
+            and isinstance(annotation, ast.Subscript)
+            and last_name(annotation) in ("Generator", "Iterator")
+        ):
+            annotation = getattr(annotation.slice, "elts", [annotation.slice])[0]
+        return _annotated(truth, function.source, annotation)
+    values = returned_values(function)
+    yields = any(isinstance(function.source.parents[value], ast.Yield) for value in values)
+    found = {estimated_class(truth, function.source, value, steps) for value in values}
+    return found.pop() if len(found) == 1 and (is_fixture or not yields) else None
+
+
+def _annotated(truth: Truth, source: PythonSource, annotation: ast.expr) -> Definition | None:
+    if isinstance(annotation, ast.Subscript):
+        annotation = annotation.value
+    return _only_class(resolve(truth, source, annotation))
+
+
+def _only_class(meanings: tuple[Symbol, ...]) -> Definition | None:
+    only = meanings[0] if len(meanings) == 1 else None
+    return only if isinstance(only, Definition) and only.is_class and only.name != "Any" else None
+
+
+@fact
+def _may_be_untyped(truth: Truth, name: str) -> bool:
+    """Whether the repository has a function of this name with no return annotation."""
+    paths = truth.mentioning(name) if name and name not in BUILTIN_MEMBERS else ()
+    files = (truth.file(path) for path in sorted(paths) if path.endswith(".py"))
+    return any(file and name in file.derive(_untyped_functions) for file in files)
+
+
+def _untyped_functions(file: File) -> frozenset[str]:
+    try:
+        return frozenset(name for name, end in _HEADER.findall(file.text) if end == ":")
+    except Unreadable:
+        return frozenset()

@@ -1,0 +1,342 @@
+"""Attributes and methods: each invention beside its nearest valid twin."""
+
+import pytest
+
+PYRIGHT = {"factlint.toml": 'engine = "pyright"'}
+
+
+@pytest.mark.parametrize("settings", [{}, PYRIGHT], ids=["ty", "pyright"])
+def test_known_receivers(project, settings):
+    report = project.edit(
+        before=settings,
+        after={
+            "app.py": """
+            import os
+            from pathlib import Path
+
+            import httpx
+
+            def fetch(url, items: list[str], path: Path):
+                response = httpx.get(url)
+                response.status  # expect: unknown-attribute
+                response.status_code
+                httpx.Client().get(url).ok  # expect: unknown-attribute
+                httpx.Client().get(url).is_success
+                items.push("x")  # expect: unknown-attribute
+                items.append("x")
+                path.makedirs()  # expect: unknown-attribute
+                path.mkdir()
+                "😀".length, os.get_cwd()  # expect: unknown-attribute expect: unknown-attribute
+                os.getcwd()
+                os.nothing_here  # type: ignore  # ty: ignore  # expect: unknown-attribute
+            """
+        },
+    )
+    status = report.findings[0]
+    assert (status.span.column, status.suggestions[0]) == (14, "status_code")
+    assert status.evidence[0].note == "httpx 0.29.0"
+    assert status.evidence[0].path.endswith("httpx/_models.py")
+    assert [f.span.column for f in report.findings if f.claim == "get_cwd"] == [20]
+
+
+def test_the_projects_own_analyser_settings_do_not_blind_the_screen(project):
+    project.edit(
+        before={
+            "ty.toml": '[rules]\nmissing-attribute = "ignore"\n[src]\nexclude = ["dist"]',
+            "pyrightconfig.json": '{"typeCheckingMode": "off"}',
+        },
+        after={
+            "dist/app.py": """
+            from typing import no_type_check
+
+            @no_type_check
+            def first(items: list):
+                return [].lower()  # expect: unknown-attribute
+            """
+        },
+    )
+
+
+def test_modules_whose_getattr_serves_a_fixed_set(project):
+    project.edit(
+        {
+            "kit.py": """
+        _MOVED = {"old_name": "new_name"}
+        new_name = 1
+
+        def __getattr__(name):
+            if name in _MOVED:
+                return globals()[_MOVED[name]]
+            raise AttributeError(name)
+        """,
+            "anything.py": "def __getattr__(name):\n    return name.upper()\n",
+            "app.py": """
+        import click
+        import numpy as np
+        import pydantic
+
+        import anything
+        import kit
+
+        click.option_all  # expect: unknown-attribute
+        click.Choices  # expect: unknown-attribute
+        click.option, click.MultiCommand
+        np.arrange  # expect: unknown-attribute
+        np.arange, np.linalg.norm, np.float128
+        pydantic.Validator  # expect: unknown-attribute
+        pydantic.BaseModel, pydantic.Field
+        kit.append  # expect: unknown-attribute
+        kit.old_name, anything.whatever_you_like
+        """,
+        }
+    )
+
+
+def test_receivers_of_unknown_type(project):
+    report = project.edit(
+        {
+            "shop.py": """
+        class Basket:
+            def total_price(self):
+                return 0
+        """,
+            "app.py": """
+        def report(basket, text):
+            basket.total_price()
+            basket.total_price_sum()  # expect: unknown-attribute
+            grand_sum = basket.grand_sum  # expect: unknown-attribute
+            print(dict(net_sum=basket.net_sum))  # expect: unknown-attribute
+            text.split_lines_now()  # expect: unknown-attribute
+            return text.splitlines(), grand_sum
+        """,
+        }
+    )
+    assert report.findings[0].suggestions[0] == "total_price"
+
+
+def test_borrowed_names_on_untyped_results_and_fixtures(project):
+    project.edit(
+        {
+            "conftest.py": """
+            import httpx
+            import pytest
+
+            @pytest.fixture
+            def client():
+                yield httpx.Client()
+            """,
+            "test_app.py": """
+            import httpx
+
+            def connect():
+                return httpx.Client()
+
+            def either(flag):
+                return httpx.Client() if flag else flag
+
+            def test_it(client, monkeypatch):
+                client.get("/").status_code, connect().close(), either(1).mount
+                client.get("/").ok  # expect: unknown-attribute
+                connect().mount  # expect: unknown-attribute
+                client.get("/", zork_retries=1)  # expect: unknown-keyword
+                monkeypatch.setenv("A", "b")
+                monkeypatch.getenv("A")  # expect: unknown-attribute
+            """,
+        }
+    )
+
+
+def test_values_that_may_have_any_member(project):
+    project.commit(
+        {"pyproject.toml": '[project]\nname = "a"\ndependencies = ["not-here", "pytest"]'}
+    )
+    project.edit(
+        {
+            "remote.py": """
+        import not_here
+
+        def connect():
+            return not_here.Client()
+        """,
+            "app.py": """
+        import json
+        import xmlrpc.client
+        from types import SimpleNamespace
+        from unittest.mock import MagicMock
+
+        import pytest
+
+        from remote import connect
+
+        class Record:
+            def __init__(self, data):
+                for key, value in data.items():
+                    setattr(self, key, value)
+
+        class Closed:
+            def __init__(self, data):
+                self.data = data
+
+        def use(text, fake):
+            connect().zork_frobnicate()
+            xmlrpc.client.ServerProxy(text).zork_service.zork_method()
+            MagicMock().zork_part.zork_inner
+            fake.zork_send.return_value = 1
+            Record(json.loads(text)).zork_field
+            Closed(json.loads(text)).zork_field  # expect: unknown-attribute
+            SimpleNamespace(**json.loads(text)).zork_value
+            pytest.mark.zork_slow
+        """,
+        }
+    )
+
+
+def test_members_that_come_from_elsewhere(project):
+    project.edit(
+        {
+            "app.py": """
+        import ast
+        import logging
+
+        from django.core import mail
+        from django.http import HttpRequest
+        from flask import current_app
+
+        class Shape:
+            def describe(self):
+                return self.corners, self.lower()  # expect: unknown-attribute
+
+        class Square(Shape):
+            corners = 4
+
+        class Greets:
+            def greet(self):
+                return self.nickname
+
+        class Named:
+            nickname = "x"
+
+        class Host(Greets, Named):
+            pass
+
+        class ViewMixin:
+            def user(self):
+                return self.request, self.zork_request  # expect: unknown-attribute
+
+        class Bare:
+            pass
+
+        def label(thing: Bare):
+            thing.tagged = True
+
+        def use(shape: Shape, bare: Bare, node: ast.AST, log: logging.Handler, ask: HttpRequest):
+            shape.corners, bare.tagged, node.id, log.baseFilename, ask.user, mail.outbox
+            current_app._get_current_object()
+            Shape().corners  # expect: unknown-attribute
+            bare.corners  # expect: unknown-attribute
+        """
+        }
+    )
+
+
+def test_models_and_enums_are_closed(project):
+    project.edit(
+        {
+            "app.py": """
+        import enum
+
+        import pandas as pd
+        from pydantic import BaseModel, ConfigDict
+
+        class Colour(enum.Enum):
+            RED = 1
+
+        class User(BaseModel):
+            name: str
+
+        class Loose(BaseModel):
+            model_config = ConfigDict(extra="allow")
+
+        Colour.RED.value, Colour.__members__
+        Colour.BLUE  # expect: unknown-attribute
+        User(name="a").name, User.model_fields
+        User(name="a").email  # expect: unknown-attribute
+        Loose().email
+        frame = pd.DataFrame({})
+        frame.zork_column.sum()
+        frame.zork_method()  # expect: unknown-attribute
+        """
+        }
+    )
+
+
+def test_guards(project):
+    project.edit(
+        {
+            "compat.py": "import sys\nNEW = sys.version_info >= (3, 13)\nDEBUG = True\n",
+            "app.py": """
+        import contextlib
+        import math
+        import os
+
+        import httpx
+        import pytest
+
+        from compat import DEBUG, NEW
+
+        def use(response: httpx.Response):
+            if NEW:
+                math.fma(1, 2, 3)
+            if DEBUG:
+                math.fma(1, 2, 3)  # expect: unknown-attribute
+            if httpx.__version__ < "0.20":
+                httpx.zork_old
+            if hasattr(response, "zork"):
+                response.zork
+                os.zork_other  # expect: unknown-attribute
+            try:
+                os.zork
+            except AttributeError:
+                pass
+            try:
+                os.zork  # expect: unknown-attribute
+            except Exception:
+                pass
+            with contextlib.suppress(AttributeError), open(os.devnull):
+                os.zork
+            with pytest.raises(AttributeError):
+                os.zork
+        """,
+        }
+    )
+
+
+def test_a_renamed_method_strands_typed_and_untyped_callers(project):
+    report = project.edit(
+        before={
+            "store.py": "class Store:\n    def load_zorks(self):\n        return []\n",
+            "typed.py": "import store\nstore.Store().load_zorks()  # expect: unknown-attribute\n",
+            "untyped.py": "def use(store):\n    store.load_zorks()  # expect: unknown-attribute\n",
+        },
+        after={"store.py": "class Store:\n    def fetch_zorks(self):\n        return []\n"},
+    )
+    for finding in report.findings:
+        assert finding.stranded
+        assert finding.suggestions[0] == "fetch_zorks"
+        assert (finding.evidence[-1].path, finding.evidence[-1].line) == ("store.py", 2)
+
+
+def test_without_an_environment_only_known_receivers_are_judged(project):
+    project.python = None
+    report = project.edit(
+        {
+            "app.py": """
+        import os
+
+        def use(thing):
+            thing.zork_member
+            os.zork_member  # expect: unknown-attribute
+        """
+        }
+    )
+    assert report.environment_missing

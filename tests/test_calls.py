@@ -1,0 +1,232 @@
+"""Keywords and argument counts."""
+
+import pytest
+
+
+@pytest.mark.parametrize("engine", ["ty", "pyright"])
+def test_library_keywords(project, engine):
+    report = project.edit(
+        before={"factlint.toml": f'engine = "{engine}"'},
+        after={
+            "session.py": """
+            import requests
+
+            requests.Session().post("u", follow_redirects=True)  # expect: unknown-keyword
+            requests.Session().post("u", allow_redirects=True)
+            """,
+            "app.py": """
+            import json
+            import subprocess
+
+            import httpx
+            import pandas as pd
+            import requests
+
+            httpx.get("u", allow_redirects=True)  # expect: unknown-keyword
+            httpx.get("u", follow_redirects=True)
+            httpx.Client(proxies={})  # expect: unknown-keyword
+            httpx.Client(proxy="u")
+            requests.get("u", follow_redirects=True)  # expect: unknown-keyword
+            subprocess.run([], capture=True)  # expect: unknown-keyword
+            subprocess.run([], capture_output=True, cwd=".")
+            sorted([], descending=True)  # expect: unknown-keyword
+            pd.DataFrame().sort_values("a", descending=True)  # expect: unknown-keyword
+            pd.DataFrame().sort_values("a", ascending=False).assign(zork=1)
+            json.dumps({}, cls=json.JSONEncoder, indent=1), dict(zork=1), "{zork}".format(zork=1)
+            """,
+        },
+    )
+    assert report.findings[0].message == "httpx.get() has no parameter allow_redirects"
+    assert report.findings[0].suggestions[0] == "follow_redirects"
+
+
+def test_constructors_made_from_fields(project):
+    project.edit(
+        {
+            "app.py": """
+        import dataclasses
+        from typing import NamedTuple, TypedDict
+
+        import attrs
+        import pytest
+        from pydantic import BaseModel, ConfigDict, Field, ValidationError
+        from pydantic.alias_generators import to_camel
+        from pydantic_settings import BaseSettings
+
+        @dataclasses.dataclass
+        class Point:
+            x: int
+
+        @dataclasses.dataclass
+        class Point3(Point):
+            z: int = 0
+
+        @attrs.define
+        class Meter:
+            _budget: int
+
+        class Pair(NamedTuple):
+            left: int
+
+        class Row(TypedDict):
+            key: int
+
+        class User(BaseModel):
+            name: str = Field("", alias="login")
+
+        class Camel(BaseModel):
+            model_config = ConfigDict(alias_generator=to_camel)
+            first_name: str = ""
+
+        class Loose(BaseModel, extra="allow"):
+            pass
+
+        class Settings(BaseSettings):
+            port: int = 1
+
+        Point3(x=1, z=2), Meter(budget=1), Pair(left=1), Row(key=1), User(login="a")
+        Camel(firstName="a"), Loose(anything=1), Settings(_env_file=None, port=2), Settings()
+        Point3(x=1, y=2)  # expect: unknown-keyword
+        Meter(limit=1)  # expect: unknown-keyword
+        Pair(right=1)  # expect: unknown-keyword
+        Row(key=1, value=1)  # expect: unknown-keyword
+        User(email="a")  # expect: unknown-keyword
+        Settings(host="a")  # expect: unknown-keyword
+        Point3(z=1)  # expect: wrong-arguments
+        Pair(1, 2)  # expect: wrong-arguments
+        with pytest.raises(ValidationError):
+            User(email="a")
+        """
+        }
+    )
+
+
+def test_kwargs_is_followed_only_while_it_is_passed_on(project):
+    project.edit(
+        {
+            "app.py": """
+        from unittest.mock import MagicMock, Mock
+
+        def target(size=0): ...
+        def forwards(**kwargs):
+            kwargs.pop("extra", None)
+            return target(**kwargs)
+        def stores(**kwargs):
+            return kwargs
+        def ignores(**kwargs): ...
+
+        class Base:
+            def __init__(self, size=0): ...
+        class Child(Base):
+            def __init__(self, colour="", **kwargs):
+                super().__init__(**kwargs)
+
+        forwards(size=1, extra=2), stores(width=1), ignores(width=1), Child(colour="", size=1)
+        MagicMock(spec=Base, width=1), Mock(width=1)
+        forwards(width=1)  # expect: unknown-keyword
+        Child(width=1)  # expect: unknown-keyword
+        """
+        }
+    )
+
+
+def test_decorators_and_overrides(project):
+    project.edit(
+        {
+            "app.py": """
+        import functools
+
+        import click
+
+        def logged(function):
+            @functools.wraps(function)
+            def wrapper(*args, **kwargs):
+                return function(*args, **kwargs)
+            return wrapper
+
+        def with_session(function):
+            @functools.wraps(function)
+            def wrapper(*args, retries=0, **kwargs):
+                return function("session", *args, **kwargs)
+            return wrapper
+
+        @logged
+        def plain(size): ...
+        @with_session
+        def query(session, size): ...
+        @functools.cache
+        def cached(size): ...
+        @click.command()
+        def main(verbose): ...
+
+        class Base:
+            def run(self): ...
+        class Child(Base):
+            def run(self, fast=False): ...
+
+        def use(job: Base):
+            plain(size=1), query(1, retries=2), main(standalone_mode=False), main()
+            job.run(fast=True)
+            plain(width=1)  # expect: unknown-keyword
+            query(1, attempts=2)  # expect: unknown-keyword
+            cached(width=1)  # expect: unknown-keyword
+            job.run(slow=True)  # expect: unknown-keyword
+        """
+        }
+    )
+
+
+def test_keywords_on_receivers_of_unknown_type(project):
+    project.edit(
+        {
+            "app.py": """
+        class Mailer:
+            def send_zork(self, subject=""): ...
+
+        def use(mailer, template):
+            mailer.send_zork(subject="a")
+            mailer.send_zork(zork_subject="a")  # expect: unknown-keyword
+            template.render(zork_title="a")
+        """
+        }
+    )
+
+
+def test_calls_that_cannot_bind(project):
+    report = project.edit(
+        {
+            "app.py": """
+        import os
+
+        def connect(host, port, *, timeout=1): ...
+
+        class Pool:
+            def take(self, count): ...
+
+        def use(arguments):
+            connect("db", 1), connect(*arguments), Pool().take(1), Pool.take(Pool(), 1)
+            connect("db")  # expect: wrong-arguments
+            connect("db", 1, 2)  # expect: wrong-arguments
+            connect("db", 1, host="db")  # expect: wrong-arguments
+            Pool().take()  # expect: wrong-arguments
+            os.getcwd("x")  # expect: wrong-arguments
+            connect("db", "a port of the wrong type")
+            try:
+                connect("db")
+            except TypeError:
+                pass
+        """
+        }
+    )
+    assert report.findings[0].message == "connect() needs port"
+    assert report.findings[0].suggestions == ("connect(host, port, *, timeout=...)",)
+
+
+def test_a_new_required_parameter_strands_callers(project):
+    project.edit(
+        before={
+            "db.py": "def connect(host): ...\ndef close(host): ...\n",
+            "app.py": "import db\ndb.connect('a')  # expect: wrong-arguments\ndb.close('a')\n",
+        },
+        after={"db.py": "def connect(host, port): ...\ndef close(host, port=1): ...\n"},
+    )
