@@ -196,3 +196,43 @@ def test_a_string_that_named_a_file_is_held_to_it(project):
     report = project.edit(after, before, rules=RULES)
 
     assert [f.suggestions[0] for f in report.findings] == ["shop/data/fx.csv", "shop/logo.svg"]
+
+
+def test_a_malformed_ignore_pattern_spoils_no_other(project):
+    code = "open('local/a.txt')\nopen('b.txt')  # expect: missing-file\n"
+    project.edit({"script.py": code}, {".gitignore": "[d-S]\nlocal/\n"}, rules=RULES)
+
+
+def test_settings_constructors_and_defaults(project):
+    before = {
+        **DATA,
+        "manage.py": "import os\nos.environ.setdefault('DJANGO_SETTINGS_MODULE', 'shop.settings')",
+        "shop/settings.py": "import pathlib\nHOME = pathlib.Path(__file__).parent\nINSTALLED_APPS = []",
+    }
+    code = """
+        from django.conf import settings
+        open(settings.HOME / "data/rates.csv")
+        open(settings.HOME / "data/fees.csv")  # expect: missing-file
+        class Table:
+            def __init__(self, path="shop/data/taxes.csv"):  # expect: missing-file
+                self.rows = open(path)
+        Table("shop/data/rates.csv")
+        Table("shop/data/prices.csv")  # expect: missing-file
+        """
+    project.edit({"shop/money.py": code}, before, rules=RULES)
+
+
+def test_a_test_that_only_raises_does_not_excuse_a_removal(project):
+    code = """
+        from pathlib import Path
+        def rates():
+            path = Path(__file__).parent / "data/rates.csv"  # expect: missing-file
+            if not path.exists():
+                raise FileNotFoundError(path)
+            return path.read_text()
+        def options():
+            path = Path("config/production.env")
+            return path.read_text() if path.exists() else ""
+        """
+    after = dict.fromkeys(["shop/data/rates.csv", "config/production.env"])
+    project.edit(after, {**DATA, "shop/money.py": code}, rules=RULES)

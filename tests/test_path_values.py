@@ -81,6 +81,7 @@ def evaluated(project, code):
         ("p = 'a'\np = HERE / p\nprobe(p)\np = 'c'", ["/shop/web/a"]),
         ("p = 'a'\nif os.name: p = 'b'\nprobe(p)", ["a?", "b?"]),
         ("p = HERE\np /= 'a'\nprobe(p)", ["/shop/web?"]),
+        ("names = {'a': 'b'}\nprobe(names['a'])", ["b?"]),
         ("def f(): return f()\nprobe(f())", []),
     ],
 )

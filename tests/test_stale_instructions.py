@@ -55,6 +55,10 @@ def test_new_prose_blocks_only_with_proof(project):
         - `app.store.close_store` expect: stale-instruction
         - `app/store.py::Cache` expect: stale-instruction
         - `requests.get_json()` expect: stale-instruction
+        - `store.Store.fetch()` expect: stale-instruction
+        - `Store().fetch()` expect: stale-instruction
+        - `from app.store import Cache` expect: stale-instruction
+        - `store.load_all()`, `from app.store import Store`
         - `app/stores.py` warn: stale-instruction
         - `Store.flush()`, `app.store.open_store`, `app/store.py::load_all`, `requests.get()`
         - Never add `setup.py` or `never_defined()`. Create `docs/handover.md`.
@@ -135,3 +139,12 @@ def test_everything_is_checked_against_older_commits(project):
 
     assert done.stdout.count('"rule": "stale-instruction"') == 3
     assert '"warning"' not in done.stdout
+
+
+def test_a_renamed_key_is_found_with_no_file_named(project):
+    agents = "Tune `queue.retries`. expect: stale-instruction\n"
+    before = {"AGENTS.md": agents, "config.yaml": "queue:\n  retries: 5\n"}
+
+    report = project.edit({"config.yaml": "queue:\n  max_retries: 5\n"}, before, rules=RULES)
+
+    assert report.findings[0].suggestions[0] == "queue.max_retries"

@@ -51,7 +51,7 @@ class Instructions:
             return True
         from pathspec import GitIgnoreSpec
 
-        with contextlib.suppress(ValueError):
+        with contextlib.suppress(ValueError, re.error):
             spec = GitIgnoreSpec.from_lines(self.globs)
             return spec.match_file(path[len(self.folder) :].lstrip("/"))
         return False

@@ -92,7 +92,7 @@ def _ignore_rules(tree: Tree, folder: str) -> GitIgnoreSpec | None:
     from pathspec import GitIgnoreSpec
 
     def valid(line: str) -> bool:
-        with contextlib.suppress(ValueError):
+        with contextlib.suppress(ValueError, re.error):
             return GitIgnoreSpec.from_lines([line]) is not None
         return False
 

@@ -11,6 +11,7 @@ from factlint.api.instructions import markdown
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 # `{#id}` as attribute lists write it, and `(id)=` or `:name: id` as MyST does.
 _EXPLICIT = re.compile(r"(?m)\{[^{}\n]*?#([\w.:-]+)[^{}\n]*\}|^\((\S+)\)=|^\s*:name: (\S+)")
+_MAY_ANCHOR = re.compile(r"(?m)^(?:.*(?:# |\{:? ?#|\bid=|\bname[=:]|\)=|<h\d).*|.+\n[=-]+$)")
 _ATTRIBUTES = re.compile(r"\s*\{[:\s]*[#.][^{}]*\}$")
 # A site generator pulls in text, and with it headings, that the file does not hold.
 _PULLS_IN = re.compile(
@@ -62,10 +63,11 @@ def _letters(anchor: str) -> str:
 def removed_anchors(edit: Edit) -> Iterator[Withdrawn]:
     if not (edit.before and edit.after and edit.path.endswith(MARKDOWN_SUFFIXES)):
         return
-    # Parsing the old version is the cost, and an edit that only adds lines needs none.
-    if not Counter(edit.before.lines) - Counter(edit.after.lines):
-        return
     try:
+        # Parsing both versions is slow, and most edits leave every heading alone.
+        then, now = (Counter(_MAY_ANCHOR.findall(f.text)) for f in (edit.before, edit.after))
+        if not then - now:
+            return
         before, after = edit.before.derive(anchors), edit.after.derive(anchors)
     except Unreadable:
         return

@@ -36,6 +36,7 @@ from .named_paths import files_meant
 from .staleness import STALE_INSTRUCTION, gravity, line_at, passages
 
 _SYMBOL = re.compile(r"@?(?:await )?(?P<name>[^\W\d]\w*(?:\.[^\W\d]\w*)*)(?P<call>\([^()]*\))?")
+_IMPORT = re.compile(r"^from (\w[\w.]*) import (\w+)$")
 _IN_FILE = re.compile(r"(?P<path>[\w./-]+\.py)::?(?P<name>[^\W\d][\w.:]*)(\(.*\)|\[.*\])?")
 # `load_all`, `StoreError` and `MAX_ROWS` are code. `store` may be any word.
 _LOOKS_LIKE_CODE = re.compile(r"[a-z]_[a-z]|[A-Z]_[A-Z]|^[A-Z][a-z]")
@@ -51,9 +52,10 @@ _MAX_FILES_READ = 12
 def stale_symbols(file: File, truth: Truth) -> Iterator[Finding]:
     unspelled: list[tuple[Piece, str]] = []
     for piece in (piece for passage in passages(truth, file) for piece in passage.code):
-        if in_file := _IN_FILE.fullmatch(piece.text):
+        text = re.sub(r"^([A-Z]\w*)\(\)\.", r"\1.", _IMPORT.sub(r"\1.\2", piece.text))
+        if in_file := _IN_FILE.fullmatch(text):
             absent = _absent_in_file(truth, file, in_file["path"], in_file["name"])
-        elif (symbol := _SYMBOL.fullmatch(piece.text)) and not _FILE_NAME.fullmatch(piece.text):
+        elif (symbol := _SYMBOL.fullmatch(text)) and not _FILE_NAME.fullmatch(text):
             names, is_call = symbol["name"].split("."), bool(symbol["call"])
             absent = _absent_member(truth, file, names, is_call) if names[1:] else None
             for name in dict.fromkeys([names[0], names[-1]]) if not absent else ():
@@ -127,7 +129,9 @@ def _absent_member(truth: Truth, file: File, names: list[str], is_call: bool) ->
         is_lacking = isinstance(answer, Absent) and not _subclass_has(truth, classes, member)
         return answer if is_lacking and isinstance(answer, Absent) else None
     module = lookup_module(truth, first, file.path)
-    if not isinstance(module, Present) or module.value.is_stdlib:
+    if not isinstance(module, Present):
+        return _absent_in_inner_module(truth, file, names) if is_call else None
+    if module.value.is_stdlib:
         return None
     # A library is only asked about what is plainly code, since reading it is slow.
     is_code = is_call or bool(re.match("[A-Z][a-z]", names[-1]))
@@ -144,6 +148,13 @@ def _absent_member(truth: Truth, file: File, names: list[str], is_call: bool) ->
     if answer.owner == first and (_is_variable(truth, first) or not (is_code or was_module)):
         return None
     return None if not was_module and _is_text(truth, ".".join(names)) else answer
+
+
+def _absent_in_inner_module(truth: Truth, file: File, names: list[str]) -> Absent | None:
+    """`store.load()`, without its package. It may be on an instance, so no code may have it."""
+    if _is_in_code(truth, names[-1]) or _is_variable(truth, names[0]):
+        return None
+    return _absent_in_file(truth, file, f"{names[0]}.py", ".".join(names[1:]))
 
 
 def _classes_named(truth: Truth, name: str) -> tuple[Definition, ...]:

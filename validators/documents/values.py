@@ -16,10 +16,11 @@ from factlint.api import (
     is_secret,
     nearest,
     removed_lines,
+    text_at,
     validator,
 )
 from factlint.api.data import Node, document_at
-from factlint.api.history import while_it_stood
+from factlint.api.history import before_change, while_it_stood
 from factlint.api.instructions import INSTRUCTION_FILES, Passage
 
 from .named_paths import files_meant
@@ -33,6 +34,8 @@ _STATEMENT = re.compile(
 _VALUE = re.compile(r"(?i)-?\d[\d._]*|true|false|\"[^\"]*\"|'[^']*'|[\w./-]+")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)*(?!\w|\.\d)")
 _MAX_FILES = 8
+# A larger file is data, not settings.
+_MAX_SIZE = 50_000
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,21 @@ class Statement:
     stranded_by=[removed_lines(*(f"*{suffix}" for suffix in _SUFFIXES))],
 )
 def stale_values(file: File, truth: Truth) -> Iterator[Finding]:
+    located = list(_located(truth, file))
+    homeless = [statement for statement, paths, _ in located if not paths]
+    keys = tuple(statement.key for statement in homeless if _is_particular(statement))
+    # A key that was renamed is spelled only by the files as they were.
+    holders = [_holders(truth, keys), *before_change(truth, _holders, keys)] if keys else []
+    for statement, paths, is_named in located:
+        paths = paths or tuple(
+            sorted({p for by_key in holders for p in by_key.get(statement.key, ())})
+        )
+        if paths and (finding := _finding(truth, file, statement, paths, is_named)):
+            yield finding
+
+
+def _located(truth: Truth, file: File) -> Iterator[tuple[Statement, tuple[str, ...], bool]]:
+    """Each statement, the data files last named in its section, and whether its passage did so."""
     in_section: tuple[str, ...] = ()
     for passage in passages(truth, file):
         written = [piece.text for piece in (*passage.code, *passage.links)]
@@ -66,10 +84,7 @@ def stale_values(file: File, truth: Truth) -> Iterator[Finding]:
         meant = (files_meant(truth, file, name) for name in names if name.endswith(_SUFFIXES))
         named = tuple(files[0].path for files in meant if len(files) == 1)
         in_section = named or (() if passage.level else in_section)
-        for statement in _statements(passage):
-            paths = in_section or _holders(truth, statement)
-            if paths and (finding := _finding(truth, file, statement, paths, bool(named))):
-                yield finding
+        yield from ((statement, in_section, bool(named)) for statement in _statements(passage))
 
 
 def _statements(passage: Passage) -> Iterator[Statement]:
@@ -83,16 +98,23 @@ def _statements(passage: Passage) -> Iterator[Statement]:
             yield Statement(key, piece.span, found["value"] and _plain(found["value"]), nearby)
 
 
-def _holders(truth: Truth, statement: Statement) -> tuple[str, ...]:
-    """With no file named, the few that spell the key, if it is too particular for chance."""
-    is_particular = re.search(r"[._-]", statement.key)
+def _is_particular(statement: Statement) -> bool:
+    """Whether it reads as a setting even with no file named."""
     has_number = any(map(_NUMBER.fullmatch, statement.nearby))
-    if statement.value is None and not (is_particular and has_number):
-        return ()
-    paths = [
-        p for p in truth.mentioning(statement.key) if p.endswith(_SUFFIXES) and not is_sample(p)
-    ]
-    return tuple(sorted(paths)) if len(paths) <= _MAX_FILES else ()
+    is_compound = "_" in statement.key or "-" in statement.key
+    return statement.value is not None or "." in statement.key or (is_compound and has_number)
+
+
+@fact
+def _holders(truth: Truth, keys: tuple[str, ...]) -> dict[str, list[str]]:
+    """For each key, the few data files that seem to set it."""
+    holders = {}
+    for key in keys:
+        is_set = re.compile(rf"(?<![\w-]){re.escape(key.rpartition('.')[2])}[\"']? *[:=]")
+        data = [p for p in truth.mentioning(key) if p.endswith(_SUFFIXES) and not is_sample(p)]
+        texts = {path: text_at(truth, path) for path in data if len(data) <= _MAX_FILES}
+        holders[key] = [p for p, t in texts.items() if len(t) < _MAX_SIZE and is_set.search(t)]
+    return holders
 
 
 def _finding(
@@ -121,7 +143,7 @@ def _finding(
 
 
 def _key_gone(truth: Truth, statement: Statement, old: Setting) -> Finding | None:
-    """A key that the code still reads has only gone back to its default."""
+    """A bare name that Python still spells may be about the code."""
     name = statement.key.rpartition(".")[2]
     is_read = any(path.endswith(".py") for path in truth.mentioning(name))
     document = document_at(truth, old.path)

@@ -28,28 +28,43 @@ _BUILD_FILES = re.compile(
 _HARMLESS = re.compile(
     r"print|str|repr|format|join\w*|\w*Path|\w+(Error|Exception|Warning)|exit|echo|fspath|with_\w+"
     r"|debug|info|warn\w*|error|exception|critical|(abs|real|norm)path|(dir|base)name|get|getenv"
+    r"|as_file|files"
 )
 
 
-def is_expected(truth: Truth, use: Use, gap: str) -> bool:
-    """Whether the code allows for the path's absence. `gap` is its first missing name."""
+def is_expected(truth: Truth, use: Use, gap: str, was_there: bool) -> bool:
+    """Whether the code allows for the path's absence. `gap` is its first missing name.
+
+    A test that only raises may ask the user for the file, unless the repository used to have it.
+    """
     for source, call in use.sites:
         if is_guarded(truth, source, call, FileNotFoundError):
             return True
-        if any(_asks_after(truth, source, test, gap) for test in conditions(source, call)):
+        tests = (t for t in conditions(source, call) if not (was_there and _insists(source, t)))
+        if any(_asks_after(truth, source, test, gap) for test in tests):
             return True
     source, call = use.sites[0]
-    if is_probed(truth, source, use.value.path):
+    if is_probed(truth, source, use.value.path, was_there):
         return True
     function = source.enclosing(call, ast.FunctionDef)
     callers = source.calls(function.name) if function else []
     return bool(callers) and all(is_handled(source, c, FileNotFoundError) for c in callers)
 
 
-def is_probed(truth: Truth, source: PythonSource, path: str) -> bool:
+def is_probed(truth: Truth, source: PythonSource, path: str, was_there: bool) -> bool:
     """Whether the file asks anywhere if a path that ends so exists."""
     probes = uses_in(truth, source, frozenset({"probe"}))
-    return any(f"/{probe.value.path}".endswith(f"/{path}") for probe in probes)
+    asked = (probe.sites[0] for probe in probes if f"/{probe.value.path}".endswith(f"/{path}"))
+    return any(not (was_there and _insists(*site)) for site in asked)
+
+
+def _insists(source: PythonSource, test: ast.AST) -> bool:
+    """Whether a test is that of an `assert`, or of an `if not` that raises."""
+    statement = source.enclosing(test, ast.Assert, ast.If)
+    if isinstance(statement, ast.If) and isinstance(statement.test, ast.UnaryOp):
+        is_its_test = test in (statement.test, statement.test.operand)
+        return is_its_test and isinstance(statement.body[-1], ast.Raise)
+    return isinstance(statement, ast.Assert) and statement.test is test
 
 
 def _asks_after(truth: Truth, source: PythonSource, test: ast.expr, gap: str) -> bool:

@@ -96,7 +96,9 @@ def _finding(
     absent = lookup_path(truth, path)
     if not isinstance(absent, Absent) or is_written(truth, source, path, posixpath.basename(path)):
         return None
-    if is_probed(truth, source, text) or is_handled(source, node, FileNotFoundError):
+    if is_probed(truth, source, text, was_there=True) or is_handled(
+        source, node, FileNotFoundError
+    ):
         return None
     removal = path_removal(truth, old) if was == text else None
     evidence = removal.evidence() if removal else Evidence(old, None, "is what this line named")

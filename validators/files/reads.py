@@ -1,6 +1,7 @@
 """Python that reads a path which is not there."""
 
 import ast
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -121,13 +122,15 @@ def _finding(truth: Truth, use: Use) -> Finding | None:
     if not value.literal or not (absent := _absence(truth, value)):
         return None
     gap = absent.name[len(absent.owner) :].lstrip("/").partition("/")[0]
-    if _FAKES_THE_DISK.search(source.file.text) or is_expected(truth, use, gap):
+    if _FAKES_THE_DISK.search(source.file.text):
         return None
     if not value.is_anchored and _changes_folder(truth, source):
         return None
     if any(has_template(truth, path) for path in value.candidates):
         return None
     removal = next(filter(None, (path_removal(truth, path) for path in value.candidates)), None)
+    if is_expected(truth, use, gap, was_there=bool(removal)):
+        return None
     severity = "error" if removal else _severity(truth, use, absent)
     if not severity or is_written(truth, source, value.path, gap):
         return None
@@ -146,6 +149,8 @@ def _severity(truth: Truth, use: Use, absent: Absent) -> Severity | None:
     """For a path that the repository never had."""
     value, reader = use.value, use.sites[0][0].path
     has_twin = any(_is_twin(absent.name, other) for other in absent.alternatives)
+    if value.is_default and use.access.way == "read" and "/" in value.path:
+        has_twin |= _has_kin(truth, absent.name)
     if value.is_default or use.access.way == "seek":
         return "error" if has_twin and (value.is_anchored or not _travels(truth, reader)) else None
     if value.is_anchored or not _travels(truth, reader):
@@ -163,6 +168,13 @@ def _is_twin(path: str, other: str) -> bool:
         f"{other_name}."
     )
     return not is_overlay and similarity(name, other_name) >= _CLOSE
+
+
+def _has_kin(truth: Truth, path: str) -> bool:
+    """Whether the path's folder is where the project keeps files of its kind."""
+    folder, _, name = path.rpartition("/")
+    suffix = posixpath.splitext(name)[1]
+    return bool(suffix) and any(other.endswith(suffix) for other in truth.children(folder))
 
 
 def _travels(truth: Truth, path: str) -> bool:

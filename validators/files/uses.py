@@ -13,7 +13,7 @@ from factlint.api.paths import (
     project_definitions,
     resource_values,
 )
-from factlint.api.python import Definition, PythonSource, last_name, python_source
+from factlint.api.python import Definition, PythonSource, last_name, own_members, python_source
 
 from .access import Access, Way, access
 
@@ -95,6 +95,9 @@ def _routes_through(
 ) -> Iterator[tuple[list[ast.expr], _Route]]:
     """The routes that a call's arguments take, each with the arguments that take it."""
     callees = project_definitions(truth, source, call.func)
+    if len(callees) == 1 and callees[0].is_class:
+        nodes = own_members(callees[0]).get("__init__", ())
+        callees = [Definition(callees[0].source, node) for node in nodes]
     if len(callees) == 1 and callees[0].is_function:
         for route in _routes(truth, callees[0], depth):
             passed = given_arguments(callees[0], call)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from factlint.truth.frameworks.django.settings import setting_values
 from factlint.truth.python import path_text
 from factlint.truth.python.definitions import Definition, self_class
 from factlint.truth.python.modules import Module
@@ -141,6 +142,12 @@ class Evaluator:
             case ast.Subscript(ast.Call(split, [path]), ast.Constant(0)):
                 if frame.source.imported_name(split) == "os.path.split":
                     return self._operate(frame, path_text.dirname, path)
+            case ast.Subscript(table, ast.Constant(key)):
+                if isinstance(literal := frame.source.value(table), ast.Dict):
+                    pairs = zip(literal.keys, literal.values, strict=True)
+                    chosen = [v for k, v in pairs if isinstance(k, ast.Constant) and k.value == key]
+                    # Other code may store another value under the key.
+                    return _defaults(self.texts(frame, chosen[-1] if chosen else None))
         return ANYTHING
 
     def _operate(self, frame: Frame, operation: Operation, *operands: ast.AST) -> Texts:
@@ -161,6 +168,8 @@ class Evaluator:
         if node.attr == "__file__":
             modules = resolve(self._truth, frame.source, node.value)
             return _place([module.location for module in modules if isinstance(module, Module)])
+        if frame.source.imported_name(node.value) == "django.conf.settings":
+            return self._variable(frame, setting_values(self._truth, node.attr))
         if members := self._members(frame, node):
             found = self._variable(frame, members)
             is_open = found != ANYTHING and any(is_overridden(self._truth, m) for m in members)
