@@ -207,7 +207,7 @@ def test_settings_constructors_and_defaults(project):
     before = {
         **DATA,
         "manage.py": "import os\nos.environ.setdefault('DJANGO_SETTINGS_MODULE', 'shop.settings')",
-        "shop/settings.py": "import pathlib\nHOME = pathlib.Path(__file__).parent\nINSTALLED_APPS = []",
+        "shop/settings.py": "import pathlib\nHOME = pathlib.Path(__file__).parent",
     }
     code = """
         from django.conf import settings

@@ -10,9 +10,9 @@ from factlint.api.shell import Claim, Place, Scope, Shell, Snippet
 _SHELLS = ("sh", "bash", "zsh", "shell", "console", "shell-session", "terminal")
 # Where nothing says that code is shell, its first word has to.
 _COMMAND = re.compile(
-    r"(?:\s*#.*\n)*\s*(?:\$ )?(?:[A-Z_]+=\S* )*(?:\./\S+|\S+/\S+\.sh|make|just|npm|pnpm|yarn|python[\d.]*"
-    r"|pytest|pip3?|uvx?|poetry|pdm|hatch|pipenv|(?:ba)?sh|source|cd|docker(?:-compose)?|uvicorn"
-    r"|gunicorn|ruff|mypy|coverage|node) \S"
+    r"(?:\s*#.*\n)*\s*(?:\$ )?(?:[A-Z_]+=\S* )*(?:\./\S+|\S+/\S+\.sh|make|just|npm|pnpm|yarn"
+    r"|python[\d.]*|pytest|pip3?|uvx?|poetry|pdm|hatch|pipenv|(?:ba)?sh|source|cd|docker(?:-compose)?"
+    r"|uvicorn|gunicorn|ruff|mypy|coverage|node) \S"
 )
 _PROMPT = r"(?m)^[ \t]*(?:\(\S+\) )?[$%] "
 # After this the reader is in the root of their copy of the repository.

@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from factlint.truth.frameworks.django.settings import setting_values
+from factlint.truth.frameworks.django.assignments import setting_values
 from factlint.truth.python import path_text
 from factlint.truth.python.definitions import Definition, self_class
 from factlint.truth.python.modules import Module
@@ -169,7 +169,8 @@ class Evaluator:
             modules = resolve(self._truth, frame.source, node.value)
             return _place([module.location for module in modules if isinstance(module, Module)])
         if frame.source.imported_name(node.value) == "django.conf.settings":
-            return self._variable(frame, setting_values(self._truth, node.attr))
+            assigned = setting_values(self._truth, node.attr)
+            return self._variable(frame, [found for found in assigned if "settings" in found.path])
         if members := self._members(frame, node):
             found = self._variable(frame, members)
             is_open = found != ANYTHING and any(is_overridden(self._truth, m) for m in members)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from factlint.truth.frameworks.class_sources import class_text, classes_in
-from factlint.truth.frameworks.django.settings import is_site, setting_values
+from factlint.truth.frameworks.django.assignments import setting_values
+from factlint.truth.frameworks.django.settings import is_site
 from factlint.truth.frameworks.django.sources import files_with_class
 from factlint.truth.python.definitions import Definition, own_members
 from factlint.truth.python.source import PythonSource, argument, last_name, source_at

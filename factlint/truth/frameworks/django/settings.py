@@ -6,9 +6,9 @@ import ast
 import re
 
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.frameworks.django.assignments import setting_values
 from factlint.truth.frameworks.django.sources import installed_app_files
 from factlint.truth.frameworks.texts import python_mentioning
-from factlint.truth.python.definitions import Definition
 from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.lookup import evidence_for, member_names
 from factlint.truth.python.modules import module_at, top_module
@@ -28,15 +28,6 @@ def is_site(truth: Truth) -> bool:
     """Whether the repository holds its own settings, unlike an app for others to install."""
     managers = truth.paths("manage.py")
     return any(not re.search(r"test|example|demo|sandbox|template", path) for path in managers)
-
-
-@fact
-def setting_values(truth: Truth, name: str) -> tuple[Definition, ...]:
-    """The assignments of a setting, in any of the repository's modules."""
-    assigned = re.compile(rf"(?m)^[ \t]*{name}\s*(:[^=\n]+)?\+?=")
-    files = (file for file in python_mentioning(truth, name) if assigned.search(file.text))
-    sources = filter(None, (source_at(truth, file.path) for file in files))
-    return tuple(Definition(s, node) for s in sources for node in s.binders.get(name, ()))
 
 
 @fact

@@ -10,7 +10,7 @@ from factlint.errors import Unreadable
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.file import File
-from factlint.truth.frameworks.django.settings import setting_values
+from factlint.truth.frameworks.django.assignments import setting_values
 from factlint.truth.frameworks.django.sources import (
     django_files,
     files_with_class,
