@@ -33,6 +33,8 @@ def test_members_of_models_managers_and_querysets(site, repairs):
             author.cached = 1
             author.cached
             get_user_model().objects.get().name  # expect: unknown-django-member
+            request.user.is_authenticated, request.user.book_owned
+            request.user.author  # expect: unknown-django-member
             Book.objects.in_print(), Book.objects.filter().in_print(), Book.objects.all().delete()
             Book.objects.delete()  # expect: unknown-django-member
             Book.objects.all().save()  # expect: unknown-django-member
@@ -149,13 +151,21 @@ def test_models_that_may_have_more_than_they_show(site):
 
         class Node(Tree, models.Model): ...
 
+        def with_flags(model):
+            for flag in "ab":
+                setattr(model, f"has_{flag}", True)
+            return model
+
+        @with_flags
+        class Flagged(models.Model): ...
+
         class Note(models.Model):
             text = models.CharField()
             labels = TagsField()
 
         Note.add_to_class("rank", models.IntegerField())
 
-        Made.objects.filter(made=1), Node.objects.get().depth
+        Made.objects.filter(made=1), Node.objects.get().depth, Flagged.has_a
         Note.objects.filter(rank=1, labels__any=1, text__length=1).first().labels_id
         Note.objects.filter(depth=1)  # expect: unknown-django-field
     """

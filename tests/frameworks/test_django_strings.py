@@ -171,3 +171,16 @@ def test_a_deleted_migration_strands_its_child(site):
         before={"shop/migrations/0002_child.py": child},
         rules=RULES,
     )
+
+
+def test_a_missing_debugging_tool_hides_no_name(site):
+    urls = """
+        from django.conf import settings
+        from django.urls import include, path, reverse
+
+        urlpatterns = []
+        if settings.DEBUG:
+            urlpatterns += [path("__debug__/", include("debug_toolbar.urls"))]
+        reverse("home")  # expect: unknown-url-name
+    """
+    site.edit({"site_config/urls.py": urls}, rules=["unknown-url-name"])

@@ -196,7 +196,7 @@ def _check_name(
     truth: Truth, source: PythonSource, owner: Value, node: ast.AST, name: str
 ) -> Iterator[Finding]:
     absent = None if owner.classes.rewrites_queries else unknown_field(truth, owner.model, name)
-    if absent and not is_expected_to_fail(truth, source, node):
+    if absent and not is_expected_to_fail(source, node, name):
         message = f"{absent.owner} has no field {name}"
         yield report(UNKNOWN_FIELD, part_span(source, node, name), absent, message)
 

@@ -4,7 +4,7 @@ import ast
 
 from factlint.api import Finding, Rule, Truth
 from factlint.api.frameworks import Use, Value, broken_part
-from factlint.api.python import PythonSource, is_guarded, is_handled
+from factlint.api.python import PythonSource, conditions, is_handled, string_constants
 
 from .findings import part_span, report
 
@@ -33,17 +33,19 @@ class FieldError(Exception):
     """Stands for Django's own, which handlers name."""
 
 
-def is_expected_to_fail(truth: Truth, source: PythonSource, node: ast.AST) -> bool:
-    errors = (TypeError, ValueError, AttributeError)
-    is_caught = any(is_handled(source, node, error) for error in errors)
-    return is_caught or is_guarded(truth, source, node, FieldError)
+def is_expected_to_fail(source: PythonSource, node: ast.AST, name: str) -> bool:
+    """Whether the error is handled, or a test around the use asks about the field."""
+    tests = conditions(source, node)
+    return any(is_handled(source, node, error) for error in (FieldError, TypeError)) or any(
+        text == name for test in tests for text, _ in string_constants(test)
+    )
 
 
 def check_path(
     truth: Truth, source: PythonSource, query: Value, node: ast.AST, path: str, use: Use = "query"
 ) -> list[Finding]:
     broken = broken_part(truth, query, path, use)
-    if broken is None or is_expected_to_fail(truth, source, node):
+    if broken is None or is_expected_to_fail(source, node, broken.absent.name):
         return []
     absent = broken.absent
     message = f"{absent.owner} has no {broken.wanted} {absent.name}"

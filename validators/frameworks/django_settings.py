@@ -13,6 +13,7 @@ from factlint.api.python import (
     is_guarded,
     last_name,
     lookup_dotted,
+    purpose_of,
     python_source,
     removed_names,
     top_module_names,
@@ -157,4 +158,6 @@ def _is_nowhere(truth: Truth, package: str, importer: str) -> bool:
     """Whether a top-level name is not even a folder, and no absent dependency could hold it."""
     if truth.paths(f"{package}/*.py", f"{package}.py") or is_ignored(truth, f"{package}/apps.py"):
         return False
-    return not possible_suppliers(truth, importer, True)
+    # The settings of tests and examples often need more than this environment has.
+    runs_here = purpose_of(truth, importer) in ("shipped", "script")
+    return runs_here and not possible_suppliers(truth, importer, True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from factlint.api import Absent, File, Finding, Rule, Span, Truth, nearest, validator
 from factlint.api.frameworks import lookup_url, removed_url_names, uses_django
-from factlint.api.python import argument, is_guarded, python_source
+from factlint.api.python import argument, is_guarded, last_name, python_source
 
 from .findings import part_span
 
@@ -24,12 +24,13 @@ reverse("detail")  # the pattern is in an app with app_name = "shop"
 
 Write the full name, here `shop:detail`, or add the pattern.
 
-It is silent in a repository that sets no `ROOT_URLCONF`, where patterns come from a package that
-is not installed, and for names that a computed pattern name could match.
+Without a `ROOT_URLCONF` in the repository, only its own apps' namespaces are checked. It is silent
+where patterns come from a package that is not installed, and for names that a computed pattern
+name could match.
 """,
 )
 
-_NAME = r"[\w-]+(?::[\w-]+)*"
+_NAME = r"[\w.-]+(?::[\w.-]+)*"
 _REVERSERS = {
     *("django.urls.reverse", "django.urls.reverse_lazy", "django.urls.base.reverse"),
     *("django.shortcuts.redirect", "django.shortcuts.reverse", "django.shortcuts.resolve_url"),
@@ -59,7 +60,9 @@ def url_names_in_python(file: File, truth: Truth) -> Iterator[Finding]:
         if source.imported_name(call.func) not in _REVERSERS or not isinstance(given, ast.Constant):
             continue
         name = source.string(given) or ""
-        if re.fullmatch(_NAME, name) and not argument(call, None, "urlconf"):
+        # To `redirect`, a string with a dot may be an address.
+        is_address = "." in name and not last_name(call).startswith("reverse")
+        if re.fullmatch(_NAME, name) and not is_address and not argument(call, None, "urlconf"):
             found = _check(truth, part_span(source, given, name), name)
             yield from (f for f in found if not is_guarded(truth, source, call, NoReverseMatch))
 

@@ -54,6 +54,10 @@ class Tracer(Generic[T]):
     def of_call(self, source: PythonSource, call: ast.Call) -> T | None:
         return None
 
+    def of_attribute(self, source: PythonSource, node: ast.Attribute) -> T | None:
+        """An attribute that is known by its name, of an object that is not traced."""
+        return None
+
     def of_member(self, owner: T, name: str) -> T | None:
         return None
 
@@ -117,13 +121,19 @@ class Tracer(Generic[T]):
         binders = reaching(source, name)
         if not binders or any(isinstance(binder, ast.alias) for binder in binders):
             return self._common((d.source, d.node) for d in self._definitions(source, name))
-        if len(binders) == 1 and name.id == "self" and (cls := self_class(source, name)):
-            return self.of_instance(Definition(source, cls))
+        if len(binders) == 1 and name.id in ("self", "cls") and (node := self_class(source, name)):
+            cls = Definition(source, node)
+            if name.id == "self":
+                return self.of_instance(cls)
+            found = self.of_class(cls)
+            return None if found is None or repository_subclasses(self.truth, cls) else found
         return self._common((source, binder) for binder in binders)
 
     def _attribute(self, source: PythonSource, node: ast.Attribute) -> T | None:
         if owner := self.of(source, node.value):
             return self.of_member(owner, node.attr)
+        if found := self.of_attribute(source, node):
+            return found
         if members := self._own_members(source, node):
             # Looking for subclasses costs more, so it is done only where there is a value.
             return self._held(members) and self._held(self._own_members(source, node, True))

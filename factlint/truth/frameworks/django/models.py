@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from factlint.truth.frameworks.class_sources import class_text, classes_in
+from factlint.truth.frameworks.class_sources import class_text, classes_in, is_extended
 from factlint.truth.frameworks.django.assignments import setting_values
 from factlint.truth.frameworks.django.settings import is_site
 from factlint.truth.frameworks.django.sources import files_with_class
@@ -18,6 +18,7 @@ from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _ADDS_MEMBERS = re.compile(r"setattr\(|_to_class\(|__getattr__|\w\[[^\]]+\] = |\.update\(")
+_OPEN_CLASS = re.compile(r"\b(locals|vars)\(\)|def __getattr|__dict__\.update|setattr\(\s*cls")
 _PLAIN_DECORATORS = {"property", "cached_property", "classmethod", "staticmethod", "setter"}
 # `opaque` may be any kind of field, or none.
 Kind = Literal["plain", "one", "many", "opaque"]
@@ -82,7 +83,7 @@ def as_model(truth: Truth, cls: Definition) -> Model | None:
 
 def _is_open(truth: Truth, cls: Definition) -> bool:
     assert isinstance(cls.node, ast.ClassDef)
-    if re.search(r"\b(locals|vars)\(\)|def __getattr|__dict__\.update", class_text(cls)):
+    if _OPEN_CLASS.search(class_text(cls)) or is_extended(truth, cls):
         return True
     for keyword in cls.node.keywords:
         metaclass = class_named_by(truth, cls.source, keyword.value)

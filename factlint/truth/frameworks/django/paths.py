@@ -45,7 +45,12 @@ class BrokenPath:
 def broken_part(truth: Truth, query: Value, path: str, use: Use) -> BrokenPath | None:
     parts = path.split("__")
     prefixes = ["__".join(parts[:end]) for end in range(1, len(parts) + 1)]
-    if not all(parts) or not path.isidentifier() or query.annotations.intersection(prefixes):
+    if (
+        "___" in path
+        or not all(parts)
+        or not path.isidentifier()
+        or query.annotations.intersection(prefixes)
+    ):
         return None
     model, step = query.model, None
     for index, part in enumerate(parts):

@@ -54,7 +54,9 @@ def reverse_step(truth: Truth, model: Model, name: str, in_query: bool) -> Step 
     """A reverse relation, by the name that it has in a query or as an attribute."""
     stem = name.removesuffix("_set")
     quoting = [
-        f for f in model_files_mentioning(truth, name) if re.search(f"[\"']{name}[\"']", f.text)
+        f
+        for f in model_files_mentioning(truth, name)
+        if re.search(rf"[=:][\s(]*[\"']{name}[\"']", f.text)
     ]
     files = [*files_with_class(truth, stem), *(f for f in quoting if "related_" in f.text)]
     found = {
@@ -62,6 +64,8 @@ def reverse_step(truth: Truth, model: Model, name: str, in_query: bool) -> Step 
         for reverse in _arriving(truth, model, files)
         if name == (reverse.query_name if in_query else reverse.accessor)
     }
+    # Two relations cannot give one model the same name, so one that surely arrives settles it.
+    found = (found - {Step("opaque")}) or found
     if len(found) == 1:
         return found.pop()
     is_unclear = (

@@ -19,6 +19,7 @@ from factlint.truth.frameworks.django.sources import (
 from factlint.truth.frameworks.django.urlconf import ANY, Include, UrlConf, UrlName, read_urlconf
 from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import Definition
+from factlint.truth.python.guards import conditions
 from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.modules import Module, module_name
 from factlint.truth.python.symbols import find_symbols, resolve
@@ -38,20 +39,26 @@ _MAX_NESTING = 8
 @fact
 def lookup_url(truth: Truth, name: str) -> Answer[None]:
     """`name` may have namespaces, as in `shop:detail`."""
-    roots = setting_values(truth, "ROOT_URLCONF")
-    if not roots:
-        return UNKNOWN
     *namespaces, last = name.split(":")
     prefix = tuple(namespaces)
+    roots = setting_values(truth, "ROOT_URLCONF")
+    # A reusable app answers only for its own namespace.
+    own = [conf.source.path for conf in _own_confs(truth) if conf.app_name in namespaces[-1:]]
+    if not roots and not own:
+        return UNKNOWN
     for conf in _own_confs(truth):
         if any(_is_reached(truth, conf, url, prefix) for url in _matching(conf, last)):
             return Present(None)
     if _is_admin_name(truth, prefix, last) or _is_installed_name(truth, last):
         return Present(None)
     is_from_ninja = bool(prefix) and bool(truth.mentioning("ninja"))
-    if is_from_ninja or _is_routed(truth, last) or _has_unread_include(truth, roots):
+    if is_from_ninja or _is_routed(truth, last) or (not own and _has_unread_include(truth, roots)):
         return UNKNOWN
-    evidence = Evidence(roots[0].path, roots[0].line, "the URL patterns start here")
+    evidence = (
+        Evidence(own[0], None, f"the patterns of {prefix[-1]}")
+        if own
+        else Evidence(roots[0].path, roots[0].line, "the URL patterns start here")
+    )
     return Absent(name, "", (evidence,), tuple(sorted(_known_names(truth, prefix))))
 
 
@@ -155,7 +162,9 @@ def _has_unread_include(truth: Truth, roots: tuple[Definition, ...]) -> bool:
         for include in conf.includes:
             target = include.target.func if isinstance(include.target, ast.Call) else include.target
             source = conf.source
-            dotted.append((source.string(target) or source.imported_name(target), source.path))
+            # Debugging tools are often missing, and the project's own code does not link to them.
+            if not any("DEBUG" in ast.unparse(test) for test in conditions(source, target)):
+                dotted.append((source.string(target) or source.imported_name(target), source.path))
     tops = {(name.partition(".")[0], path) for name, path in dotted if name and name[0] != "."}
     return any(not isinstance(lookup_module(truth, top, path), Present) for top, path in tops)
 

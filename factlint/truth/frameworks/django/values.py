@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -15,9 +16,12 @@ from factlint.truth.frameworks.django.managers import (
 from factlint.truth.frameworks.django.members import attribute_step
 from factlint.truth.frameworks.django.models import Model, as_model, user_model
 from factlint.truth.frameworks.django.sources import installed_app_packages
+from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.frameworks.tracer import Tracer
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.source import PythonSource, argument, last_name
+from factlint.truth.tree import fact
+from factlint.truth.truth import Truth
 
 _SAME_ROWS = {
     *("all", "filter", "exclude", "order_by", "reverse", "distinct", "none", "using", "only"),
@@ -67,6 +71,13 @@ class ModelTracer(Tracer[Value]):
     def of_instance(self, cls: Definition) -> Value | None:
         found = self.of_class(cls)
         return found and replace(found, kind="instance")
+
+    def of_attribute(self, source: PythonSource, node: ast.Attribute) -> Value | None:
+        if node.attr != "user" or last_name(node.value) != "request":
+            return None
+        is_view = "django" in source.file.text and isinstance(node.value, ast.Name | ast.Attribute)
+        model = user_model(self.truth) if is_view and not _has_other_users(self.truth) else None
+        return Value("instance", model) if model else None
 
     def of_member(self, owner: Value, name: str) -> Value | None:
         if owner.kind == "class":
@@ -128,6 +139,16 @@ class ModelTracer(Tracer[Value]):
         if found and found.kind == "class":
             return self.of_member(found, "_default_manager")
         return found if found and found.is_query and found.has_instances else None
+
+
+@fact
+def _has_other_users(truth: Truth) -> bool:
+    """Whether `request.user` can be something other than the user model or an anonymous user."""
+    replacing = re.compile(r"class \w+\([^)]*(Authentication|AnonymousUser)\b|Stateless|TokenUser")
+    words = ("authenticate rest_framework", "AnonymousUser", "rest_framework_simplejwt")
+    return any(truth.mentioning(other) for other in ("ninja", "starlette", "fastapi")) or any(
+        replacing.search(file.text) for file in python_mentioning(truth, *words)
+    )
 
 
 def _after_method(source: PythonSource, query: Value, method: str, call: ast.Call) -> Value | None:

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
-from factlint.truth.frameworks.class_sources import class_text, classes_in
+from factlint.truth.frameworks.class_sources import class_text, classes_in, is_extended
 from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.lookup import evidence_for
@@ -72,7 +72,8 @@ def as_mapped(truth: Truth, cls: Definition) -> Mapped | None:
         last_name(base) in _BASE_CLASSES - {"SQLModel"} for base in getattr(cls.node, "bases", ())
     ):
         return None
-    return Mapped(cls, lineage, all(made) and not any(map(_OPEN_CLASS.search, texts)))
+    is_open = any(map(_OPEN_CLASS.search, texts)) or any(is_extended(truth, c) for c in custom)
+    return Mapped(cls, lineage, all(made) and not is_open)
 
 
 def _is_library_code(cls: Definition) -> bool:
