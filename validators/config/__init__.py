@@ -7,6 +7,7 @@ from .schemas.validation import schema_faults
 from .syntax import malformed_files
 from .variables.entries import unread_entries
 from .variables.unknown import unknown_interpolations, unknown_variables
+from .versions import restated_versions
 
 __all__ = [
     "ci_pythons",
@@ -14,6 +15,7 @@ __all__ = [
     "image_pythons",
     "malformed_files",
     "pinned_pythons",
+    "restated_versions",
     "schema_faults",
     "unknown_interpolations",
     "unknown_keys",

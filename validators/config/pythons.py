@@ -35,8 +35,9 @@ by side. In a repository of several projects, a job's Python only has to suit on
 _USES_PROJECT = re.compile(
     r"""(?m)\bpip3? install\b[^&|;\n]*\s["']?\.(/?|\[[^\]]*\])["']?(\s|$)|setup\.py"""
     r"|\b(uv (sync|run)|(poetry|pdm|flit) (install|sync|run)|hatch (run|test)|pytest|unittest)\b"
-    r"|\b(tox|nox|make (test|install))\b|^COPY (--\S+ )*(\./? |\S+\.py |src\b)"
+    r"|\b(tox|nox|make (test|install))\b"
 )
+_RUNS_COPIED_CODE = re.compile(r"(?ms)^COPY (?!--from).*^(CMD|ENTRYPOINT) ")
 _MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 _READ_THE_DOCS = (".readthedocs.yaml", ".readthedocs.yml")
 
@@ -55,14 +56,19 @@ def changed_requirement(edit: Edit) -> Iterator[Withdrawn]:
     UNSUPPORTED_PYTHON, files=DOCKERFILES, mentions=["py"], stranded_by=[changed_requirement]
 )
 def image_pythons(file: File, truth: Truth) -> Iterator[Finding]:
+    required = _nearest_requirement(truth, file)
+    # An image in a folder of its own may run a program that is not the project.
+    is_beside = any(stated.span.path.rpartition("/")[0] == file.folder for stated in required)
     pythons: dict[str, Snippet | None] = {}
     used: dict[Snippet, None] = {}
     for stage in dockerfile(file).stages:
         python = pythons[stage.name] = stage.python or pythons.get(stage.base.text.lower())
         steps = "\n".join(f"{step.keyword} {step.rest.text}" for step in stage.instructions)
-        if python and _USES_PROJECT.search(steps):
+        if python and (
+            _USES_PROJECT.search(steps) or (is_beside and _RUNS_COPIED_CODE.search(steps))
+        ):
             used[python] = None
-    yield from _unsupported(used, _nearest_requirement(truth, file))
+    yield from _unsupported(used, required)
 
 
 @validator(

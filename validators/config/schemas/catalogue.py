@@ -23,17 +23,13 @@ REFERENCED = {
     "https://packaging.python.org/en/latest/specifications/pyproject-toml/": (
         "validate_pyproject/project_metadata.schema.json"
     ),
-    "https://json.schemastore.org/partial-pdm-dockerize.json": (
-        f"{_TOOLS}/partial-pdm-dockerize.schema.json"
-    ),
 }
-# Each table under `[tool]` whose schema keeps up with its tool, and the tool's distribution.
+# The tables under `[tool]`, and their tools' distributions. PDM's and cibuildwheel's are left out,
+# as their schemas refuse keys that work.
 _TOOL_TABLES = {
     "black": "black",
-    "cibuildwheel": "cibuildwheel",
     "maturin": "maturin",
     "mypy": "mypy",
-    "pdm": "pdm",
     "poetry": "poetry-core",
     "pyright": "pyright",
     "pytest": "pytest",
