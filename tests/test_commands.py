@@ -79,7 +79,7 @@ TWINS = [
     ("unknown-target", "just test deplo", "just t deploy live; just db::migrate; just --list"),
     ("unknown-target", "npm --prefix web run build", "cd web; npm run build --if-present"),
     ("unknown-target", "cd web; yarn build:dev", "cd web; yarn build:prod; yarn eslint"),
-    ("unknown-service", "docker compose up -d redis", "docker compose exec -T db psql shop"),
+    ("unknown-service", "docker compose up -d redis", "docker compose exec -T db sh tools/a.sh"),
 ]
 
 

@@ -92,11 +92,15 @@ def _compose(call: Call) -> None:
 
     for word in services if all(named) else ():
         call.name(UNKNOWN_SERVICE, word, "service", partial(lookup, word.text))
-    if command:
-        # A service is likely, but not sure, to work in a copy of the project.
+    if command and _is_built_here(call, services[0].text):
+        # Such a service is likely, but not sure, to work in a copy of the project.
         place = Place(call.scope.place.folders, certain=False)
         call.shell.execute(command, Scope(place, tolerant=call.scope.tolerant))
     call.finish()
+
+
+def _is_built_here(call: Call, service: str) -> bool:
+    return any(root.get("services", service, "build") for root in all_compose_files(call.truth))
 
 
 PROGRAMS: dict[str, Program] = {
