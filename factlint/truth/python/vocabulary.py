@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from factlint.errors import Unreadable
 from factlint.truth.file import PYTHON_SUFFIXES, File
+from factlint.truth.python.definitions import string_constants
 from factlint.truth.python.installed_words import STDLIB, installed_words
 from factlint.truth.python.modules import is_stdlib_stub, module_name, top_module
 from factlint.truth.python.source import (
@@ -179,16 +180,28 @@ def _is_assembled(truth: Truth, name: str) -> bool:
 
 @fact
 def _assembled_names(truth: Truth) -> frozenset[tuple[str, bool]]:
-    shapes = set()
-    for source in sources_mentioning(truth, "setattr"):
-        for call in source.calls("setattr"):
-            if (given := argument(call, 1)) is not None:
-                value = source.value(given)
-                pattern = "".join(_shape(value))
-                changes_case = any(last_name(n) in ("upper", "lower") for n in ast.walk(value))
-                if "(" in pattern and (changes_case or pattern.replace("(.+)", "").strip("_")):
-                    shapes.add((pattern, changes_case))
+    shapes: set[tuple[str, bool]] = set()
+    for path in sorted(truth.mentioning("setattr") | truth.mentioning("dest argparse")):
+        file = truth.file(path) if path.endswith(".py") else None
+        shapes.update(file.derive(_shapes_in) if file else ())
     return frozenset(shapes)
+
+
+def _shapes_in(file: File) -> list[tuple[str, bool]]:
+    """A pattern for each computed name that is set, and whether its case is changed."""
+    try:
+        source = python_source(file)
+    except Unreadable:
+        return []
+    names = [argument(call, 1) for call in source.calls("setattr")]
+    names += [keyword.value for keyword in source.nodes(ast.keyword) if keyword.arg == "dest"]
+    shapes = []
+    for value in (source.value(name) for name in names if name):
+        pattern = "".join(_shape(value))
+        changes_case = any(last_name(node) in ("upper", "lower") for node in ast.walk(value))
+        if "(" in pattern and (changes_case or pattern.replace("(.+)", "").strip("_")):
+            shapes.append((pattern, changes_case))
+    return shapes
 
 
 def _shape(expression: ast.expr) -> Iterator[str]:
@@ -201,6 +214,9 @@ def _shape(expression: ast.expr) -> Iterator[str]:
             yield from (*_shape(left), *_shape(right))
         case ast.BinOp(left=text, op=ast.Mod()) | ast.Call(func=ast.Attribute(text, "format")):
             yield from _shape(text)
+        case ast.Call(func=ast.Attribute(ast.Constant(str(glue)), "join"), args=[parts]):
+            last = [re.escape(glue + text) for text, _ in string_constants(parts)][-1:]
+            yield from ("(.+)", *last)
         case _:
             yield "(.+)"
 
