@@ -106,6 +106,21 @@ def test_a_real_package_that_nothing_asks_for(project):
     assert "beautifulsoup4" in report.findings[0].message
 
 
+def test_a_documented_package_that_is_imported_on_request_is_optional(project):
+    use = """
+        def shell():
+            import IPython
+            import bpython  # expect: unknown-module
+    """
+    report = project.edit({"shop/use.py": use, "README.md": "IPython works too.\n"}, shop("click"))
+    assert report.findings[0].suggestions == ()
+
+
+def test_a_folder_that_shares_a_missing_package_s_name_is_not_that_package(project):
+    after = {"examples/celery/__init__.py": "", "examples/celery/a.py": "from celery import Celery"}
+    assert reasons(project.edit(after, shop("celery"))) == ["celery is declared but not installed"]
+
+
 def test_namespace_packages_are_judged_part_by_part(project):
     project.python = environment_with("protobuf==5.29.5", "googleapis-common-protos==1.70.0")
     use = """

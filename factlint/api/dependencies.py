@@ -14,7 +14,7 @@ from factlint.truth.dependencies.import_names import (
     known_distributions,
 )
 from factlint.truth.dependencies.installed import allows, applies_here, pulled_in
-from factlint.truth.dependencies.locks import LOCK_FILES, Locked, locked_versions
+from factlint.truth.dependencies.locks import LOCK_FILES, Locked, is_compiled, locked_versions
 from factlint.truth.dependencies.manifests import (
     MANIFEST_FILES,
     REQUIREMENTS_FILES,
@@ -56,6 +56,7 @@ __all__ = [
     "entry_points",
     "floor_of",
     "install_instruction",
+    "is_compiled",
     "is_known",
     "is_manifest",
     "known_distribution",

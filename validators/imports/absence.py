@@ -6,18 +6,26 @@ import ast
 import re
 
 from factlint.api import Absent, Evidence, Truth
-from factlint.api.dependencies import Doubt, doubt_about, possible_suppliers, real_distribution
+from factlint.api.dependencies import (
+    Doubt,
+    declarations,
+    doubt_about,
+    possible_suppliers,
+    real_distribution,
+)
 from factlint.api.python import (
     Function,
     PythonSource,
     imports_in,
     is_for_type_checkers,
     is_guarded,
+    providers,
     purpose_of,
     source_at,
 )
 
 _PROBES = "importorskip|find_spec|import_module|import_optional_dependency"
+_PLUGIN_FOLDERS = re.compile(r"/(contrib|integrations?|ext|extensions|backends|fixups)/")
 _MAX_SOURCES = 12
 
 
@@ -35,6 +43,8 @@ def doubt_at(
 ) -> Doubt | None:
     if purpose_of(truth, source.path) == "data" or is_guarded(truth, source, node, ImportError):
         return Doubt()
+    if is_for_type_checkers(source, node) and _may_be_in_stubs(truth, source, dotted, absent):
+        return Doubt()
     return doubt_about(truth, dotted, absent, source.path)
 
 
@@ -50,13 +60,14 @@ def doubt_about_package(
     real = real_distribution(truth, dotted)
     if has_real_twin and not real:
         return None
-    if suppliers := possible_suppliers(truth, source.path, bool(real)):
+    is_typing = is_for_type_checkers(source, node)
+    if suppliers := possible_suppliers(truth, source.path, bool(real) or is_typing):
         names = ", ".join(list(dict.fromkeys(found.name for found in suppliers))[:3])
         return Doubt(f"{top} may come with what is declared but not installed: {names}")
     runs_elsewhere = purpose == "example" or (real and purpose == "script")
-    if runs_elsewhere or (real and is_for_type_checkers(source, node)):
+    if runs_elsewhere or (real and is_typing):
         return Doubt(f"{top} is not installed")
-    if is_optional(truth, source, node, top):
+    if is_optional(truth, source, node, top) or _is_an_integration(truth, source, node, top, real):
         return Doubt(f"{top} is optional and not installed")
     return None
 
@@ -67,6 +78,31 @@ def is_optional(truth: Truth, source: PythonSource, node: ast.AST, top: str) -> 
         return True
     stem = source.path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
     return purpose_of(truth, source.path) != "test" and _is_tested_for(truth, stem)
+
+
+def _is_an_integration(
+    truth: Truth, source: PythonSource, node: ast.AST, top: str, real: str | None
+) -> bool:
+    """Code that runs only on request, for a package that the project's other files speak of."""
+    is_conditional = is_deferred(source, node) or source.enclosing(node, ast.If) is not None
+    is_plugin = bool(_PLUGIN_FOLDERS.search(source.path))
+    if not is_conditional and not is_plugin:
+        return False
+    if is_plugin and (real or top in source.path):
+        return True
+    texts = [text for path, text in truth.texts_mentioning(top) if not path.endswith(".py")]
+    # Where it is spoken of as a file, it was the project's own.
+    return len(texts) > (real is None) and not any(f"{top}.py" in text for text in texts)
+
+
+def _may_be_in_stubs(truth: Truth, source: PythonSource, dotted: str, absent: Absent) -> bool:
+    """A stub package can add names of its own to the package that it describes."""
+    top = dotted.partition(".")[0]
+    if not top or not providers(truth, top):
+        return False
+    declared = declarations(truth, source.path)
+    has_stubs = declared.named(f"{top}-stubs") or declared.named(f"types-{top}")
+    return absent.name.startswith("_") or bool(has_stubs)
 
 
 def _is_tested_for(truth: Truth, name: str) -> bool:

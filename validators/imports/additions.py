@@ -12,6 +12,8 @@ from factlint.api.dependencies import (
     all_declarations,
     allows,
     applies_here,
+    declarations,
+    is_compiled,
     is_known,
     is_manifest,
     known_distribution,
@@ -33,6 +35,8 @@ def unknown_dependencies(file: File, truth: Truth) -> Iterator[Finding | Uncheck
     if not is_manifest(file.path) and SCRIPT_MARK not in file.text:
         return
     purpose = purpose_of(truth, file.path)
+    if is_compiled(file):
+        return
     declared = [found for found in manifest(file).dependencies if not found.origin]
     for dependency in declared if purpose != "data" else ():
         versions = _versions_here(truth, dependency.name, file.path)
@@ -42,7 +46,7 @@ def unknown_dependencies(file: File, truth: Truth) -> Iterator[Finding | Uncheck
             continue
         if truth.online:
             yield from _ask_indexes(truth, dependency)
-        elif purpose != "example" and _is_expected_here(truth, dependency, declared):
+        elif purpose not in ("example", "test") and _is_expected_here(truth, dependency, declared):
             yield _not_here(truth, dependency, versions)
 
 
@@ -68,7 +72,15 @@ def _is_expected_here(truth: Truth, dependency: Dependency, declared: list[Depen
     key = dependency.role, dependency.group
     others = {d.name for d in declared if (d.role, d.group) == key} - {dependency.name}
     if is_own:
-        return len(others) < 3 or bool(others & present)
+        # A project further down may have an environment that was not found.
+        folder = path.rpartition("/")[0]
+        prefix = truth.display_path(truth.environment.prefix) if truth.environment else ""
+        if not folder or prefix.startswith(f"{folder}/"):
+            return True
+        return 2 * len(others & present) >= max(1, len(others))
+    if not others:
+        peers = declarations(truth, path).dependencies
+        others = {d.name for d in peers if d.role == dependency.role} - {dependency.name}
     return 2 * len(others & present) >= len(others)
 
 

@@ -143,7 +143,7 @@ def _settings_classes(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.
             if (
                 name.isupper()
                 and not is_removal
-                and not re.search("DEPREC|RENAME|MOVED|LEGACY|IGNORE", name)
+                and not re.search("LOG|DEPREC|RENAME|MOVED|LEGACY|IGNORE", name)
             ):
                 yield node, text
 

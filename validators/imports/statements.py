@@ -56,7 +56,7 @@ def _missing_names(truth: Truth, statement: Import, module: Module) -> Iterator[
             yield from _only_for_types(truth, statement, module, alias)
             continue
         dotted = source.import_target(alias)
-        if not isinstance(lookup_module(truth, dotted, source.path), Absent):
+        if module.folders and not isinstance(lookup_module(truth, dotted, source.path), Absent):
             continue
         if doubt := doubt_at(truth, source, alias, dotted, absent):
             yield doubt

@@ -6,8 +6,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from factlint.api import Absent, Present, Truth, is_installed, nearest, similarity
-from factlint.api.dependencies import normalise
+from factlint.api import Absent, Present, Truth, is_installed, name_parts, nearest, similarity
+from factlint.api.dependencies import normalise, real_distribution
 from factlint.api.python import (
     Import,
     Module,
@@ -31,7 +31,10 @@ def suggest_names(
     truth: Truth, module: Module, missing: Absent, importer: str
 ) -> tuple[tuple[str, ...], str]:
     """The likeliest names, and a clause that says where this one is if another module has it."""
-    close = nearest(missing.name, missing.alternatives)
+    # A class is not mistaken for a module or a private name, however alike they are spelled.
+    alike = [name for name in missing.alternatives if _style(name) == _style(missing.name)]
+    close = nearest(missing.name, alike, threshold=_ALIKE)
+    close = tuple(dict.fromkeys(close + nearest(missing.name, missing.alternatives)))[:_LIMIT]
     homes = [home for home in _homes(truth, missing.name, module, importer) if home != module.name]
     if not homes:
         return close, ""
@@ -47,7 +50,8 @@ def suggest_modules(truth: Truth, statement: Import, missing: Absent) -> tuple[s
     before, after = re.split(rf"\b{re.escape(missing.name)}\b", statement.module, maxsplit=1)
     siblings = missing.alternatives if missing.owner else top_module_names(truth, importer)
     alike = [*nearest(missing.name, siblings, _MAX_CANDIDATES)]
-    if not missing.owner and (named := installed_distributions(truth).get(normalise(missing.name))):
+    named = None if missing.owner else installed_distributions(truth).get(normalise(missing.name))
+    if named:
         alike[:0] = sorted(top_level_names(truth, named), key=lambda top: (top[0] == "_", top))
     candidates = [before + name + after for name in alike]
     names = _names_taken(statement)
@@ -62,7 +66,26 @@ def suggest_modules(truth: Truth, statement: Import, missing: Absent) -> tuple[s
         if isinstance(found := lookup_module(truth, candidate, importer), Present)
     }
     ranked = sorted(scored, key=lambda candidate: -scored[candidate])
-    return tuple(ranked[:_LIMIT]) or tuple(before + name for name in alike[:_LIMIT])
+    if missing.owner:
+        return tuple(ranked[:_LIMIT]) or tuple(before + name for name in alike[:_LIMIT])
+    # Among all top-level modules some are always a little alike; offering those would mislead.
+    is_real = real_distribution(truth, statement.module) is not None
+    fitting = [
+        candidate
+        for candidate in ranked
+        if (names and scored[candidate] == len(names))
+        or (not is_real and _resembles(missing.name, candidate.partition(".")[0]))
+        or (named and candidate.partition(".")[0] in top_level_names(truth, named))
+    ]
+    return tuple(fitting[:_LIMIT])
+
+
+def _style(name: str) -> tuple[bool, bool]:
+    return name.startswith("_"), name.lstrip("_")[:1].isupper()
+
+
+def _resembles(claim: str, real: str) -> bool:
+    return similarity(claim, real) > _ALIKE or real.lower() in name_parts(claim)
 
 
 def is_twin(truth: Truth, statement: Import, suggestions: tuple[str, ...]) -> bool:
@@ -71,9 +94,7 @@ def is_twin(truth: Truth, statement: Import, suggestions: tuple[str, ...]) -> bo
         return False
     found = lookup_module(truth, suggestions[0], statement.source.path)
     names = _names_taken(statement)
-    if not names or not isinstance(found, Present):
-        return similarity(statement.module, suggestions[0]) > _ALIKE
-    return _count_offered(truth, found.value, names) == len(names)
+    return isinstance(found, Present) and _count_offered(truth, found.value, names) == len(names)
 
 
 def _names_taken(statement: Import) -> list[str]:

@@ -17,6 +17,7 @@ from factlint.truth.python.distributions import installed_distributions, normali
 from factlint.truth.python.imports import widest_top_module
 from factlint.truth.python.modules import Module, submodule, top_module
 from factlint.truth.python.purpose import purpose_of
+from factlint.truth.python.roots import source_roots
 from factlint.truth.truth import Truth
 
 _INSTALLS = r"(?:\b(?:pip3?|pipx|uv|conda|mamba|apt|apt-get)\b.{0,40}?\binstall\b|\.install\()"
@@ -41,14 +42,21 @@ def doubt_about(truth: Truth, dotted: str, absent: Absent, importer: str) -> Dou
         return Doubt()
     if widest is None:
         return _missing(truth, dotted, importer) if truth.environment else Doubt()
+    if module is None and known_distribution(top):
+        # A folder that is on the path only at times, as `examples` may be, shares a package's name.
+        return _uninstalled(truth, dotted, importer) or Doubt()
     if not widest.is_first_party:
         if _is_shared(truth, widest, absent.owner):
             return _uninstalled(truth, f"{absent.owner}.{absent.name}", importer)
         return _outdated(truth, top, importer)
     # A folder such as `docker`, or a file such as `celery.py`, may only share a package's name.
-    if widest.is_namespace or (not widest.folders and known_distribution(top)):
+    if not module or widest.is_namespace or (not widest.folders and known_distribution(top)):
         is_unseen = truth.environment is None and known_distribution(top)
         return Doubt() if is_unseen else _uninstalled(truth, dotted, importer)
+    if not any(folder.rpartition("/")[0] in source_roots(truth) for folder in widest.folders):
+        missing = dict(_not_installed(truth, importer))
+        if state := missing.get(normalise(top)):
+            return Doubt(f"{normalise(top)} is {state} but not installed")
     return None
 
 
@@ -65,6 +73,7 @@ def possible_suppliers(truth: Truth, importer: str, is_real: bool) -> list[Depen
     One whose modules are known can bring in only other real packages, which a lock would list.
     """
     is_shipped = purpose_of(truth, importer) == "shipped"
+    is_build_script = purpose_of(truth, importer) == "script"
     declared = declarations(truth, importer)
     present = installed_distributions(truth).keys() | {m.name for m in declared.manifests}
     may_bring_in = is_real and not locked_versions(truth, importer)
@@ -73,7 +82,7 @@ def possible_suppliers(truth: Truth, importer: str, is_real: bool) -> list[Depen
         for dependency in declared.dependencies
         if dependency.name not in present
         and (_is_for_users(dependency) or not is_shipped)
-        and not is_tool(dependency.name)
+        and not (is_tool(dependency.name) or (dependency.role == "build" and not is_build_script))
         and (may_bring_in or not (is_known(dependency.name) or _is_imported(truth, dependency)))
         and applies_here(truth, dependency)
     ]

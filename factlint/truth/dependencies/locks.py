@@ -54,12 +54,18 @@ def _locked_above(tree: Tree, folder: str) -> dict[str, Locked]:
     return found
 
 
+def is_compiled(file: File) -> bool:
+    """Whether a requirements file was written by a resolver, and so is a lock."""
+    return file.name.endswith(".lock") or (
+        file.name.endswith(".txt") and bool(_COMPILED.search(file.text))
+    )
+
+
 def _read_lock(file: File) -> dict[str, Locked]:
     if "requirements" in file.name:
-        is_compiled = file.name.endswith(".lock") or _COMPILED.search(file.text)
         return {
             pin.name: Locked(pin.name, pin.specifier.lstrip("="), file.path, pin.span.line)
-            for pin in (file.derive(read_requirements).dependencies if is_compiled else ())
+            for pin in (file.derive(read_requirements).dependencies if is_compiled(file) else ())
             if pin.specifier.startswith("==")
         }
     # Lock files run to megabytes, too much for the reader that keeps every position.

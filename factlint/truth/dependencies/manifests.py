@@ -94,6 +94,7 @@ def _above(tree: Tree, folder: str) -> Declarations:
 @fact
 def _in_folder(tree: Tree, folder: str) -> tuple[Manifest, ...]:
     places = [folder, *(join(folder, name) for name in _REQUIREMENTS_FOLDERS)]
+    places += [join(place, name) for place in places[1:] for name in sorted(tree.children(place))]
     paths = [join(place, name) for place in places for name in sorted(tree.children(place))]
     standard = [join(folder, name) for name in _READERS]
     return _read(tree, [*standard, *filter(is_manifest, paths)])

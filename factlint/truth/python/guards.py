@@ -16,6 +16,7 @@ from factlint.truth.truth import Truth
 _BROAD = {"Exception", "BaseException"}
 _WARNING_AWARE = re.compile(r"(?i)\w*(warns|_warnings?|filterwarnings|deprecated)(_?regex|_call)?")
 _EXPECTING = re.compile(r"(?i)suppress|raises|assertraises\w*|assert_raises\w*")
+_TRIES_IMPORTS = re.compile(r"(?i)(try|optional|safe|lazy|guard|suppress)\w*import|import_?guard")
 _SKIPPING = re.compile(r"(?i)skip\w*|xfail|expectedfailure|requires?_\w+|needs_\w+")
 _PROBES = {"hasattr", "getattr", "find_spec", "import_module", "importorskip", "dir", "signature"}
 _PYTHON_FACTS = re.compile(
@@ -228,6 +229,8 @@ def _in_probing_try(source: PythonSource, node: ast.AST) -> bool:
 
 def _expects(source: PythonSource, call: ast.expr, names: set[str]) -> bool:
     if last_name(call) in ("xfail", "expectedFailure"):
+        return True
+    if "ImportError" in names and _TRIES_IMPORTS.search(last_name(call)):
         return True
     if not isinstance(call, ast.Call) or not _EXPECTING.fullmatch(last_name(call)):
         return False

@@ -68,6 +68,9 @@ def may_make_submodule(truth: Truth, package: Module, name: str) -> bool:
         source = source_at(truth, path)
         if source is None:
             return True
+        if f"{package.name}.{name}" in source.strings and source.bound_in(source.tree, name):
+            # A lazy loader, which is told the name to register.
+            return True
         if makes_submodules(source) and (not package.is_stdlib or name in source.binders):
             return True
     return False

@@ -74,7 +74,7 @@ def _is_test_support(truth: Truth, path: str, folder: str) -> bool:
     """A `fixtures` folder may hold real helpers: they use pytest, or something imports them."""
     stem = path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
     imported = re.compile(rf"\b{folder}(\.[\w.]*| import .*)\b{re.escape(stem)}\b(?!\.py)")
-    if re.search(r"(?m)^(import|from) pytest\b", truth.text(path)):
+    if stem == folder or re.search(r"(?m)^(import|from) pytest\b", truth.text(path)):
         return True
     users = truth.texts_mentioning(f"{folder} {stem}")
     return any(user.endswith(".py") and imported.search(text) for user, text in users)

@@ -95,11 +95,15 @@ def _is_on_path(truth: Truth, folder: str, importer: str) -> bool:
     in_tests = purpose_of(truth, importer) == "test"
     if in_tests and _is_a_pytest_root(truth, folder):
         return True
-    return any(
-        folder in edit.folders if edit.folders else not edit.is_deferred and edit.folders is None
-        for path in _path_editors(truth)
-        for edit in _path_edits(truth, path)
-    )
+    above = folders_above(importer)
+    for path in _path_editors(truth):
+        # A program that starts above the importer may add any folder before it is imported.
+        is_above = path.rpartition("/")[0] in above
+        for edit in _path_edits(truth, path):
+            is_open = edit.folders is None and is_above and not edit.is_deferred
+            if is_open or folder in (edit.folders or ()):
+                return True
+    return False
 
 
 def _is_a_pytest_root(truth: Truth, folder: str) -> bool:
