@@ -140,6 +140,20 @@ def test_any_setting_must_follow_a_file_that_moves(project):
     assert finding.suggestions == ("tools/make.py",)
 
 
+def test_a_real_path_that_is_rewritten_must_still_be_real(project):
+    script = """
+        convert --input tools/{0}.py
+        convert --output tools/{0}_out.py
+        cp README.md tools/{0}_copy.py
+        convert tools/{0}_made.py
+        """
+    outputs = {f"tools/gen_{name}.py": "" for name in ("out", "copy", "made")}
+    before = {**FILES, **outputs, "a.sh": script.format("gen")}
+    after = {"a.sh": script.format("new"), "tools/gen.py": "open('new_made.py', 'w')"}
+    (finding,) = project.edit(after, before, also=[("a.sh", 1, "missing-path")]).findings
+    assert finding.suggestions == ("tools/gen.py",)
+
+
 def test_files_saved_on_windows_read_the_same(project):
     texts = {
         "Makefile": "all:\n\tpython \\\n\t  a.py\n",

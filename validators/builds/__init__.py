@@ -5,11 +5,12 @@ from .dockerfiles import dockerfile_references
 from .github import github_references
 from .gitlab import gitlab_references
 from .manifests import manifest_paths, requirements_includes
-from .moves import moved_files
+from .moves import broken_paths
 from .recipes import justfile_references, makefile_references
 from .scripts import listed_commands, script_references
 
 __all__ = [
+    "broken_paths",
     "compose_references",
     "dockerfile_references",
     "github_references",
@@ -18,7 +19,6 @@ __all__ = [
     "listed_commands",
     "makefile_references",
     "manifest_paths",
-    "moved_files",
     "requirements_includes",
     "script_references",
 ]

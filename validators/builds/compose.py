@@ -12,6 +12,7 @@ from factlint.api import (
     folders_above,
     join,
     removed_lines,
+    text_at,
     validator,
 )
 from factlint.api.containers import (
@@ -82,9 +83,8 @@ def compose_shells(file: File, truth: Truth) -> list[Shell]:
 
 def _project_folders(truth: Truth, file: File) -> Place:
     """Paths are read from the folder of the first file that compose is given."""
-    if is_default_name(file.name) and not truth.mentioning("project-directory") & {
-        *truth.paths("*.sh", "Makefile", "justfile", "*.md", "*.yml", "*.py")
-    }:
+    moved = (text_at(truth, path) for path in truth.mentioning("project-directory"))
+    if is_default_name(file.name) and not any("--project-directory" in text for text in moved):
         return Place((file.folder,))
     others = (
         [] if _stands_alone(document(file)) else [r.file.folder for r in all_compose_files(truth)]
@@ -121,7 +121,7 @@ def _is_made_by_hand(truth: Truth, file: File, path: Snippet) -> bool:
     if name in (".env", "stack.env") or not path.is_literal or truth.paths(*templates):
         return True
     others = truth.mentioning(name) - {*truth.paths(*COMPOSE_FILES)} - {file.path}
-    return not truth.paths(name) and any(o and name in o.text for o in map(truth.file, others))
+    return not truth.paths(name) and any(name in text_at(truth, other) for other in others)
 
 
 def _mounts(service: Node) -> Iterator[tuple[Snippet, bool]]:

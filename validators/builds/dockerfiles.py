@@ -13,6 +13,7 @@ from factlint.api import (
     join,
     name_parts,
     nearest,
+    text_at,
     validator,
 )
 from factlint.api.containers import DOCKERFILES, Dockerfile, Instruction, dockerfile
@@ -127,5 +128,5 @@ def _is_supplied(truth: Truth, name: str) -> bool:
         rf"(?s)(?:(?:-t|--tag|tags?:|image:)[\s=\"']+|contexts?\b.{{0,200}}\s\"?){re.escape(name)}(?![\w-])"
     )
     builders = truth.paths("*.y*ml", "*.hcl", "*.sh", "Makefile", "justfile", "*.md")
-    files = map(truth.file, truth.mentioning(name).intersection(builders))
-    return name == "buildpack-deps" or any(file and supplies.search(file.text) for file in files)
+    paths = truth.mentioning(name).intersection(builders)
+    return name == "buildpack-deps" or any(supplies.search(text_at(truth, path)) for path in paths)

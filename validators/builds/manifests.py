@@ -48,6 +48,8 @@ _LOCAL_PROJECT = r"(?m)^[ \t]*(?:(?:-e|--editable)[ =]*)?(\.\.?/[^\s\[#;]+)"
 def manifest_paths(file: File, truth: Truth) -> Results:
     root, shell = document(file), Shell(truth)
     call = shell.at(Scope(Place((file.folder,))))
+    for keys, node in root.walk() if "force-include" in file.text else ():
+        call.may_write(snippets(node, "*") if keys[-1:] == ("force-include",) else ())
     for path in (*_listed(root, _NEEDED), *_packages(call, root)):
         call.need(path)
     call.mention(_listed(root, _OPTIONAL))
@@ -62,12 +64,11 @@ def manifest_paths(file: File, truth: Truth) -> Results:
 def _listed(root: Node, keys: str) -> Iterator[Snippet]:
     for key in keys.split():
         # A plus stands for a dot that is part of a section's name.
-        for value in snippets(root, *(part.replace("+", ".") for part in key.split("."))):
+        for node in root.select(*(part.replace("+", ".") for part in key.split("."))):
+            # INI has no lists, and pytest and mypy split a string in TOML as they do there.
             is_list = not root.file.name.endswith(".toml") or key.endswith(("paths", "files"))
-            is_whole = not is_list or (
-                root.get(*key.split(".")) and root.select(*key.split("."))[0].items
-            )
-            yield from [value] if is_whole else value.find_all(r"[^,\s]+")
+            for value in snippets(node):
+                yield from value.find_all(r"[^,\s]+") if is_list and node.text else [value]
 
 
 def _packages(call: Call, root: Node) -> Iterator[Snippet]:

@@ -1,52 +1,93 @@
-"""Whatever reads it, a path in a build file must follow its file when that moves."""
+"""Paths that a change broke, whatever reads them: the file moved, or its name was rewritten."""
 
 import posixpath
 import re
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Truth, lookup_path, removed_paths, validator
+from factlint.api import (
+    Absent,
+    File,
+    Finding,
+    Truth,
+    join,
+    lookup_path,
+    removed_paths,
+    text_at,
+    validator,
+)
 from factlint.api.ci import GITHUB_ACTIONS, GITHUB_WORKFLOWS, GITLAB_ROOT
 from factlint.api.containers import DOCKERFILES
-from factlint.api.history import path_removal
+from factlint.api.history import before_change, path_removal
 from factlint.api.shell import JUSTFILES, MAKEFILES, MISSING_PATH, Snippet, resolve_path
 
 _SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "package.json", ".pre-commit-config.yaml")
 _OTHERS = (GITLAB_ROOT, "*compose*.y*ml", "*.sh", "MANIFEST.in", ".coveragerc", "*ruff.toml")
+_FILES = (
+    *GITHUB_WORKFLOWS,
+    *GITHUB_ACTIONS,
+    *DOCKERFILES,
+    *MAKEFILES,
+    *JUSTFILES,
+    *_SETTINGS,
+    *_OTHERS,
+)
 _PATH = r"(?<![\w./:@$}*-])[\w./-]*\w\.[A-Za-z]\w*(?![\w/*-]|\.\w)"
 _PROSE = r"(?m)(?:^|\s)#.*|\b(?:echo|printf|name:|description:|rm) .*"
-
-
-@validator(
-    MISSING_PATH,
-    files=[
-        *GITHUB_WORKFLOWS,
-        *GITHUB_ACTIONS,
-        *DOCKERFILES,
-        *MAKEFILES,
-        *JUSTFILES,
-        *_SETTINGS,
-        *_OTHERS,
-    ],
-    stranded_by=[removed_paths],
-    priority=-1,
+# What stands before a path that is written to or tested for.
+_NOT_READ = re.compile(
+    r"(?i)(?:>|\s-[oefs]|\b(?:out|dest|target|touch|tee|exists)[\w-]*)[\s=:(\"']*$"
+    r"|\b(?:cp|mv|ln|copy|add|install)\s+(?:-\S+\s+)*[^-\s]\S*\s"
 )
-def moved_files(file: File, truth: Truth) -> Iterator[Finding]:
-    for word in Snippet.of(file).sub(_PROSE, " ").find_all(_PATH):
+
+
+@validator(MISSING_PATH, files=_FILES, stranded_by=[removed_paths], priority=-1)
+def broken_paths(file: File, truth: Truth) -> Iterator[Finding]:
+    earlier = before_change(truth, text_at, file.path)
+    replaced = {line for text in earlier for line in text.split("\n")} - {*file.lines}
+    for word in Snippet.of(file).sub(_PROSE, " ").find_all(_PATH) if earlier else ():
         for folder in dict.fromkeys((file.folder, "")):
             path = resolve_path(folder, word.text)
-            if path and truth.existed_before(path) and not truth.kind(path):
-                yield from _stale(truth, file, word, folder, path)
-                break
+            if path and not truth.kind(path):
+                if truth.existed_before(path):
+                    yield from _moved(truth, file, word, folder, path)
+                elif replaced:
+                    yield from _rewritten(truth, file, word, folder, replaced)
 
 
-def _stale(truth: Truth, file: File, word: Snippet, folder: str, path: str) -> Iterator[Finding]:
-    # From another folder, the same spelling can still be right.
-    if truth.paths(re.sub(r"^(\.\.?/)+", "", word.text)):
-        return
-    removal = path_removal(truth, path) if isinstance(lookup_path(truth, path), Absent) else None
+def _absence(truth: Truth, word: Snippet, folder: str) -> Absent | None:
+    """From another folder, the same spelling can still be right."""
+    answer = lookup_path(truth, join(folder, word.text))
+    is_elsewhere = truth.paths(re.sub(r"^(\.\.?/)+", "", word.text))
+    return answer if isinstance(answer, Absent) and not is_elsewhere else None
+
+
+def _moved(truth: Truth, file: File, word: Snippet, folder: str, path: str) -> Iterator[Finding]:
+    removal = path_removal(truth, path) if _absence(truth, word, folder) else None
     if removal and removal.successor:
         moved = posixpath.relpath(f"/{removal.successor}", f"/{folder}")
         # A file that knows both names may be giving the old one to a copy.
-        if not re.search(rf"(?<![\w.-]){re.escape(moved)}(?![\w.-])", file.text):
+        if not _spells(file.text, moved):
             message = f"{word.text} was moved to {moved}"
             yield MISSING_PATH.at(word.span, word.text, message, [removal.evidence()], [moved])
+
+
+def _rewritten(
+    truth: Truth, file: File, word: Snippet, folder: str, replaced: set[str]
+) -> Iterator[Finding]:
+    """The line named a real file, and now differs only in naming one that nothing else knows."""
+    line, start = file.lines[word.span.line - 1], word.span.column - 1
+    head, tail = line[:start], line[start + len(word.text) :]
+    alike = (old for old in sorted(replaced) if old.startswith(head) and old.endswith(tail))
+    names = (old[start : len(old) - len(tail)] for old in alike)
+    real = [name for name in names if name and truth.kind(join(folder, name)) == "file"]
+    absent = _absence(truth, word, folder) if real and not _NOT_READ.search(head) else None
+    if absent:
+        name = posixpath.basename(word.text)
+        others = [text_at(truth, path) for path in truth.mentioning(name) - {file.path}]
+        if not any(_spells(text, name) for text in (*others, file.text.replace(line, ""))):
+            message = f"{word.text} does not exist; this line named {real[0]}, which does"
+            yield MISSING_PATH.at(word.span, word.text, message, absent.evidence, real[:1])
+
+
+def _spells(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", text))

@@ -4,10 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from factlint.api import UNKNOWN, Absent, File, Truth, any_edit_of, folders_above, validator
+from factlint.api import (
+    UNKNOWN,
+    Absent,
+    File,
+    Truth,
+    any_edit_of,
+    folders_above,
+    text_at,
+    validator,
+)
 from factlint.api.shell import (
     COMMAND_FACTS,
     COMMAND_RULES,
+    HOLE,
     JUSTFILES,
     MAKEFILES,
     UNKNOWN_TARGET,
@@ -88,7 +98,7 @@ def _make_shells(truth: Truth, makefile: Makefile) -> Iterator[Shell]:
 def _is_run_from_elsewhere(truth: Truth, makefile: Makefile) -> bool:
     others = truth.mentioning(makefile.path) - {makefile.path} if makefile.folder else ()
     named = re.compile(rf"(?:-f|--file|include)[ =]\S*{re.escape(makefile.path)}")
-    return any(file and named.search(file.text) for file in map(truth.file, others))
+    return any(named.search(text_at(truth, other)) for other in others)
 
 
 def _prerequisite(shell: Shell, makefile: Makefile, word: Snippet, place: Place) -> None:
@@ -105,7 +115,8 @@ def _prerequisite(shell: Shell, makefile: Makefile, word: Snippet, place: Place)
 
 def _run_lines(shell: Shell, lines: list[Snippet], place: Place, shared: bool) -> None:
     """Each line has a shell of its own. A leading `-` lets it fail."""
-    lines = [line.sub(r"^\s*[@+]*", "") for line in lines]
+    # A variable such as `$(Q)` before a program's name stands for an optional `@`.
+    lines = [line.sub(rf"^\s*[@+]*(?:{HOLE}(?=[a-z]+\s))?", "") for line in lines]
     if shared:
         scope = Scope(place)
         # One shell reads the lines as one script, so that a single line need not be complete.

@@ -12,7 +12,7 @@ from factlint.truth.paths import lookup_path
 from factlint.truth.shell.claims import MISSING_PATH, Claim
 from factlint.truth.shell.syntax import Place
 from factlint.truth.snippet import HOLE, ROOT, Snippet, resolve_path
-from factlint.truth.tree import join
+from factlint.truth.tree import join, text_at
 from factlint.truth.truth import Truth
 
 _NAME = re.compile(rf"[\w.+*{HOLE}-]+")
@@ -60,9 +60,9 @@ class Made:
 
 def _may_write(truth: Truth, script: str, missing: str, path: str) -> bool:
     """A script that spells a path may make it."""
-    file = truth.file(script) if script in truth.mentioning(missing) else None
+    text = text_at(truth, script)
     names = (re.escape(name) for name in (missing, posixpath.basename(path)))
-    return bool(file and all(re.search(rf"(?<![\w.-]){n}(?![\w.-])", file.text) for n in names))
+    return all(re.search(rf"(?<![\w.-]){n}(?![\w.-])", text) for n in names)
 
 
 def path_claim(truth: Truth, word: Snippet, place: Place, made: Made | None = None) -> Claim:

@@ -182,7 +182,9 @@ def _nothing(call: Call) -> None:
 PROGRAMS: dict[str, Program] = {
     **dict.fromkeys(_WRAPPERS, _wrapper),
     **dict.fromkeys(("cd", "pushd", "popd"), _change_folder),
-    **dict.fromkeys(("bash", "sh", "zsh", "dash", "node", "ruby", "perl"), _interpreter),
+    **dict.fromkeys(
+        ("bash", "sh", "zsh", "dash", "node", "nodemon", "tsx", "ruby", "perl"), _interpreter
+    ),
     **dict.fromkeys(("source", "."), _source),
     **dict.fromkeys(("cp", "mv", "ln", "install", "rsync", "scp"), _copy),
     **dict.fromkeys(("tar", "unzip", "7z"), _unpack),
