@@ -57,14 +57,14 @@ def test_without_one_the_rest_is_checked_and_the_gap_is_named(project):
 
 
 def test_each_project_of_a_monorepo_has_its_own(project, six, packages):
-    code = "import httpx\n"
+    code = "import httpx\n\nhttpx.Client().fetch\n"
     project.write({"api/app/a.py": code, "worker/b.py": code, "tools/c.py": code})
     (project.root / "api/.venv").symlink_to(packages)
     (project.root / "worker/.venv").symlink_to(six)
     report = checked(project)
-    assert [finding["path"] for finding in report["findings"]] == ["worker/b.py"]
+    assert [finding["path"] for finding in report["findings"]] == ["api/app/a.py"]
     assert [entry["path"] for entry in report["environments"]] == ["api/.venv", "worker/.venv"]
-    assert "tools/c.py" in [entry["path"] for entry in report["unchecked"]]
+    assert {entry["path"] for entry in report["unchecked"]} == {"tools/c.py", "worker/b.py"}
 
 
 @pytest.mark.parametrize("place", [".venv", "../elsewhere"])

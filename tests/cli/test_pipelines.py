@@ -106,7 +106,10 @@ def test_init_never_overwrites_a_workflow(project):
 
 
 def test_the_gitlab_job(pull_request, tmp_path):
-    theirs = "stages: [lint, ship]\nship:\n  stage: ship\n  script: !reference [.base, script]\n"
+    theirs = (
+        "stages: [lint, ship]\n.base:\n  script: [echo]\n"
+        "ship:\n  stage: ship\n  script: !reference [.base, script]\n"
+    )
     pull_request.write({PIPELINE: theirs})
     for _ in range(2):
         assert pull_request.run("init", "gitlab", "--source", SOURCE).returncode == 0
