@@ -70,6 +70,7 @@ def test_a_script_is_held_to_the_folder_that_it_chooses(project):
         #!/bin/bash
         python manage.py migrate
         python elsewhere.py
+        pip install -r requirements-dev.txt  # expect: missing-path
         python tools/gem.py  # expect: missing-path
         HERE="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"
         source "$HERE/common.sh"  # expect: missing-path
@@ -79,7 +80,7 @@ def test_a_script_is_held_to_the_folder_that_it_chooses(project):
         cd "$1"
         python anything/else.py
         """
-    project.edit({"bin/release": script}, FILES)
+    project.edit({"bin/release": script}, {**FILES, "requirements.txt": ""})
 
 
 def test_manifests(project):

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from factlint.api import (
@@ -43,7 +44,8 @@ _NOT_READ = re.compile(
 @validator(MISSING_PATH, files=_FILES, stranded_by=[removed_paths], priority=-1)
 def broken_paths(file: File, truth: Truth) -> Iterator[Finding]:
     earlier = before_change(truth, text_at, file.path)
-    replaced = {line for text in earlier for line in text.split("\n")} - {*file.lines}
+    kept = Counter(file.lines)
+    replaced = {line for text in earlier for line in Counter(text.split("\n")) - kept}
     for word in Snippet.of(file).sub(_PROSE, " ").find_all(_PATH) if earlier else ():
         for folder in dict.fromkeys((file.folder, "")):
             path = resolve_path(folder, word.text)

@@ -7,6 +7,7 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 
+from factlint.nearest import similarity
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.paths import lookup_path
 from factlint.truth.shell.claims import MISSING_PATH, Claim
@@ -16,6 +17,7 @@ from factlint.truth.tree import join, text_at
 from factlint.truth.truth import Truth
 
 _NAME = re.compile(rf"[\w.+*{HOLE}-]+")
+_ALIKE = 0.7
 
 
 @dataclass
@@ -95,8 +97,8 @@ def _lookup(truth: Truth, folder: str, word: Snippet) -> Answer[str]:
 def _is_meant_here(truth: Truth, written: str, absent: dict[str, Absent]) -> bool:
     """A script can be run from anywhere, even in another checkout.
 
-    Its path is taken to be about this repository if it was there before the change, or if it
-    leads into a folder that is there, and no other folder has it.
+    Its path is taken to be about this repository if it was there before the change, or if no
+    other folder has it and it leads into a real folder or is much like a real file.
     """
     if any(truth.existed_before(answer.name) for answer in absent.values()):
         return True
@@ -104,6 +106,11 @@ def _is_meant_here(truth: Truth, written: str, absent: dict[str, Absent]) -> boo
     if truth.paths(ending, f"{ending}/*"):
         return False
     return any(
-        len(answer.owner) > len(folder) or ("/" in ending and answer.alternatives)
+        len(answer.owner) > len(folder) or any(_is_alike(ending, a) for a in answer.alternatives)
         for folder, answer in absent.items()
     )
+
+
+def _is_alike(written: str, real: str) -> bool:
+    ours, theirs = (posixpath.splitext(posixpath.basename(path)) for path in (written, real))
+    return bool(ours[1]) and ours[1] == theirs[1] and similarity(ours[0], theirs[0]) > _ALIKE
