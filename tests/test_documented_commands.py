@@ -52,6 +52,7 @@ def test_other_pages_may_describe_the_readers_project(project):
         ```
         """
     after = {"README.md": readme, "docs/usage.md": "`python tools/sow.py`, `make verify`\n"}
+    after["docs/contributing.md"] = "`make verify` expect: unknown-target\n"
     project.edit(after, PROJECT, rules=RULES)
 
 

@@ -76,3 +76,7 @@ def test_removals_strand_untouched_pages(project):
     }
     after = {"docs/guide.md": "# Notes\n", "docs/field notes.md": None, "examples/a.md": None}
     project.edit(after, before, rules=RULES)
+
+
+def test_a_name_too_long_for_the_disk_is_only_missing(project):
+    project.edit({"README.md": f"[a]({'x' * 400}.md) expect: broken-link\n"}, rules=RULES)

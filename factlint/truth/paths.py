@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import posixpath
 import re
 from typing import TYPE_CHECKING
@@ -15,6 +16,8 @@ from factlint.truth.tree import Kind, Tree, fact, folders_above, is_installed, j
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+# No file system takes a longer one, so such text is something else.
+_MAX_PATH = 1024
 _SAMPLE = re.compile(
     r"(^|/)(_*tests?_*|testing|test_?data|fixtures|examples?|samples?|docs?(_src)?)/"
     r"|(^|/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$"
@@ -32,7 +35,7 @@ def lookup_path(tree: Tree, path: str) -> Answer[Kind]:
     An absent path's alternatives are the likeliest real paths, best first.
     """
     path = join(path)
-    kind = "opaque" if is_installed(path) else tree.kind(path)
+    kind = "opaque" if is_installed(path) or len(path) > _MAX_PATH else tree.kind(path)
     if kind == "opaque":
         return UNKNOWN
     if kind:
@@ -78,9 +81,9 @@ def _paths_by_name(tree: Tree) -> dict[str, list[str]]:
 @observed
 def _is_only_on_disk(tree: Tree, path: str) -> bool:
     """Git sees neither empty folders nor what an environment inside the repository holds."""
-    if path not in tree.snapshot.listing.folders and (tree.root / path).is_dir():
+    if path not in tree.snapshot.listing.folders and os.path.isdir(tree.root / path):
         return True
-    return any((tree.root / above / "pyvenv.cfg").exists() for above in folders_above(path))
+    return any(os.path.exists(tree.root / above / "pyvenv.cfg") for above in folders_above(path))
 
 
 @fact

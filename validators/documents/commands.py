@@ -37,6 +37,7 @@ _GENERAL = {
     *("package", "new", "other", "thing", "one", "single", "particular", "to", "of", "the"),
 }
 _GUIDE = re.compile(r"(?i)readme|contributing|develop|hacking")
+_FOR_CONTRIBUTORS = re.compile(r"(?i)contributing|hacking")
 _PROJECT_FILES = ("pyproject.toml", "package.json", "Makefile", "justfile", "manage.py")
 _MAX_PROJECTS = 20
 
@@ -51,7 +52,8 @@ def documented_commands(file: File, truth: Truth) -> Iterator[Finding]:
     if not (page := page_kind(truth, file)):
         return
     # Any other page's commands are mostly about its reader's project, unless they once ran here.
-    is_guide = page == "instructions" or (page == "forge" and bool(_GUIDE.match(file.name)))
+    guides = _FOR_CONTRIBUTORS if page in ("site", "other") else _GUIDE
+    is_guide = page == "instructions" or bool(guides.match(file.name))
     if not is_guide and not any(before_change(truth, text_at, file.path)):
         return
     absent = [claim for claim in claims_in(truth, file) if isinstance(claim.answer, Absent)]

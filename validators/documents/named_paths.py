@@ -32,6 +32,7 @@ _PATH = re.compile(
 )
 # Without backticks, only a folder and a suffix make it plain that a path is meant.
 _IN_PROSE = re.compile(r"(?<![\w/.:@<>{}*-])(?:[\w.-]+/)+[\w-]+\.[a-z]{1,5}(?![\w/*<{-])")
+_MAX_LENGTH = 300
 _VERY_CLOSE = 0.8
 
 
@@ -46,7 +47,7 @@ def stale_paths(file: File, truth: Truth) -> Iterator[Finding]:
 def _mentions(file: File, passage: Passage) -> Iterator[tuple[str, Span]]:
     # A link is checked as one, whatever its text says.
     linked = " ".join(link.text for link in passage.links)
-    for piece in passage.code:
+    for piece in (piece for piece in passage.code if len(piece.text) <= _MAX_LENGTH):
         for text in expand_braces(piece.text.strip()):
             if (path := _path_in(text)) and path.strip("./") not in linked:
                 yield path, piece.span
