@@ -3,6 +3,7 @@
 import re
 
 from support.agent import PATIENT, Agent
+from support.project import Project
 
 
 def fault(name):
@@ -137,3 +138,24 @@ def test_an_edit_in_a_linked_worktree_is_checked_and_swept(hooked, tmp_path):
     assert blamed(agent.stop()) == ["linked"]
     agent.edit({"../linked/a.py": "import os\n"})
     assert agent.stop().silent
+
+
+def test_a_stop_in_another_worktree_still_sweeps_the_project(hooked, tmp_path):
+    hooked.commit()
+    hooked.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    agent = Agent(hooked, "claude", {"CLAUDE_PROJECT_DIR": str(hooked.root)}).start()
+    agent.edit({"a.py": fault("home")})
+    agent.project = Project(tmp_path / "linked", hooked.python)
+    assert blamed(agent.stop()) == ["home"]
+
+
+def test_repeating_an_earlier_sessions_write_is_this_sessions(hooked):
+    Agent(hooked).start().shell(writes={"a.py": fault("same")})
+    hooked.write({"a.py": None})
+    assert blamed(Agent(hooked).start().shell(writes={"a.py": fault("same")})) == ["same"]
+
+
+def test_without_a_start_a_command_answers_for_what_it_writes_and_not_what_it_reads(hooked):
+    hooked.write({"users.py": fault("users")})
+    assert Agent(hooked).shell("cat users.py").silent
+    assert blamed(Agent(hooked).shell("echo 'import os; os.own' > a.py")) == ["own"]

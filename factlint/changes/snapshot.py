@@ -117,6 +117,8 @@ class Snapshot:
 
     def differences(self, other: Snapshot) -> set[str]:
         """The paths that were added, changed or deleted between the two."""
+        if other is self:
+            return set()
         paths = self.overlay.keys() | other.overlay.keys()
         if self.listing.commit != other.listing.commit:
             paths |= self.listing.entries.keys() | other.listing.entries.keys()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import traceback
+from pathlib import Path
 
 from factlint.engine.workspace import Workspace
 from factlint.errors import ToolFailure, UsageError
@@ -36,7 +37,7 @@ def respond(
         return replies.failure(data, str(error))
     except Exception as error:
         return replies.failure(data, f"{type(error).__name__}; {logged([traceback.format_exc()])}")
-    reached = _other_trees(workspace, event)
+    reached = _other_trees(workspace, event, caller.environ.get("CLAUDE_PROJECT_DIR", ""))
     known = gate.session.elsewhere = list(dict.fromkeys([*gate.session.elsewhere, *reached]))
     if answer.blocks:
         return replies.blocking(answer.feedback)
@@ -44,15 +45,26 @@ def respond(
     return reply._replace(elsewhere=tuple(reached if event.edited else known))
 
 
-def _other_trees(workspace: Workspace, event: Event) -> list[str]:
-    """Where else the event happened: in the agent's folder, a submodule or a linked worktree."""
+def _other_trees(workspace: Workspace, event: Event, project: str) -> list[str]:
+    """The other working trees that the event concerns.
+
+    They are the agent's folder and, if they are submodules or worktrees of one another, those of
+    the edited files and of the project, which a hook leaves when it follows the agent's `cd`.
+    """
     git, own = workspace.repository.git, os.path.normpath(workspace.root)
 
     def is_related(root: str) -> bool:
         if root.startswith(own + os.sep) or root == os.path.normpath(git.main_checkout):
             return True
+        if root == project and own.startswith(root + os.sep):
+            return True
         links = git.common_dir.glob("worktrees/*/gitdir")
-        return any(os.path.dirname(link.read_text().strip()) == root for link in links)
+        return any(
+            (link.parent / link.read_text().strip()).resolve().parent == Path(root)
+            for link in links
+        )
 
-    edited = {working_tree_root(os.path.dirname(path)) for path in event.edited} - {own, ""}
-    return sorted({working_tree_root(event.cwd), *filter(is_related, edited)} - {own, ""})
+    project = project and working_tree_root(project)
+    edited = {working_tree_root(os.path.dirname(path)) for path in event.edited}
+    related = filter(is_related, {*edited, project} - {own, ""})
+    return sorted({working_tree_root(event.cwd), *related} - {own, ""})

@@ -19,9 +19,7 @@ if TYPE_CHECKING:
 
 # For a tool call and for a stop, until the service has read the settings.
 _USUAL_SECONDS = 5.0, 30.0
-_POLL_SECONDS = 0.25
-# The service notices its deadline only between steps.
-_GRACE_SECONDS = 0.5
+_POLL_SECONDS = 0.2
 _ATTEMPTS = 3
 
 
@@ -80,7 +78,7 @@ def _ask(root: str, host: str, data: bytes, cwd: str, began: float) -> "Reply":
         try:
             wire.send(channel, "hook", wire.INSTALLATION, host, data, cwd, dict(os.environ), began)
             while not wire.has_message(channel, _POLL_SECONDS):
-                if time.time() - began > _allowed(root, is_stop) + _GRACE_SECONDS:
+                if time.time() - began > _allowed(root, is_stop):
                     raise TimeoutError
             reply: Reply = wire.receive(channel)
             return reply

@@ -17,6 +17,7 @@ import msgspec
 from factlint.changes.watcher import stamp
 from factlint.engine.request import Request, answer
 from factlint.hosts.hook import respond
+from factlint.hosts.replies import Reply
 from factlint.service import wire
 from factlint.service.resident import ResidentWorkspace
 from factlint.service.upkeep import Build, Memory, warm_up
@@ -25,7 +26,7 @@ from factlint.session.store import Store
 from factlint.settings import AgentSettings
 from factlint.storage import write_whole
 
-_IDLE_SECONDS = 1800.0
+_IDLE_SECONDS = 900.0
 _TICK_SECONDS = 1.0
 # Hooks often come in bursts, so upkeep waits for a pause.
 _PAUSE_SECONDS = 0.05
@@ -63,7 +64,11 @@ class Server:
                     self._accept()
                     self._memory.after_request()
                     pause = _PAUSE_SECONDS
-                elif time.time() - self._last_used > idle_limit or not self._is_reachable():
+                elif (
+                    time.time() - self._last_used > idle_limit
+                    or not self._is_reachable()
+                    or (pause == _TICK_SECONDS and self._build.was_edited())
+                ):
                     break
                 else:
                     pause = 0 if self._work_ahead() else _TICK_SECONDS
@@ -88,35 +93,43 @@ class Server:
         """Do one small step while idle. Returns whether there is more."""
         for _ in self._warming or ():
             return True
-        self._memory.while_idle()
+        self._memory.while_idle(time.time() - self._last_used)
         return False
 
     def _accept(self) -> None:
         channel, _ = self._listener.accept()
-        with channel:
+        # The client may have gone, or be none of ours.
+        with channel, contextlib.suppress(OSError, ValueError, EOFError):
             channel.settimeout(_REQUEST_SECONDS)
-            try:
-                kind, installation, *arguments = wire.receive(channel)
-                if kind == "stop":
-                    self._running = False
-                elif kind == "status":
-                    wire.send(channel, self._status())
-                elif installation != wire.INSTALLATION or self._build.is_outdated():
-                    # A hook sees the connection close, and starts a service of its own version.
-                    self._running = kind != "hook"
-                elif not self._is_reachable():
-                    self._running = False
-                else:
-                    self._requests += 1
-                    if kind == "hook":
-                        wire.send(channel, *self._hook(*arguments))
-                    else:
-                        wire.send(channel, "accepted")
-                        wire.send(channel, self._check(*arguments))
-                    self._last_used = time.time()
-            except (OSError, ValueError, EOFError):
-                self._store.rollback()
+            self._handle(channel, *wire.receive(channel))
         self._store.commit()
+
+    def _handle(
+        self, channel: socket.socket, kind: str, installation: object, *arguments: Any
+    ) -> None:
+        if kind == "status":
+            wire.send(channel, self._status())
+        elif kind == "stop" or not self._is_reachable() or self._build.was_reinstalled():
+            # A hook sees the connection close, and starts the next service.
+            self._running = False
+        elif installation != wire.INSTALLATION:
+            self._running = kind != "hook"
+        else:
+            self._requests += 1
+            if kind == "hook":
+                self._deliver(channel, self._hook(*arguments))
+            else:
+                wire.send(channel, "accepted")
+                wire.send(channel, self._check(*arguments))
+            self._last_used = time.time()
+
+    def _deliver(self, channel: socket.socket, reply: Reply) -> None:
+        """What a client gave up waiting for is not recorded as told."""
+        try:
+            wire.send(channel, *reply)
+        except OSError:
+            if reply.stdout or reply.stderr:
+                self._store.rollback()
 
     def _hook(
         self,
@@ -125,10 +138,10 @@ class Server:
         cwd: str,
         environ: dict[str, str],
         began: float,
-    ) -> tuple[Any, ...]:
+    ) -> Reply:
         caller = Caller(environ, began, self._publish)
         self._warming = self._warming or warm_up(self._workspace, self._store, environ)
-        return tuple(respond(self._workspace, self._store, host, data, cwd, caller))
+        return respond(self._workspace, self._store, host, data, cwd, caller)
 
     def _publish(self, settings: AgentSettings) -> None:
         """Clients that are still in the queue have no other way to learn the deadlines."""

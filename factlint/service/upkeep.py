@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import importlib.resources
 import os
 import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from factlint.changes.change import Change
 from factlint.changes.watcher import stamp
@@ -23,7 +25,10 @@ from factlint.truth.tree import join
 _FILES_PER_STEP = 300
 _REHEARSAL_SECONDS = 2.0
 _REQUESTS_PER_COLLECTION = 25
-_GROWTH_BEFORE_FULL_COLLECTION = 1.25
+_LULL_SECONDS = 3.0
+_GROWTH_IN_A_LULL = 1.1
+_GROWTH_WHEN_BUSY = 1.5
+_OWN_PACKAGES = ("factlint", "factlint.validators")
 # A few false claims lead through most of the code and stubs that a real edit will need.
 _REHEARSAL = b"import os\nimport no_such_module\n\nos.no_such_name(open('no/such/file'))\n"
 
@@ -58,7 +63,7 @@ def _warm_python(workspace: Workspace, path: str, environ: Mapping[str, str]) ->
 
 
 class Memory:
-    """Trims the caches and collects garbage: young objects often, and all as the heap grows."""
+    """Trims the caches and collects garbage. A full collection is slow, so it waits for a lull."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -68,27 +73,33 @@ class Memory:
     def after_request(self) -> None:
         self._requests += 1
         if self._requests >= _REQUESTS_PER_COLLECTION:
-            self.while_idle()
+            self.while_idle(0)
 
-    def while_idle(self) -> None:
-        if not self._requests:
-            return
-        self._requests = 0
-        self._workspace.trim()
-        if sys.getallocatedblocks() > self._blocks * _GROWTH_BEFORE_FULL_COLLECTION:
+    def while_idle(self, seconds: float) -> None:
+        if self._requests:
+            self._requests = 0
+            self._workspace.trim()
+            gc.collect(1)
+        growth = _GROWTH_IN_A_LULL if seconds > _LULL_SECONDS else _GROWTH_WHEN_BUSY
+        if sys.getallocatedblocks() > self._blocks * growth:
             gc.collect()
             self._blocks = sys.getallocatedblocks()
-        else:
-            gc.collect(1)
 
 
 class Build:
-    """Notices that factlint, a plugin or a library was installed anew under the running service."""
+    """Notices that the running service's own code is out of date."""
 
     def __init__(self) -> None:
         # An installer adds and removes names in these folders, whatever the package.
-        self._paths = [*filter(os.path.isdir, sys.path), sys.executable, __file__]
-        self._stamp = stamp(self._paths)
+        self._folders = [*filter(os.path.isdir, sys.path), sys.executable]
+        packages = (Path(str(importlib.resources.files(name))) for name in _OWN_PACKAGES)
+        self._files = list({str(path) for folder in packages for path in folder.rglob("*.py")})
+        self._stamps = stamp(self._folders), stamp(self._files)
 
-    def is_outdated(self) -> bool:
-        return stamp(self._paths) != self._stamp or not os.path.isdir(tempfile.gettempdir())
+    def was_reinstalled(self) -> bool:
+        """Also if its temporary folder has gone, as when that was an agent's own."""
+        return stamp(self._folders) != self._stamps[0] or not os.path.isdir(tempfile.gettempdir())
+
+    def was_edited(self) -> bool:
+        """As in an editable install. This is too slow to ask at each request."""
+        return stamp(self._files) != self._stamps[1]

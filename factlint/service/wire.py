@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Socket = _socket.socket
 # Two installations do not share a service: the later one's client replaces it.
-INSTALLATION = __file__
+INSTALLATION = __file__, os.environ.get("PYTHONPATH")
 # Beside the socket, a file with this suffix holds the seconds for a tool call and for a stop.
 DEADLINES = ".deadlines"
 _HEADER_BYTES = 4

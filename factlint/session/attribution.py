@@ -11,13 +11,11 @@ from factlint.errors import Unreadable
 from factlint.session.state import Authors, Session, version_of
 
 # A call that fails or is interrupted may never be heard of again.
-_MAX_CALL_SECONDS = 600
+_MAX_EDIT_SECONDS = 60
+_MAX_COMMAND_SECONDS = 600
+_MAX_REMEMBERED_WRITES = 1000
 _MAX_REFLOG_ENTRIES = 500
 _MAX_MERGES = 2
-
-
-def begin(now: Snapshot, joined_late: bool) -> Session:
-    return Session(now, now, now, now, joined_late)
 
 
 def charge_from_head(session: Session, paths: Collection[str]) -> None:
@@ -103,12 +101,13 @@ def adopt_other_agents_work(
     calls = [
         call
         for other, call in authors.calls.items()
-        if other != name and time.time() - call.began < _MAX_CALL_SECONDS
+        if other != name
+        and time.time() - call.began < (_MAX_EDIT_SECONDS if call.paths else _MAX_COMMAND_SECONDS)
     ]
 
     def is_foreign(path: str) -> bool:
-        version, author = authors.written.get(path, ("", name))
-        if author != name and version == version_of(now, path):
+        version, number = authors.written.get(path, ("", 0))
+        if number > session.writes_seen and version == version_of(now, path):
             return True
         return any(path in call.paths if call.paths else bool(named) for call in calls)
 
@@ -117,4 +116,9 @@ def adopt_other_agents_work(
     if foreign:
         adopt(session, session.seen.updated({path: now.entry(path) for path in foreign}))
     for path in changed - foreign:
-        authors.written[path] = version_of(now, path), name
+        authors.writes += 1
+        authors.written.pop(path, None)
+        authors.written[path] = version_of(now, path), authors.writes
+    for path in list(authors.written)[:-_MAX_REMEMBERED_WRITES]:
+        del authors.written[path]
+    session.writes_seen = authors.writes

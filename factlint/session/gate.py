@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -20,6 +21,10 @@ from factlint.session.faults import review
 from factlint.session.state import Call, Fault, Session, version_of
 from factlint.session.store import Store
 from factlint.settings import OWN_FILE, SHARED_FILE, AgentSettings
+
+# A check notices its deadline only between steps, and the reply must still be in time.
+_SHARE_FOR_CHECKING = 0.8
+_WRITING_COMMAND = re.compile(r"(?<![2&])>|\s-\w*i\b|\b(?:tee|cp|mv|patch|apply|python3?)\b")
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,7 @@ class Gate:
             return Answer()
         if event.moment in ("start", "prompt"):
             attribution.adopt(self.session, self._now)
+            self.session.writes_seen = self._store.authors().writes
             # Broken settings are reported when there is something to check.
             with contextlib.suppress(UsageError):
                 self._caller.expect(self._settings)
@@ -72,7 +78,7 @@ class Gate:
         """Without a start, the session answers for the files that its first event points to."""
         event, now = self._event, self._now
         is_late = event.moment not in ("start", "prompt", "before tool")
-        session = attribution.begin(now, is_late)
+        session = Session(now, now, now, now, is_late, self._store.authors().writes)
         if is_late and (self._is_stop or self._store.was_damaged(event.session)):
             attribution.charge_from_head(session, list(now.overlay))
         return session
@@ -80,7 +86,8 @@ class Gate:
     def _attribute(self) -> None:
         event, session, now = self._event, self.session, self._now
         if session.joined_late:
-            mentioned = (p for p in now.overlay if event.command and _is_in(p, event.command))
+            written = now.overlay if self._is_new and _WRITING_COMMAND.search(event.command) else ()
+            mentioned = (path for path in written if path.rpartition("/")[2] in event.command)
             untouched = [
                 path
                 for path in (*self._named, *mentioned)
@@ -173,14 +180,10 @@ class Gate:
 
     def _options(self, seconds: float) -> Options:
         self._caller.expect(self._settings)
-        spent = max(time.time() - self._caller.began, 0)
-        return Options(environ=self._caller.environ, deadline=time.monotonic() + seconds - spent)
+        left = seconds * _SHARE_FOR_CHECKING - max(time.time() - self._caller.began, 0)
+        return Options(environ=self._caller.environ, deadline=time.monotonic() + left)
 
     def _in_tree(self, path: str) -> str:
         """The repository's name for an absolute path; empty if it lies outside."""
         root, real = f"{self._workspace.root}{os.sep}", os.path.realpath(path)
         return real[len(root) :].replace(os.sep, "/") if real.startswith(root) else ""
-
-
-def _is_in(path: str, command: str) -> bool:
-    return path.rpartition("/")[2] in command

@@ -38,6 +38,8 @@ class Session:
     seen: Snapshot
     # The session was first seen in mid-turn, so its start is a guess.
     joined_late: bool = False
+    # The count of all sessions' writes to this working tree, as of `seen`.
+    writes_seen: int = 0
     # The commits that were merged in. Their faults are other people's.
     merged: list[str] = field(default_factory=list)
     # The session's errors that a later baseline has taken in.
@@ -78,8 +80,9 @@ class Call:
 class Authors:
     """Who wrote what in a working tree that several sessions share."""
 
-    # For each path, its last version that a session took for its own, and that session.
-    written: dict[str, tuple[str, str]] = field(default_factory=dict)
+    writes: int = 0
+    # For each path, the last version that a session took for its own, and that write's number.
+    written: dict[str, tuple[str, int]] = field(default_factory=dict)
     calls: dict[str, Call] = field(default_factory=dict)
 
 
