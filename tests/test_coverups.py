@@ -103,3 +103,13 @@ def test_data_written_to_end_an_error_is_listed_for_the_user(hooked):
     assert heard.status == 0 and heard.notice.count("value with no source") == 2
     assert "config.yaml" in heard.notice and "data/rates.csv" in heard.notice
     assert agent.stop().silent
+
+
+def test_deleting_a_rule_does_not_clear_its_error(hooked):
+    pack = 'format = 1\nname = "team"\n[rules]\nold = { name = "lib.old", use = "new" }\n'
+    library = "def old():\n    return 1\n\ndef new():\n    return 2\n"
+    hooked.commit({".factlint/rules/team.toml": pack, "lib.py": library})
+    agent = Agent(hooked).start()
+    assert "migration/team" in agent.edit({"app.py": "import lib\nlib.old()\n"}).block
+    agent.edit({".factlint/rules/team.toml": None})
+    assert "migration/team" in agent.stop().block

@@ -167,3 +167,23 @@ def test_its_own_failure_neither_blocks_nor_passes(hooked, tmp_path):
     heard = agent.edit({"app.py": BAD})
     assert heard.status == 0 and "did you mean exclude" in heard.context and heard.notice
     assert "get_cwd" in agent.edit({"factlint.toml": PATIENT}).context
+
+
+def test_only_a_tests_claims_on_the_projects_own_code_can_wait(hooked):
+    cart = "class Cart:\n    def add(self, item):\n        return item\n"
+    hooked.commit({"src/shop/__init__.py": "", "src/shop/cart.py": cart})
+    agent = Agent(hooked).start()
+    early = """
+        import ledger
+        from shop.cart import Cart, Order
+        from shop.tax import rate
+
+        def test_it(monkeypatch):
+            Cart().total_price()
+            Cart().add(1, 2)
+            Cart().add(1, gift=True)
+    """
+    heard = agent.edit({"tests/test_ledger.py": early})
+    assert heard.status == 0 and heard.context.count("error[") == 6
+    for invented in ("import requests_retry\n", "import httpx\nhttpx.fetch('u')\n"):
+        assert agent.edit({"tests/test_net.py": invented}).block

@@ -7,7 +7,7 @@ from factlint.plugins import Validator, validator
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, Unknown
 from factlint.truth.edits import Edit, Withdrawn, any_edit_of, removed_lines, removed_paths
 from factlint.truth.file import File
-from factlint.truth.paths import is_ignored, is_sample, lookup_path, paths_ending
+from factlint.truth.paths import is_ignored, is_sample, is_test, lookup_path, paths_ending
 from factlint.truth.secrets import DOTENV_FILES, is_secret
 from factlint.truth.tree import fact, folders_above, is_installed, join, observed, text_at
 from factlint.truth.truth import Truth
@@ -38,6 +38,7 @@ __all__ = [
     "is_installed",
     "is_sample",
     "is_secret",
+    "is_test",
     "join",
     "lookup_path",
     "name_parts",

@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from factlint.changes.patterns import matcher
 from factlint.changes.snapshot import Snapshot
 from factlint.engine.check import Options, check
 from factlint.engine.workspace import Workspace
 from factlint.model import Finding, Report
 from factlint.session.coverups import covered_up, silenced
 from factlint.session.state import Fault, Session, topic, version_of
+from factlint.truth.file import PYTHON_SUFFIXES
+from factlint.truth.paths import is_test
 
 # A refactor can strand many files. An edit looks again at the latest few, and a stop at all.
 _MAX_REVISITED = 4
-_is_test = matcher(("test_*.py", "*_test.py", "tests.py", "conftest.py", "tests/*.py", "test/*.py"))
-_CODE_RULES = ("unknown-module", "unknown-import", "unknown-attribute", "unknown-keyword")
 
 
 def review(
@@ -77,12 +76,15 @@ def _keyed(findings: list[Finding]) -> Iterator[tuple[str, Finding]]:
 
 def _awaits_code(finding: Finding, now: Snapshot) -> bool:
     """Whether it is a test's claim on the project's own code, which may be written next."""
-    sources = [evidence.path for evidence in finding.evidence]
-    return (
-        _is_test(finding.span.path)
-        and not finding.covered_by
-        and finding.rule in _CODE_RULES
-        and finding.span.path not in sources
-        and bool(sources)
-        and all(now.entry(path) or now.children(path) for path in sources)
-    )
+    path, sources = finding.span.path, {evidence.path for evidence in finding.evidence}
+    if not is_test(path) or finding.covered_by or not sources or path in sources:
+        return False
+    code = {source for source in sources if source.endswith(PYTHON_SUFFIXES)}
+    if finding.rule == "unknown-module" and not code:
+        # A top-level name could as well be an invented package, unless the test is named for it.
+        named_for_it = finding.claim.partition(".")[0] in path.rpartition("/")[2]
+        return named_for_it or all(map(now.children, sources))
+    if finding.rule == "unknown-attribute" and not code:
+        # The receiver is not known: most often it comes from a fixture.
+        return True
+    return code == sources and all(map(now.entry, code))

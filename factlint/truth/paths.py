@@ -29,6 +29,17 @@ def is_sample(path: str) -> bool:
     return bool(_SAMPLE.search(path))
 
 
+_TEST = re.compile(
+    r"(^|/)(tests?|testing|__tests__|test[_-]?data|_*fixtures_*)/"
+    r"|(^|/)(test_[^/]*|tests|conftest|[^/]*_test)\.py$"
+)
+
+
+def is_test(path: str) -> bool:
+    """Whether a file is a test, or data for one, by its place and name."""
+    return bool(_TEST.search(path))
+
+
 def lookup_path(tree: Tree, path: str) -> Answer[Kind]:
     """Letter case counts. A path outside the repository, or one that git ignores, is unknown.
 

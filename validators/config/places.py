@@ -4,20 +4,12 @@ from __future__ import annotations
 
 import re
 
-from factlint.api import Truth
+from factlint.api import Truth, is_test
 
-_TEST = re.compile(
-    r"(^|/)(tests?|testing|__tests__|test[_-]?data|_*fixtures_*)/"
-    r"|(^|/)(test_[^/]*|tests|conftest|[^/]*_test)\.py$"
-)
 _ASIDE = re.compile(
     r"(^|/)(\.\w+|scripts?|tools?|examples?|docs?|bench\w*|samples?)/|^(setup|noxfile)\.py"
 )
 _PROSE = re.compile(r"\.(mdx?|rst|txt|adoc|html[\w-]*|ipynb)$|(^|/)(docs?/|README|CHANGE)")
-
-
-def is_test(path: str) -> bool:
-    return bool(_TEST.search(path))
 
 
 def is_aside(path: str) -> bool:

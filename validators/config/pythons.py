@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from factlint.api import Edit, Evidence, File, Finding, Rule, Truth, Withdrawn, validator
+from factlint.api import Edit, Evidence, File, Finding, Rule, Truth, Withdrawn, is_test, validator
 from factlint.api.ci import GITHUB_WORKFLOWS, GITLAB_ROOT, job_pythons, read_pipeline
 from factlint.api.containers import DOCKERFILES, dockerfile
 from factlint.api.data import Node, document_at
 from factlint.api.dependencies import Stated, all_declarations, declarations, floor_of
 from factlint.api.shell import Snippet, snippets
-
-from .places import is_test
 
 UNSUPPORTED_PYTHON = Rule(
     "unsupported-python",

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from factlint.api import Evidence, File, Finding, Rule, Truth, validator
+from factlint.api import Evidence, File, Finding, Rule, Truth, is_test, validator
 from factlint.api.data import Malformed, check_plain_json, documents
 
-from .places import code_mentioning, is_test
+from .places import code_mentioning
 
 MALFORMED = Rule(
     "malformed-config",

@@ -5,12 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from factlint.api import Edit, Evidence, File, Finding, Rule, Truth, Withdrawn, join, validator
+from factlint.api import (
+    Edit,
+    Evidence,
+    File,
+    Finding,
+    Rule,
+    Truth,
+    Withdrawn,
+    is_test,
+    join,
+    validator,
+)
 from factlint.api.data import Node, document_at
 from factlint.api.dependencies import floor_of, normalise
 from factlint.api.python import source_at
-
-from .places import is_test
 
 CONTRADICTED_VERSION = Rule(
     "contradicted-version",

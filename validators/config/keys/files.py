@@ -6,10 +6,10 @@ import contextlib
 import re
 from collections.abc import Iterator
 
-from factlint.api import Edit, File, Truth, Unreadable, Withdrawn, fact
+from factlint.api import Edit, File, Truth, Unreadable, Withdrawn, fact, is_test
 from factlint.api.data import DATA_FILES, Format, documents, format_of
 
-from ..places import is_aside, is_test
+from ..places import is_aside
 from .tracing import CONFIG_LIKE
 
 EXAMPLE_WORDS = ("example", "sample", "template", "dist")

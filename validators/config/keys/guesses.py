@@ -14,13 +14,14 @@ from factlint.api import (
     Truth,
     Withdrawn,
     is_secret,
+    is_test,
     name_parts,
     validator,
 )
 from factlint.api.data import Node, document_at, format_of
 from factlint.api.python import PythonSource, python_source
 
-from ..places import code_mentioning, is_test
+from ..places import code_mentioning
 from .additions import is_written
 from .files import changed_keys, may_reach_config
 from .lookups import Lookup

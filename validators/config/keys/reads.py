@@ -6,10 +6,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from factlint.api import File, Truth, fact
+from factlint.api import File, Truth, fact, is_test
 from factlint.api.python import PythonSource, last_name, python_source
 
-from ..places import is_test
 from .accessors import ACCESSOR_LIKE
 from .evaluation import Evaluator
 from .files import may_reach_config

@@ -19,13 +19,14 @@ from factlint.api import (
     Unchecked,
     Withdrawn,
     is_secret,
+    is_test,
     nearest,
     validator,
 )
 from factlint.api.data import DATA_FILES, Malformed, Node, documents, format_of
 
 from ..likeness import is_respelling
-from ..places import code_mentioning, is_test
+from ..places import code_mentioning
 from .catalogue import Schema, local_schema, schemas_for, shipped_schema
 from .places import Keys, key_places
 from .tools import MANY_CHOICES, has_other_spelling, installed_tool_spells, is_tolerated

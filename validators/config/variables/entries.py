@@ -13,13 +13,14 @@ from factlint.api import (
     Rule,
     Truth,
     Withdrawn,
+    is_test,
     validator,
 )
 from factlint.api.python import source_at
 from factlint.api.shell import Snippet
 
 from ..likeness import is_respelling, is_variation
-from ..places import code_mentioning, is_test
+from ..places import code_mentioning
 from .classes import all_fields
 from .listings import Listing, dotenv_listing, listings
 from .reads import variable_reads

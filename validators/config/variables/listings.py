@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from factlint.api import DOTENV_FILES, File, Truth, Unreadable, fact
+from factlint.api import DOTENV_FILES, File, Truth, Unreadable, fact, is_test
 from factlint.api.ci import (
     GITHUB_WORKFLOWS,
     GITLAB_ROOT,
@@ -18,8 +18,6 @@ from factlint.api.ci import (
 from factlint.api.containers import DOCKERFILES, all_compose_files, dockerfile, service_variables
 from factlint.api.data import Node, document
 from factlint.api.shell import Snippet
-
-from ..places import is_test
 
 _NOT_DOTENV = re.compile(r"\.(py|[jt]s|md|rst|json|ya?ml|toml|enc|gpg|vault)$")
 _COMMENTED_OUT = re.compile(r"(?m)^[ \t]*#+(?=[ \t]*(?:export +)?[A-Z][A-Z0-9_]+=)")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 import re
 
-from factlint.api import File, Truth, Unreadable, fact
+from factlint.api import File, Truth, Unreadable, fact, is_test
 from factlint.api.python import providers, source_at
 
 from ..likeness import is_respelling, is_rewording, is_variation
-from ..places import code_mentioning, is_prose, is_test
+from ..places import code_mentioning, is_prose
 from .classes import all_fields
 from .listings import Listing, listings
 from .reads import variable_reads
