@@ -66,10 +66,14 @@ def prepare(release: Release, corpus: Path) -> Path:
     run(
         uv, "pip", "install", "-q", "-p", folder / ".venv", "-e", project, "pytest", *release.beside
     )
+    commit_all(folder)
+    return folder
+
+
+def commit_all(folder: Path) -> None:
     identity = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com")
     for command in (("init", "-q"), ("add", "-A"), (*identity, "commit", "-qm", "release")):
         run("git", *command, cwd=folder)
-    return folder
 
 
 def python_files(project: Path) -> list[str]:

@@ -67,6 +67,9 @@ def test_methods_match_by_the_class_of_their_receiver(project):
                     user.copy(), unknown.dict(), httpx.get("/").json(), {}.copy()
                     frame = pandas.read_csv("a.csv")
                     frame.append(frame)  # expect: migration/pandas-2/append
+                    total = pandas.DataFrame()
+                    for row in unknown:
+                        total = total.append(row)  # expect: migration/pandas-2/append
                     frame.last, frame.index.append(frame.index), list(frames).append(frame)
                     db.execute("SELECT " + sql)  # expect: migration/sqlalchemy-2/plain-sql
                     db.execute(sql), unknown.execute("SELECT 1")

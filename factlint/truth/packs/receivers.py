@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from factlint.truth.packs.identity import is_name, module_named, spellings
 from factlint.truth.packs.model import last_part
 from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
-from factlint.truth.python.inference import definitions_of, types_of
+from factlint.truth.python.inference import Types, definitions_of, types_of
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import ancestry, dotted_name, find_symbols, inherits, resolve
 from factlint.truth.tree import fact
@@ -45,10 +45,11 @@ def refers(truth: Truth, source: PythonSource, node: ast.AST, old: str, new: str
 
 
 def is_instance(truth: Truth, source: PythonSource, node: ast.expr, dotted: str) -> bool:
-    """The analyser is not asked about built-in types, which a file shows plainly or not at all."""
+    """The analyser is asked only what it answers at once: a pattern can match at every line."""
     classes = _evident_classes(truth, source, node)
-    if not classes and not dotted.startswith("builtins."):
-        classes = _only_classes(types_of(truth, source, [node])[0])
+    is_named = isinstance(node, ast.Name | ast.Attribute)
+    if not classes and is_named and not dotted.startswith("builtins."):
+        classes = _known_classes(types_of(truth, source, [node])[0])
     return bool(classes) and all(derives(truth, cls, dotted) for cls in classes)
 
 
@@ -117,7 +118,7 @@ def _inferred_receivers(
         if any(s and dotted_name(truth, s).partition(".")[0] != package for s in symbols):
             nodes.remove(node)
     types = types_of(truth, source, [node.value for node in nodes])
-    return dict(zip(nodes, map(_only_classes, types), strict=True))
+    return dict(zip(nodes, map(_known_classes, types), strict=True))
 
 
 def _evident_classes(
@@ -170,8 +171,17 @@ def _named_classes(truth: Truth, source: PythonSource, node: ast.expr) -> tuple[
     return () if any(dotted_name(truth, cls) == "typing.Any" for cls in classes) else classes
 
 
-def _only_classes(symbols: Iterable[Symbol | None]) -> tuple[Definition, ...]:
-    """None of them, unless all are classes. An optional value counts as what it is when set."""
-    known = [s for s in symbols if not (isinstance(s, Definition) and s.name == "NoneType")]
+def _known_classes(types: Types) -> tuple[Definition, ...]:
+    """An optional value counts as what it is when set.
+
+    After `frame = frame.gone()` in a loop, the analyser takes `frame` to be a frame or unknown.
+    """
+    known = (symbol for symbol in types if symbol)
+    return _only_classes(s for s in known if getattr(s, "name", "") not in ("NoneType", "Unknown"))
+
+
+def _only_classes(symbols: Iterable[Symbol]) -> tuple[Definition, ...]:
+    """None of them, unless all are classes."""
+    known = list(symbols)
     classes = tuple(s for s in known if isinstance(s, Definition) and s.is_class)
     return classes if len(classes) == len(known) else ()
