@@ -48,6 +48,9 @@ _GIVE_PARSERS = {
     "add_argument_group",
     "add_mutually_exclusive_group",
 }
+_USES_ARGUMENTS = re.compile(
+    r"parse_(\w+_)?args|(args|opts|options|arguments)(\(\))?\.(?<!kwargs\.)"
+)
 _OPENS_NAMESPACE = re.compile(
     r"setattr\(|__dict__|vars\(\w+\)(\.update|\.setdefault|\[.*\] =)|prefix_chars"
 )
@@ -88,12 +91,12 @@ def _removed_destinations(edit: Edit) -> Iterator[Withdrawn]:
 @validator(
     UNKNOWN_ARGUMENT,
     files=["*.py"],
-    mentions=["args", "argparse"],
+    mentions=["args", "opts", "options", "arguments"],
     stranded_by=[_removed_destinations],
     priority=1,
 )
 def argparse_destinations(file: File, truth: Truth) -> Iterator[Finding]:
-    if not truth.mentioning("ArgumentParser"):
+    if not _USES_ARGUMENTS.search(file.text) or not truth.mentioning("ArgumentParser"):
         return
     source, tracer = python_source(file), _ParserTracer(truth)
     for node, parsed in tracer.read_attributes(source):

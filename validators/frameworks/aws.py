@@ -71,7 +71,7 @@ class _ClientTracer(Tracer[_Handle]):
         return argument(call, 0, "service_name") if is_aws else None
 
 
-@validator(UNKNOWN_AWS_NAME, files=["*.py"], priority=1)
+@validator(UNKNOWN_AWS_NAME, files=["*.py"], mentions=["boto", "lient", "s3", "S3"], priority=1)
 def aws_clients(file: File, truth: Truth) -> Iterator[Finding]:
     is_used = truth.mentioning("boto3") or truth.mentioning("botocore")
     if not is_used or not service_names(truth) or has_custom_services(truth):

@@ -15,7 +15,7 @@ from factlint.truth.python.definitions import Definition, own_members, self_clas
 from factlint.truth.python.modules import top_module
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.subclasses import repository_subclasses
-from factlint.truth.python.symbols import ancestry, resolve
+from factlint.truth.python.symbols import ancestry, find_symbols, resolve
 from factlint.truth.python.variables import reaching
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
@@ -32,6 +32,7 @@ class Tracer(Generic[T]):
     def __init__(self, truth: Truth) -> None:
         self.truth = truth
         self._known: dict[ast.AST, T | None] = {}
+        self._imports: dict[tuple[PythonSource, str], list[Definition]] = {}
         self._depth = 0
 
     def of(self, source: PythonSource, node: ast.AST) -> T | None:
@@ -204,20 +205,31 @@ class Tracer(Generic[T]):
         ]
 
     def _definitions(self, source: PythonSource, node: ast.expr) -> list[Definition]:
-        if (
-            isinstance(node, ast.Name)
-            and node.id not in source.binders
-            and "*" not in source.binders
-        ):
+        root = node
+        while isinstance(root, ast.Attribute):
+            root = root.value
+        if not isinstance(root, ast.Name):
             return []
-        if not self.follows((source.imported_name(node) or "").partition(".")[0], source):
+        binders = source.bindings(root)
+        if len(binders) == 1 and isinstance(binders[0], ast.alias):
+            return self._imported(source, source.imported_name(node) or "")
+        is_variable = any(isinstance(source.scope(binder), Function) for binder in binders[:1])
+        if (is_variable and root is not node) or not (binders or "*" in source.binders):
             return []
         return [d for d in resolve(self.truth, source, node) if isinstance(d, Definition)]
 
+    def _imported(self, source: PythonSource, dotted: str) -> list[Definition]:
+        """Looked up by name, since that answer outlasts edits to the importing file."""
+        key = source, dotted
+        if key not in self._imports:
+            package = dotted.partition(".")[0]
+            is_wanted = not package or self.follows(package, source)
+            found = find_symbols(self.truth, dotted, source.path) if is_wanted else ()
+            self._imports[key] = [d for d in found if isinstance(d, Definition)]
+        return self._imports[key]
+
     def follows(self, package: str, source: PythonSource) -> bool:
         """Whether an imported package is worth parsing. By default only the project's own are."""
-        if package in ("", "builtins"):
-            return True
         module = top_module(self.truth, package, source.path)
         return module is not None and module.is_first_party
 

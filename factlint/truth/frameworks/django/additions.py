@@ -17,7 +17,8 @@ ANNOTATING = ("annotate", "alias", "extra", "add_annotation")
 _QUOTED = re.compile(r"""["'](\w+)["']""")
 _DEFAULT_RELATED_NAME = re.compile(r"""related_(?:query_)?name["']\W{1,6}["'](\w+)["']""")
 _SET_ATTRIBUTE = re.compile(
-    r"""(?<!\bself)\.(\w+) = |(?:setattr\([^,\n]*,\s*|to_attr=)["'](\w+)["']"""
+    r"""(?:instance|obj|object|[uU]ser|[mM]odel|sender|page|node|child|parent)\.(\w+) = """
+    r"""|(?:setattr\([^,\n]*,\s*|to_attr=)["'](\w+)["']"""
 )
 _LOOKUP = re.compile(r"""(?:lookup_name\s*=|register_lookup\([^,()\n]+,)\s*["'](\w+)["']""")
 _LOOKUP_FILES = (

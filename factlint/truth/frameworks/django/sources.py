@@ -20,13 +20,18 @@ _CLASS = re.compile(r"(?m)^[ \t]*class (\w+)\(")
 @fact
 def installed_app_files(truth: Truth) -> tuple[File, ...]:
     """The code of the packages that build on Django, and the models of Django's own apps."""
+    # The cache is dropped when packages change, so no edit has to confirm each of these files.
+    return tuple(truth.cache.memo.apart(_read_installed_apps, truth))
+
+
+def _read_installed_apps(truth: Truth) -> list[File]:
     paths = []
     for distribution in installed_distributions(truth).values():
         if distribution.name == "django":
             paths += _listed(truth, distribution, r"django/contrib/\w+/models\.py")
         elif "django" in distribution.name or _needs_django(truth, distribution):
             paths += _listed(truth, distribution, r"\w[\w/]*\.py")
-    return tuple(readable(truth, paths))
+    return list(readable(truth, paths))
 
 
 @fact
@@ -64,7 +69,8 @@ def _installed_mentioning(truth: Truth, word: str) -> tuple[File, ...]:
 @fact
 def _own_classes(truth: Truth) -> dict[str, list[str]]:
     paths = {path for path in truth.paths("*.py") if "models" in path}
-    paths |= {path for path in truth.mentioning("class models") if path.endswith(".py")}
+    marks = ("class models Model", "class models Meta", "class ForeignKey")
+    paths |= {path for mark in marks for path in truth.mentioning(mark) if path.endswith(".py")}
     return _by_class(tuple(readable(truth, sorted(p for p in paths if not is_migration(p)))))
 
 
