@@ -67,7 +67,9 @@ def _edit_sites(text: str) -> list[ast.Call]:
 class Session:
     """A Codex session, from its start until the service is stopped."""
 
-    def __init__(self, factlint: Path, project: Path, cache: Path, pause: float = _PAUSE_SECONDS) -> None:
+    def __init__(
+        self, factlint: Path, project: Path, cache: Path, pause: float = _PAUSE_SECONDS
+    ) -> None:
         self._pause = pause
         self._factlint, self._project = factlint, project
         self._env = {**os.environ, "XDG_CACHE_HOME": str(cache)}
@@ -103,9 +105,13 @@ class Session:
             time.sleep(3)
 
     def _ask_ps(self, field: str) -> list[str]:
-        status = timed([self._factlint, "service", "status"], self._project, env=self._env)[1].stdout
+        status = timed([self._factlint, "service", "status"], self._project, env=self._env)[
+            1
+        ].stdout
         pid = status.partition("pid ")[2].split()[0].strip(",;)")
-        return timed(["ps", "-o", f"{field}=", "-p", pid, "--ppid", pid], self._project)[1].stdout.split()
+        return timed(["ps", "-o", f"{field}=", "-p", pid, "--ppid", pid], self._project)[
+            1
+        ].stdout.split()
 
     def _send(self, event: str, **fields: object) -> tuple[float, bool]:
         common = {"session_id": self._id, "turn_id": "1", "cwd": str(self._project)}

@@ -79,7 +79,9 @@ def hook(factlint: Path, projects: list[Path], scratch: Path) -> None:
 
 
 def cold(factlint: Path, projects: list[Path], scratch: Path) -> None:
-    print("| Project | Work | Lines | factlint, s | pyright, s | Ratio |\n|---|---|---|---|---|---|")
+    print(
+        "| Project | Work | Lines | factlint, s | pyright, s | Ratio |\n|---|---|---|---|---|---|"
+    )
     ratios: dict[str, list[float]] = {"pull request": [], "all": []}
     for project, work in itertools.product(projects, ratios):
         paths = python_files(project)

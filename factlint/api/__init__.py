@@ -9,7 +9,7 @@ from factlint.truth.edits import Edit, Withdrawn, any_edit_of, removed_lines, re
 from factlint.truth.file import File
 from factlint.truth.paths import is_ignored, is_sample, is_test, lookup_path, paths_ending
 from factlint.truth.secrets import DOTENV_FILES, is_secret
-from factlint.truth.tree import fact, folders_above, is_installed, join, observed, text_at
+from factlint.truth.tree import fact, folders_above, is_installed, join, observed
 from factlint.truth.truth import Truth
 
 __all__ = [
@@ -48,6 +48,5 @@ __all__ = [
     "removed_lines",
     "removed_paths",
     "similarity",
-    "text_at",
     "validator",
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -109,4 +110,4 @@ def _results(truth: Truth, validator: Validator, file: File) -> tuple[Finding | 
 
 
 def _results_known(truth: Truth, validator: Validator, file: File) -> bool:
-    return truth.cache.memo.knows(truth, _results, (validator, file))
+    return truth.cache.memo.knows(truth, (inspect.unwrap(_results), (validator, file)))

@@ -12,7 +12,7 @@ from factlint.changes.history import definition_pattern
 from factlint.changes.snapshot import Snapshot, blob_id
 from factlint.errors import Unreadable
 from factlint.model import Evidence
-from factlint.truth.tree import Tree, observed, text_at
+from factlint.truth.tree import Tree, observed
 from factlint.truth.truth import Truth
 
 T = TypeVar("T")
@@ -89,14 +89,14 @@ def while_it_stood(
     if tip and _holds(truth, tip, path, line):
         commit = repository.history.first_wrote(tip, path, line.strip())
         earlier += [truth.of(repository.commit(commit))] if commit else []
-    return tuple(truth.cache.memo.apart(ask, then, *arguments) for then in earlier)
+    return tuple(ask(then, *arguments) for then in earlier)
 
 
 @observed
 def before_change(truth: Truth, ask: Callable[..., T], *arguments: Hashable) -> tuple[T, ...]:
     """A fact's answer on each earlier side of the change. With `--all` there is none."""
     earlier = map(truth.of, truth.run.parents)
-    return tuple(truth.cache.memo.apart(ask, then, *arguments) for then in earlier)
+    return tuple(ask(then, *arguments) for then in earlier)
 
 
 def _deletions(tree: Tree) -> Iterable[tuple[str, str]]:
@@ -133,7 +133,7 @@ def _holds(tree: Tree, commit: str | None, path: str, line: str) -> bool:
 
 
 def _has(tree: Tree, path: str, line: str) -> bool:
-    return _is_in(line, tree.cache.memo.apart(text_at, tree, path))
+    return _is_in(line, tree.text(path))
 
 
 def _is_in(line: str, text: str) -> bool:

@@ -13,8 +13,8 @@ from factlint.changes.repository import Repository
 from factlint.changes.snapshot import MAX_FILE_BYTES, TOO_LARGE, Entry, Snapshot
 from factlint.errors import Unreadable
 from factlint.truth.file import File
-from factlint.truth.memo import Memo
-from factlint.truth.words import WordIndex
+from factlint.truth.memo import Answers, Memo
+from factlint.truth.words import BASE, DEFINED, WordIndex
 
 F = TypeVar("F", bound=Callable[..., Any])
 # `opaque` is a place that cannot be seen into: a submodule, or a link that leads outside.
@@ -23,14 +23,14 @@ _MAX_LINKS = 20
 
 
 def observed(ask: F) -> F:
-    """Marks a question that is asked afresh each time, and that remembered facts depend on.
+    """Marks a question that is asked afresh in each check, and that remembered facts depend on.
 
     Its first parameter is the tree; the others are hashable and passed by position.
     """
 
     @functools.wraps(ask)
     def read(tree: Tree, *arguments: Hashable) -> Any:
-        return tree.cache.memo.read(tree, ask, arguments)
+        return tree.cache.memo.read(tree, (ask, arguments))
 
     return cast(F, read)
 
@@ -44,7 +44,7 @@ def fact(compute: F) -> F:
 
     @functools.wraps(compute)
     def recall(tree: Tree, *arguments: Hashable) -> Any:
-        return tree.cache.memo.recall(tree, compute, arguments)
+        return tree.cache.memo.recall(tree, (compute, arguments))
 
     return cast(F, observed(recall))
 
@@ -90,7 +90,7 @@ class Tree:
         self.root = repository.root
         self.snapshot = snapshot
         self.cache = cache
-        self.stamp = object()
+        self.answers: Answers = {}
         self._words = words
 
     @observed
@@ -146,6 +146,16 @@ class Tree:
         """The paths of the repository's files that spell every word of the text."""
         return self._words.mentioning(self.snapshot, text)
 
+    @observed
+    def defining(self, name: str) -> frozenset[str]:
+        """The paths of the Python files whose text defines a function or class of this name."""
+        return self._words.marked(self.snapshot, DEFINED, name)
+
+    @observed
+    def deriving(self, name: str) -> frozenset[str]:
+        """The paths of the Python files whose text names a base class, or an alias, so."""
+        return self._words.marked(self.snapshot, BASE, name)
+
     def text(self, path: str) -> str:
         """A file's text; empty if it is missing or cannot be read."""
         try:
@@ -183,14 +193,6 @@ class Tree:
                 rest = path[len(part) + 1 :]
                 return self._follow_links(join(posixpath.dirname(part), target, rest), hops + 1)
         return path
-
-
-def text_at(tree: Tree, path: str) -> str:
-    """Empty if there is no such file, or it is not text: for searches among many files."""
-    try:
-        return file.text if (file := tree.file(path)) else ""
-    except Unreadable:
-        return ""
 
 
 def _list_installed(folder: str) -> frozenset[str]:

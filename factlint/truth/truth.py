@@ -88,7 +88,7 @@ class Truth(Tree):
         """
         if self._policy is None:
             self._policy = self.of(self.run.policy)
-        return cast(T, self.cache.memo.apart(ask, self._policy, *arguments))
+        return ask(self._policy, *arguments)
 
     def of(self, snapshot: Snapshot) -> Truth:
         """Another tree, in the same environment and run."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import re
 import string
 from collections import defaultdict
 
@@ -16,6 +17,11 @@ from factlint.errors import Unreadable
 
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
 _SEPARATE = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
+# Words in these roles are indexed a second time, behind a mark that no word holds.
+DEFINED, BASE = b"def ", b"base "
+_FUNCTION = re.compile(rb"def +([\w\x80-\xff]+)")
+_CLASS = re.compile(rb"class +([\w\x80-\xff]+)(?:[\[(]([^:]*))?")
+_ALIASED = re.compile(rb" (?:([A-Z_]\w*) as |= ([A-Z]\w*)\r?\n)")
 _MAX_NEAR = 60
 _MAX_INDEXED_BYTES = 2 * 1024 * 1024
 # These hold neither claims nor definitions, and can outweigh the source.
@@ -43,6 +49,10 @@ class WordIndex:
         postings = sorted((self._paths.get(word, []) for word in words_of(text)), key=len)
         return frozenset(postings[0]).intersection(*postings[1:]) if postings else frozenset()
 
+    def marked(self, snapshot: Snapshot, mark: bytes, word: str) -> frozenset[str]:
+        self.follow(snapshot)
+        return frozenset(self._paths.get(mark + word.encode(errors="replace"), ()))
+
     def near(self, snapshot: Snapshot, word: str) -> list[str]:
         """The words of the tree that are spelled most like this one."""
         from rapidfuzz import fuzz, process
@@ -51,7 +61,7 @@ class WordIndex:
         close = process.extract(
             word.encode(), self._paths.keys(), scorer=fuzz.ratio, limit=None, score_cutoff=55
         )
-        best = sorted((-score, found) for found, score, _ in close)[:_MAX_NEAR]
+        best = sorted((-score, found) for found, score, _ in close if b" " not in found)[:_MAX_NEAR]
         return [found.decode(errors="replace") for _, found in best]
 
     def advance(self, snapshot: Snapshot, files: int) -> bool:
@@ -84,4 +94,12 @@ def _words(snapshot: Snapshot, path: str) -> set[bytes]:
         data = snapshot.read(path)
     except Unreadable:
         return set()
-    return set() if len(data) > _MAX_INDEXED_BYTES or b"\0" in data[:8000] else words_in(data)
+    if len(data) > _MAX_INDEXED_BYTES or b"\0" in data[:8000]:
+        return set()
+    words = words_in(data)
+    if path.endswith(".py"):
+        classes = _CLASS.findall(data)
+        bases = [*(written for _, written in classes), *map(b"".join, _ALIASED.findall(data))]
+        words.update(DEFINED + name for name in (*_FUNCTION.findall(data), *dict(classes)))
+        words.update(BASE + name for name in words_in(b" ".join(bases)))
+    return words

@@ -12,7 +12,6 @@ from factlint.api import (
     folders_above,
     join,
     removed_lines,
-    text_at,
     validator,
 )
 from factlint.api.containers import (
@@ -83,7 +82,7 @@ def compose_shells(file: File, truth: Truth) -> list[Shell]:
 
 def _project_folders(truth: Truth, file: File) -> Place:
     """Paths are read from the folder of the first file that compose is given."""
-    moved = (text_at(truth, path) for path in truth.mentioning("project-directory"))
+    moved = (truth.text(path) for path in truth.mentioning("project-directory"))
     if is_default_name(file.name) and not any("--project-directory" in text for text in moved):
         return Place((file.folder,))
     others = (
@@ -121,7 +120,7 @@ def _is_made_by_hand(truth: Truth, file: File, path: Snippet) -> bool:
     if name in (".env", "stack.env") or not path.is_literal or truth.paths(*templates):
         return True
     others = truth.mentioning(name) - {*truth.paths(*COMPOSE_FILES)} - {file.path}
-    return not truth.paths(name) and any(name in text_at(truth, other) for other in others)
+    return not truth.paths(name) and any(name in truth.text(other) for other in others)
 
 
 def _mounts(service: Node) -> Iterator[tuple[Snippet, bool]]:

@@ -13,7 +13,6 @@ from factlint.api import (
     join,
     name_parts,
     nearest,
-    text_at,
     validator,
 )
 from factlint.api.containers import DOCKERFILES, Dockerfile, Instruction, dockerfile
@@ -129,4 +128,4 @@ def _is_supplied(truth: Truth, name: str) -> bool:
     )
     builders = truth.paths("*.y*ml", "*.hcl", "*.sh", "Makefile", "justfile", "*.md")
     paths = truth.mentioning(name).intersection(builders)
-    return name == "buildpack-deps" or any(supplies.search(text_at(truth, path)) for path in paths)
+    return name == "buildpack-deps" or any(supplies.search(truth.text(path)) for path in paths)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from factlint.api import File, Truth, join, text_at
+from factlint.api import File, Truth, join
 from factlint.api.ci import environment, fill_expressions, workflow_variables
 from factlint.api.data import Node, document
 from factlint.api.shell import HOLE, ROOT, Build, Call, Place, Scope, Shell, Snippet, snippets
@@ -29,7 +29,7 @@ def _serves_other_repositories(truth: Truth, root: Node) -> bool:
     events = {key.text for key, _ in root.pairs("on")} | {n.text for n in root.strings("on")}
     if events != {"workflow_call"}:
         return False
-    callers = (text_at(truth, path) for path in truth.mentioning(root.file.path))
+    callers = (truth.text(path) for path in truth.mentioning(root.file.path))
     return not any(f"./{root.file.path}" in c for c in callers)
 
 

@@ -13,7 +13,6 @@ from factlint.api import (
     join,
     lookup_path,
     removed_paths,
-    text_at,
     validator,
 )
 from factlint.api.ci import GITHUB_ACTIONS, GITHUB_WORKFLOWS, GITLAB_ROOT
@@ -43,7 +42,7 @@ _NOT_READ = re.compile(
 
 @validator(MISSING_PATH, files=_FILES, stranded_by=[removed_paths], priority=-1)
 def broken_paths(file: File, truth: Truth) -> Iterator[Finding]:
-    earlier = before_change(truth, text_at, file.path)
+    earlier = before_change(truth, Truth.text, file.path)
     kept = Counter(file.lines)
     replaced = {line for text in earlier for line in Counter(text.split("\n")) - kept}
     for word in Snippet.of(file).sub(_PROSE, " ").find_all(_PATH) if earlier else ():
@@ -85,7 +84,7 @@ def _rewritten(
     absent = _absence(truth, word, folder) if real and not _NOT_READ.search(head) else None
     if absent:
         name = posixpath.basename(word.text)
-        others = [text_at(truth, path) for path in truth.mentioning(name) - {file.path}]
+        others = [truth.text(path) for path in truth.mentioning(name) - {file.path}]
         if not any(_spells(text, name) for text in (*others, file.text.replace(line, ""))):
             message = f"{word.text} does not exist; this line named {real[0]}, which does"
             yield MISSING_PATH.at(word.span, word.text, message, absent.evidence, real[:1])

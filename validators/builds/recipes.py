@@ -11,7 +11,6 @@ from factlint.api import (
     Truth,
     any_edit_of,
     folders_above,
-    text_at,
     validator,
 )
 from factlint.api.shell import (
@@ -98,7 +97,7 @@ def _make_shells(truth: Truth, makefile: Makefile) -> Iterator[Shell]:
 def _is_run_from_elsewhere(truth: Truth, makefile: Makefile) -> bool:
     others = truth.mentioning(makefile.path) - {makefile.path} if makefile.folder else ()
     named = re.compile(rf"(?:-f|--file|include)[ =]\S*{re.escape(makefile.path)}")
-    return any(named.search(text_at(truth, other)) for other in others)
+    return any(named.search(truth.text(other)) for other in others)
 
 
 def _prerequisite(shell: Shell, makefile: Makefile, word: Snippet, place: Place) -> None:

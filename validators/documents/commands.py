@@ -12,7 +12,6 @@ from factlint.api import (
     fact,
     join,
     name_parts,
-    text_at,
     validator,
 )
 from factlint.api.history import before_change, path_removal
@@ -54,7 +53,7 @@ def documented_commands(file: File, truth: Truth) -> Iterator[Finding]:
     # Any other page's commands are mostly about its reader's project, unless they once ran here.
     guides = _FOR_CONTRIBUTORS if page in ("site", "other") else _GUIDE
     is_guide = page == "instructions" or bool(guides.match(file.name))
-    if not is_guide and not any(before_change(truth, text_at, file.path)):
+    if not is_guide and not any(before_change(truth, Truth.text, file.path)):
         return
     absent = [claim for claim in claims_in(truth, file) if isinstance(claim.answer, Absent)]
     earlier = before_change(truth, _true_claims, file.path, ()) if absent else ()

@@ -19,7 +19,6 @@ from factlint.api import (
     lookup_path,
     nearest,
     removed_paths,
-    text_at,
     validator,
 )
 from factlint.api.history import path_removal
@@ -150,7 +149,7 @@ def _site_may_have(truth: Truth, file: File, path: str) -> bool:
         return True
     scripts = (p for p in truth.mentioning(name) if p.endswith((".py", ".sh", "Makefile")))
     spelled = re.compile(rf"[\"'/ ]{re.escape(name)}([\"'\n]|$)")
-    return any(spelled.search(text_at(truth, script)) for script in scripts)
+    return any(spelled.search(truth.text(script)) for script in scripts)
 
 
 def _missing_anchor(
@@ -175,4 +174,4 @@ def _missing_anchor(
 def _is_label(truth: Truth, anchor: str) -> bool:
     pages = (path for path in truth.mentioning(anchor) if path.endswith((".md", ".rst")))
     labels = (f"({anchor})=", f".. _{anchor}:")
-    return any(label in text_at(truth, page) for page in pages for label in labels)
+    return any(label in truth.text(page) for page in pages for label in labels)

@@ -13,7 +13,6 @@ from factlint.api import (
     Truth,
     is_sample,
     nearest,
-    text_at,
     validator,
 )
 from factlint.api.history import Removal, definition_removals, removed_paths_ending, stood_around
@@ -163,7 +162,7 @@ def _classes_named(truth: Truth, name: str) -> tuple[Definition, ...]:
     definition = re.compile(rf"(?m)^\s*class {name}\b")
     imported = re.compile(rf"(?m)^\s*from (\w[\w.]*) import (?:\([^)]*|.*)\b{name}\b")
     for path in sorted(path for path in truth.mentioning(name) if path.endswith(".py")):
-        text = text_at(truth, path)
+        text = truth.text(path)
         for origin in imported.findall(text):
             found = lookup_module(truth, origin.partition(".")[0], path)
             if not isinstance(found, Present) or not found.value.is_first_party:
@@ -185,13 +184,11 @@ def _subclass_has(truth: Truth, classes: tuple[Definition, ...], member: str) ->
 
 def _is_variable(truth: Truth, name: str) -> bool:
     assigned = re.compile(rf"(?m)^\s*{name}(: .*)? = |\bas {name}\b|[(,] ?{name}: ")
-    return any(
-        assigned.search(text_at(truth, p)) for p in truth.mentioning(name) if p.endswith(".py")
-    )
+    return any(assigned.search(truth.text(p)) for p in truth.mentioning(name) if p.endswith(".py"))
 
 
 def _is_text(truth: Truth, dotted: str) -> bool:
     """Whether a string or a data file holds the dotted name, so that it may name no code."""
     quoted = re.compile(rf"[\"'/]{re.escape(dotted)}\b")
     paths = (path for path in truth.mentioning(dotted) if not path.endswith(_PROSE))
-    return any(p.endswith(_DATA) or quoted.search(text_at(truth, p)) for p in paths)
+    return any(p.endswith(_DATA) or quoted.search(truth.text(p)) for p in paths)

@@ -16,7 +16,6 @@ from factlint.api import (
     is_secret,
     nearest,
     removed_lines,
-    text_at,
     validator,
 )
 from factlint.api.data import Node, document_at
@@ -112,7 +111,7 @@ def _holders(truth: Truth, keys: tuple[str, ...]) -> dict[str, list[str]]:
     for key in keys:
         is_set = re.compile(rf"(?<![\w-]){re.escape(key.rpartition('.')[2])}[\"']? *[:=]")
         data = [p for p in truth.mentioning(key) if p.endswith(_SUFFIXES) and not is_sample(p)]
-        texts = {path: text_at(truth, path) for path in data if len(data) <= _MAX_FILES}
+        texts = {path: truth.text(path) for path in data if len(data) <= _MAX_FILES}
         holders[key] = [p for p, t in texts.items() if len(t) < _MAX_SIZE and is_set.search(t)]
     return holders
 

@@ -5,7 +5,7 @@ import fnmatch
 import re
 from collections.abc import Iterator
 
-from factlint.api import Truth, fact, text_at
+from factlint.api import Truth, fact
 from factlint.api.paths import path_values, text_patterns
 from factlint.api.python import (
     PythonSource,
@@ -152,7 +152,7 @@ def _sources_naming(truth: Truth, reader: PythonSource, name: str, gap: str) -> 
 
 
 def _holds(truth: Truth, path: str, *texts: str) -> bool:
-    return any(text in text_at(truth, path) for text in texts)
+    return any(text in truth.text(path) for text in texts)
 
 
 def _covers(written: str, path: str, gap: str) -> bool:

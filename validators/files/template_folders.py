@@ -19,7 +19,6 @@ from factlint.api import (
     join,
     nearest,
     paths_ending,
-    text_at,
 )
 from factlint.api.paths import text_patterns
 from factlint.api.python import (
@@ -130,7 +129,7 @@ def own_templates(truth: Truth) -> dict[str, str]:
 def installed_templates(truth: Truth) -> frozenset[str]:
     names: set[str] = set()
     for distribution in installed_distributions(truth).values():
-        record = text_at(truth, f"{distribution.folder}/RECORD")
+        record = truth.text(f"{distribution.folder}/RECORD")
         if "/templates/" in record or "/jinja2/" in record:
             names.update(_SHIPPED.findall(record))
     return frozenset(names)
@@ -157,7 +156,7 @@ def has_application(truth: Truth) -> bool:
     words = ("INSTALLED_APPS", "Flask", "Quart", *_LOADERS)
     paths = (path for word in words for path in truth.mentioning(word))
     own = (path for path in paths if path.endswith(".py") and not is_sample(path))
-    return any(_APPLICATION.search(text_at(truth, path)) for path in own)
+    return any(_APPLICATION.search(truth.text(path)) for path in own)
 
 
 def _is_in_memory(truth: Truth, name: str) -> bool:

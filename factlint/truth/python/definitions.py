@@ -20,12 +20,18 @@ _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Definition:
     """The node that binds a name: a class, a function, an assignment's target, a parameter..."""
 
     source: PythonSource
     node: ast.AST
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Definition) and other.node is self.node
+
+    def __hash__(self) -> int:
+        return id(self.node)
 
     @property
     def path(self) -> str:
@@ -38,7 +44,7 @@ class Definition:
     @property
     def name(self) -> str:
         for field in ("asname", "name", "id", "attr", "arg", "value"):
-            if isinstance(name := getattr(self.node, field, None), str):
+            if type(name := getattr(self.node, field, None)) is str:
                 return name
         return ""
 

@@ -143,8 +143,7 @@ def _only_class(meanings: tuple[Symbol, ...]) -> Definition | None:
 @fact
 def _may_be_untyped(truth: Truth, name: str) -> bool:
     """Whether the repository has a function of this name with no return annotation."""
-    paths = truth.mentioning(name) if name and name not in BUILTIN_MEMBERS else ()
-    files = (truth.file(path) for path in sorted(paths) if path.endswith(".py"))
+    files = map(truth.file, sorted(truth.defining(name)) if name not in BUILTIN_MEMBERS else ())
     return any(file and name in file.derive(_untyped_functions) for file in files)
 
 

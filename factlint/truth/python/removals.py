@@ -16,6 +16,7 @@ from factlint.truth.tree import folders_above
 
 # A fact's name, what it says, and how a file that relies on it would spell it; then its line.
 _Offers = dict[tuple[str, str, str], int]
+_OFFERING = re.compile(r"\b(class|global|def)\b|\.\w+\s*(=(?!=)|[:,])|\bas \w+\.")
 _NAME_LIKE = re.compile(r"[\w.:/-]{2,80}")
 
 
@@ -30,6 +31,8 @@ def removed_names(edit: Edit) -> Iterator[Withdrawn]:
                 stem, None, rf"(import|from)\b[^\n]*\b{stem}\b|[.\"']{stem}\b|{stem}[.,:]"
             )
     try:
+        if edit.after and _only_locals_differ(edit.before, edit.after):
+            return
         before = edit.before.derive(_offers)
         after = edit.after.derive(_offers) if edit.after else {}
     except Unreadable:
@@ -57,6 +60,26 @@ def _stem(path: str) -> str:
     stem = name.partition(".")[0]
     stem = folders[-1] if stem == "__init__" and folders else stem
     return stem if stem.isidentifier() else ""
+
+
+def _only_locals_differ(before: File, after: File) -> bool:
+    """The usual edit stays inside one function's body, and leaves what the file offers alone."""
+    old, new = before.lines, after.lines
+    shorter = min(len(old), len(new))
+    head = next((i for i in range(shorter) if old[i] != new[i]), shorter)
+    tail = next((i for i in range(shorter - head) if old[-1 - i] != new[-1 - i]), shorter - head)
+    holders = []
+    for file, lines in ((before, old), (after, new)):
+        first, last = head + 1, len(lines) - tail
+        source = python_source(file)
+        around = (
+            f for f in source.functions if f.body[0].lineno <= first and last <= (f.end_lineno or 0)
+        )
+        holder = next((f for f in around if f.lineno < first <= (f.end_lineno or 0) + 1), None)
+        if holder is None or any(_OFFERING.search(line) for line in lines[head:last]):
+            return False
+        holders.append((holder.lineno, len(lines) - (holder.end_lineno or 0)))
+    return holders[0] == holders[1]
 
 
 def _offers(file: File) -> _Offers:

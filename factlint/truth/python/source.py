@@ -19,7 +19,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 MAX_SOURCE_CHARACTERS = 2_000_000
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, *_COMPREHENSIONS)
+_SCOPES = {ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, *_COMPREHENSIONS}
 _NAMED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler)
 _LEAF_FIELDS = {"ctx", "op", "ops", "id", "attr", "kind", "arg", "type_comment", "level", "module"}
 
@@ -46,6 +46,7 @@ class PythonSource:
         self.parents: dict[ast.AST, ast.AST] = {}
         self._nodes: defaultdict[type, list[Any]] = defaultdict(list)
         self._scoped: dict[str, dict[ast.AST, list[ast.AST]]] = {}
+        self._bindings: dict[tuple[ast.AST, str], list[ast.AST]] = {}
         self._walk()
 
     def _walk(self) -> None:
@@ -128,7 +129,9 @@ class PythonSource:
         """The module, class, function or comprehension in which a node is evaluated or bound."""
         child, parents = node, self.parents
         while (parent := parents.get(child)) is not None:
-            if isinstance(parent, _SCOPES) and self._is_inside(parent, child, node):
+            if type(parent) in _SCOPES and (
+                isinstance(child, ast.stmt) or self._is_inside(parent, child, node)
+            ):
                 return parent
             child = parent
         return self.tree
@@ -142,7 +145,7 @@ class PythonSource:
             return child is not first or first.iter not in (node, *self.ancestors(node))
         if isinstance(child, ast.arguments):
             return isinstance(node, ast.arg)
-        return isinstance(child, ast.stmt) or isinstance(scope, ast.Lambda)
+        return isinstance(scope, ast.Lambda)
 
     @cached_property
     def binders(self) -> dict[str, list[ast.AST]]:
@@ -174,16 +177,23 @@ class PythonSource:
 
     def bindings(self, name: ast.Name) -> list[ast.AST]:
         """The nodes that may have bound a name where it is read. None for a builtin."""
-        scope = first = self.scope(name)
-        while True:
-            if scope is first or not isinstance(scope, ast.ClassDef):
-                found = self.bound_in(scope, name.id)
-                if scope is first and isinstance(scope, ast.ClassDef):
-                    # A class body sees the outer name until it has bound its own.
-                    found = [binder for binder in found if position(binder)[0] < name.lineno]
-                if found or scope is self.tree:
-                    return found
-            scope = self.scope(scope)
+        if name.id not in self.binders:
+            return []
+        scope = self.scope(name)
+        if isinstance(scope, ast.ClassDef):
+            # A class body sees the outer name until it has bound its own.
+            own = [b for b in self.bound_in(scope, name.id) if position(b)[0] < name.lineno]
+            return own or self._visible(scope, name.id)
+        return self._visible(scope, name.id)
+
+    def _visible(self, scope: ast.AST, name: str) -> list[ast.AST]:
+        if (scope, name) not in self._bindings:
+            found = [] if isinstance(scope, ast.ClassDef) else self.bound_in(scope, name)
+            is_final = found or scope is self.tree
+            self._bindings[scope, name] = (
+                found if is_final else self._visible(self.scope(scope), name)
+            )
+        return self._bindings[scope, name]
 
     def _home(self, scope: ast.AST, name: str) -> ast.AST:
         for statement in self._redirections.get(name, ()):

@@ -6,35 +6,29 @@ import ast
 import re
 from collections.abc import Iterable
 
-from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, own_members
 from factlint.truth.python.installed_words import STDLIB, installed_words
 from factlint.truth.python.modules import is_stdlib_stub
-from factlint.truth.python.source import PythonSource, last_name, source_at, sources_mentioning
+from factlint.truth.python.source import last_name, python_source, source_at, sources_mentioning
 from factlint.truth.python.symbols import ancestry, dotted_name
 from factlint.truth.python.vocabulary import package_of
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
-_BASE_OR_ALIAS = re.compile(r"class \w+[\[(]([^:]*)| ([A-Z_]\w*) as | = ([A-Z]\w*)\n")
 _CLASS_HEADER = re.compile(rb"class[ ]+(\w+)[\[(]([^:]*)")
 
 
 @fact
 def repository_subclasses(truth: Truth, cls: Definition) -> tuple[Definition, ...]:
     """Descendants that reach the class through the repository's own classes."""
-    found = [cls]
+    found, seen = [cls], {cls}
     for parent in found:
         truth.seconds_left()
-        for path in sorted(truth.mentioning(parent.name)):
-            file = truth.file(path) if path.endswith(".py") else None
-            if (
-                file
-                and parent.name in file.derive(_base_words)
-                and (source := source_at(truth, path))
-            ):
-                found += [c for c in _deriving(truth, source, parent) if c not in found]
+        for child in _children(truth, parent):
+            if child not in seen:
+                seen.add(child)
+                found.append(child)
     return tuple(found[1:])
 
 
@@ -127,25 +121,28 @@ def _class_headers(truth: Truth, package: str) -> dict[str, list[tuple[str, str,
     return headers
 
 
-def _deriving(truth: Truth, source: PythonSource, parent: Definition) -> list[Definition]:
-    renames = any(alias.name == parent.name and alias.asname for alias in source.nodes(ast.alias))
+@fact
+def _children(truth: Truth, parent: Definition) -> tuple[Definition, ...]:
     found = []
-    for node in source.nodes(ast.ClassDef):
-        written = [last_name(source.value(base)) for base in node.bases]
-        if parent.name in written or (renames and written):
+    for source in filter(
+        None, (source_at(truth, path) for path in sorted(truth.deriving(parent.name)))
+    ):
+        for node in source.file.derive(_classes_by_base).get(parent.name, ()):
             lineage = ancestry(truth, Definition(source, node))
             # A base that cannot be read may be this very class.
             unread = any(name.endswith(f".{parent.name}") for name in lineage.unread)
             if unread or any(is_same_class(truth, parent, base) for base in lineage.classes[1:]):
                 found.append(lineage.classes[0])
-    return found
+    return tuple(found)
 
 
-def _base_words(file: File) -> frozenset[str]:
-    """The words in a file's lists of bases, and the names that it gives an alias."""
-    try:
-        return frozenset(
-            re.findall(r"\w+", " ".join(map("".join, _BASE_OR_ALIAS.findall(file.text))))
-        )
-    except Unreadable:
-        return frozenset()
+def _classes_by_base(file: File) -> dict[str, list[ast.ClassDef]]:
+    """By the name that each base has where it is defined."""
+    source = python_source(file)
+    renamed = {alias.asname: alias.name for alias in source.nodes(ast.alias) if alias.asname}
+    classes: dict[str, list[ast.ClassDef]] = {}
+    for node in source.nodes(ast.ClassDef):
+        written = (last_name(source.value(base)) for base in node.bases)
+        for name in dict.fromkeys(renamed.get(name, name) for name in written):
+            classes.setdefault(name, []).append(node)
+    return classes

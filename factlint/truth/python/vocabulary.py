@@ -96,11 +96,13 @@ def imported_packages(source: PythonSource) -> list[str]:
 @fact
 def is_defined_in_repository(truth: Truth, name: str) -> bool:
     """As a member of a class or module, or as data from which a member can be made."""
+    if truth.defining(name):
+        return True
     paths = sorted(truth.mentioning(name))
     if any(map(_is_data_file, paths)):
         return True
     code = [path for path in paths if path.endswith(PYTHON_SUFFIXES)]
-    plain = (f"def {name}(", f"class {name}(", f"self.{name} = ", f"\n{name} = ")
+    plain = (f"self.{name} = ", f"\n{name} = ")
     if any(spelling in text for text in map(truth.text, code) for spelling in plain):
         return True
     sources = (source_at(truth, path) for path in code)

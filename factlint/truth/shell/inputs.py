@@ -13,7 +13,7 @@ from factlint.truth.paths import lookup_path
 from factlint.truth.shell.claims import MISSING_PATH, Claim
 from factlint.truth.shell.syntax import Place
 from factlint.truth.snippet import HOLE, ROOT, Snippet, resolve_path
-from factlint.truth.tree import join, text_at
+from factlint.truth.tree import join
 from factlint.truth.truth import Truth
 
 _NAME = re.compile(rf"[\w.+*{HOLE}-]+")
@@ -62,7 +62,7 @@ class Made:
 
 def _may_write(truth: Truth, script: str, missing: str, path: str) -> bool:
     """A script that spells a path may make it."""
-    text = text_at(truth, script)
+    text = truth.text(script)
     names = (re.escape(name) for name in (missing, posixpath.basename(path)))
     return all(re.search(rf"(?<![\w.-]){n}(?![\w.-])", text) for n in names)
 
