@@ -21,7 +21,7 @@ _CLASS = re.compile(r"(?m)^[ \t]*class (\w+)\(")
 def installed_app_files(truth: Truth) -> tuple[File, ...]:
     """The code of the packages that build on Django, and the models of Django's own apps."""
     # The cache is dropped when packages change, so no edit has to confirm each of these files.
-    return tuple(truth.cache.memo.apart(_read_installed_apps, truth))
+    return tuple(_read_installed_apps(truth))
 
 
 def _read_installed_apps(truth: Truth) -> list[File]:
