@@ -91,6 +91,7 @@ def test_loaders_exports_and_logging(project):
         importlib.import_module("shop.mail.Mailer")  # expect: unknown-reference
         importlib.import_module("ujson")
         uvicorn.run("shop.report:main")
+        uvicorn.run("report:main")
         uvicorn.run("shop.report:app")  # expect: unknown-reference
         LOGGING = {
             "handlers": {

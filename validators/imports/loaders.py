@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Truth, Unchecked, nearest, validator
+from factlint.api import Absent, File, Finding, Truth, Unchecked, join, nearest, validator
 from factlint.api.python import (
     PythonSource,
     argument,
@@ -35,11 +35,17 @@ _CONFIG_METHODS = ("from_object", "config_from_object")
 _LOGGING_SECTIONS = {"handlers", "formatters", "filters"}
 _CLASS_PATH = re.compile(r"[a-z_]\w*(\.[a-z_]\w*)+\.[A-Z][A-Za-z0-9]*[a-z]\w*")
 _SETTINGS_FILE = re.compile(r"(^|/)(\w*settings(/\w+)?|config)\.py$")
+_SIGNS = (
+    *("import_", "__import__", "run_module", "resolve_name", "load_object", "from_object"),
+    *("uvicorn", "granian", "pytest_plugins", *_LOGGING_SECTIONS),
+)
 _ERRORS = (ImportError, AttributeError, ValueError, NameError)
 
 
 @validator(UNKNOWN_REFERENCE, files=["*.py"], stranded_by=[removed_names], priority=-1)
 def unknown_loaded_names(file: File, truth: Truth) -> Iterator[Finding | Unchecked]:
+    if not any(sign in file.text for sign in _SIGNS) and not _SETTINGS_FILE.search(file.path):
+        return
     source = python_source(file)
     references = (
         *_loaded_modules(truth, source),
@@ -112,11 +118,15 @@ def _loaded_objects(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.ex
         text = text_of(truth, source, first)
         if not text or argument(call, None, "app_dir", "silent"):
             continue
-        # A script is run from its own folder as often as not, and names itself from there.
-        module, colon, rest = text.partition(":")
-        if colon and module in ("__main__", source.file.name.removesuffix(".py")):
-            text = f"{module_name(truth, source.path)}:{rest}"
-        yield first, text
+        yield first, _from_own_folder(truth, source, text)
+
+
+def _from_own_folder(truth: Truth, source: PythonSource, text: str) -> str:
+    """A script that starts a server names itself, or a neighbour, as seen from its own folder."""
+    module, colon, rest = text.partition(":")
+    path = join(source.file.folder, f"{module.replace('.', '/')}.py")
+    path = source.path if module == "__main__" else path
+    return f"{module_name(truth, path)}:{rest}" if colon and truth.file(path) else text
 
 
 def _logging_classes(source: PythonSource) -> Iterator[tuple[ast.expr, str]]:

@@ -11,6 +11,7 @@ from factlint.api.python import (
     absent_at_run_time,
     imports_in,
     is_for_type_checkers,
+    is_handled,
     lookup_member,
     lookup_module,
     python_source,
@@ -34,6 +35,9 @@ from .suggestions import is_twin, suggest_modules, suggest_names
 def unknown_imports(file: File, truth: Truth) -> Iterator[Finding | Unchecked]:
     source = python_source(file)
     for statement in imports_in(source):
+        if is_handled(source, statement.node, ImportError):
+            # Asked first, since the search for a missing module covers the whole repository.
+            continue
         deferred = is_deferred(source, statement.node)
         answer = lookup_module(truth, statement.module, file.path, deferred)
         verdicts: list[Finding | Doubt] = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 
 from factlint.api import (
@@ -36,6 +37,7 @@ from factlint.api.python import (
     installed_distributions,
     is_for_type_checkers,
     is_guarded,
+    is_handled,
     lookup_module,
     providers,
     purpose_of,
@@ -85,6 +87,8 @@ def undeclared_dependencies(file: File, truth: Truth) -> Iterator[Finding | Unch
     elif purpose_of(truth, file.path) != "shipped":
         return
     for statement in imports_in(python_source(file)):
+        if is_handled(statement.source, statement.node, ImportError):
+            continue
         holders = _holders(truth, statement)
         if not holders or any(_is_asked_for(truth, declared, d.name) for d in holders):
             continue
@@ -114,7 +118,9 @@ def undeclared_dependencies(file: File, truth: Truth) -> Iterator[Finding | Unch
 def _holders(truth: Truth, statement: Import) -> tuple[Distribution, ...]:
     """The distributions that an import may take its module from; none if it needs none."""
     path = statement.source.path
-    top = lookup_module(truth, statement.top, path) if statement.top else None
+    if not statement.top or statement.top in sys.stdlib_module_names:
+        return ()
+    top = lookup_module(truth, statement.top, path)
     if not isinstance(top, Present) or top.value.is_stdlib or top.value.is_first_party:
         return ()
     module: Module = top.value
