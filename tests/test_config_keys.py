@@ -265,6 +265,7 @@ def test_settings_tie_an_accessor_to_a_file(project):
 
 def test_caches_singletons_dataclasses_and_resources(project):
     code = """
+        import asyncio
         import pkgutil
         from dataclasses import dataclass
 
@@ -298,6 +299,9 @@ def test_caches_singletons_dataclasses_and_resources(project):
 
             def port(self):
                 return self.raw["port"]  # expect: unknown-config-key
+
+        async def threaded():
+            (await asyncio.to_thread(cached))["cache"]  # expect: unknown-config-key
 
         def handle(single: Single):
             http, database = single.data["http"], single.data["database"]

@@ -10,8 +10,9 @@ from factlint.api import Edit, File, Truth, Unreadable, Withdrawn, fact, is_test
 from factlint.api.data import DATA_FILES, Format, documents, format_of
 
 from ..places import is_aside
-from .tracing import CONFIG_LIKE
 
+# Searching the repository is dear, so it is done only for names that suggest it will pay.
+CONFIG_LIKE = re.compile(r"(?i)conf|cfg|setting|param|opt(ion)?s?$|yaml|toml|rules|path|file")
 EXAMPLE_WORDS = ("example", "sample", "template", "dist")
 # A tool that reads one of these from the working directory reads its user's, not its own.
 IN_EVERY_PROJECT = ("pyproject.toml", "setup.cfg", "tox.ini", "package.json")
@@ -26,14 +27,15 @@ def may_reach_config(truth: Truth, file: File) -> bool:
     if truth.settings.config_files or _NAMES_DATA.search(file.text):
         return True
     top = file.path.partition("/")[0]
-    return any(not is_aside(path) or path.startswith(top) for path in _loaders(truth))
+    return any(not is_aside(path) or path.startswith(top) for path in loading_files(truth))
 
 
 @fact
-def _loaders(truth: Truth) -> frozenset[str]:
+def loading_files(truth: Truth) -> frozenset[str]:
     """The Python files that seem to load one of the repository's data files."""
     paths = truth.paths(*DATA_FILES, *(f"{data}.{w}" for data in DATA_FILES for w in EXAMPLE_WORDS))
     own = [p for p in paths if not (is_test(p) or p[0] == "." or p.endswith(IN_EVERY_PROJECT))]
+    own = [path for path in own if "templates/" not in path]
     if len(own) > _MAX_SEARCHED:
         own = [path for path in own if CONFIG_LIKE.search(path)][:_MAX_SEARCHED]
     users = (truth.file(user) for path in own for user in _users(truth, path) if not is_test(user))

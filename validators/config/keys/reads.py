@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from factlint.api import File, Truth, fact, is_test
-from factlint.api.python import PythonSource, last_name, python_source
+from factlint.api.python import PythonSource, last_name, python_source, reaching
 
 from .accessors import ACCESSOR_LIKE
 from .evaluation import Evaluator
-from .files import may_reach_config
+from .files import CONFIG_LIKE, may_reach_config
 from .lookups import GETTERS, Lookup
 from .sections import Section
-from .tracing import CONFIG_LIKE, Site
+from .tracing import Site
 
 # A test that does any of this may have put another file in the real one's place.
 _STAND_INS = re.compile(r"patch|chdir|tmp_?path|tmpdir|tempfile|mock")
@@ -28,9 +28,28 @@ def config_reads(truth: Truth, file: File) -> tuple[tuple[Lookup, Section], ...]
     if not may_reach_config(truth, file):
         return ()
     source = python_source(file)
-    sites = (Site(source, node) for node in _candidates(truth, source))
-    reads = (read for site in sites for read in Evaluator(truth).resolved(site))
-    return tuple((lookup, section) for lookup, section in reads if section.roots)
+    found: list[tuple[Lookup, Section]] = []
+    barren = set()
+    for node in _candidates(truth, source):
+        if (receiver := _receiver(source, node)) not in barren:
+            reads = [
+                read for read in Evaluator(truth).resolved(Site(source, node)) if read[1].roots
+            ]
+            found += reads
+            if not reads:
+                barren.add(receiver)
+    return tuple(found)
+
+
+def _receiver(source: PythonSource, lookup: ast.expr) -> Hashable:
+    """The same for lookups that differ only in their key, so that they are traced once."""
+    match lookup:
+        case ast.Call(owner, given):
+            manner: object = len(given)
+        case ast.Subscript(owner) | ast.Attribute(owner):
+            manner = type(lookup)
+    names = (node for node in ast.walk(owner) if isinstance(node, ast.Name))
+    return manner, ast.dump(owner), *(tuple(reaching(source, name)) for name in names)
 
 
 def _candidates(truth: Truth, source: PythonSource) -> Iterator[ast.expr]:

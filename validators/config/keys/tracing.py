@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -26,9 +25,8 @@ from factlint.api.python import (
 )
 
 from ..places import code_mentioning
+from .files import CONFIG_LIKE, loading_files
 
-# Searching the repository is dear, so it is done only for names that suggest it will pay.
-CONFIG_LIKE = re.compile(r"(?i)conf|cfg|setting|param|opt(ion)?s?$|yaml|toml|rules|path|file")
 _MAX_STEPS = 300
 _MAX_CALLER_FILES = 12
 
@@ -124,6 +122,8 @@ class Tracer:
                 return [site.arguments[node]] if node in site.arguments else self._passed(site)
             case ast.FunctionDef() if any("property" in last_name(d) for d in node.decorator_list):
                 return _results(site)
+            case ast.Call(ast.Attribute(_, "to_thread"), [function, *rest], keywords):
+                return [site.at(ast.Call(function, rest, keywords))]
             case ast.Call(callee) if not self_class(source, callee):
                 callees = self.functions(site, node.func)
                 functions = (callee for callee in callees if isinstance(callee.node, Function))
@@ -175,9 +175,9 @@ class Tracer:
         return given or list(filter(None, passed)) or ([site.at(default)] if default else [])
 
     def _calls(self, called: Definition, parameter: str) -> Iterator[Site]:
-        paths = [called.path]
-        if CONFIG_LIKE.search(parameter):
-            paths = code_mentioning(self.truth, called.name)
+        paths = code_mentioning(self.truth, called.name)
+        if not CONFIG_LIKE.search(parameter):
+            paths = sorted({called.path, *loading_files(self.truth).intersection(paths)})
         if len(paths) > _MAX_CALLER_FILES:
             return
         for source in filter(None, (source_at(self.truth, path) for path in paths)):

@@ -35,16 +35,13 @@ def is_provided(name: str) -> bool:
 @fact
 def is_set(truth: Truth, name: str) -> bool:
     """Whether any script, manifest or code may set it. Prose and tests set nothing."""
-    for path in sorted(truth.mentioning(name)):
-        if is_prose(path) or is_test(path):
-            continue
-        if (
-            _is_set_in_python(truth, path, name)
-            if path.endswith(".py")
-            else _count(truth, path, name)[0]
-        ):
-            return True
-    return False
+    paths = (p for p in sorted(truth.mentioning(name)) if not (is_prose(p) or is_test(p)))
+    return any(
+        _is_set_in_python(truth, path, name)
+        if path.endswith(".py")
+        else {"set", "bare"}.intersection(_spellings(truth, path, name))
+        for path in paths
+    )
 
 
 def _is_set_in_python(truth: Truth, path: str, name: str) -> bool:
@@ -71,17 +68,17 @@ def _maps_to_read(file: File, mapping: ast.Dict, name: str) -> bool:
     return any(read.name == name and read.node in inside for read in variable_reads(file))
 
 
-def _count(truth: Truth, path: str, name: str) -> tuple[int, int]:
-    """How often a file that is not Python spells the name: bare, and as `$NAME`."""
+def _spellings(truth: Truth, path: str, name: str) -> list[str]:
+    """How a file that is not Python spells the name each time: `set`, `expanded` or `bare`."""
     file = truth.file(path)
     try:
         lines = [line for line in file.lines if name in line] if file else []
     except Unreadable:
-        return 1, 1
+        return ["bare"]
     # A comment says nothing, unless it is an assignment that is switched off.
     text = "\n".join(line for line in lines if not _REMARK.match(line))
-    marks = re.findall(rf"(\$\{{?|env\.)?\b{re.escape(name)}\b", text)
-    return marks.count(""), len(marks) - marks.count("")
+    matches = re.findall(rf"(\$\{{?|env\.)?\b{re.escape(name)}\b( ?[=:])?", text)
+    return ["expanded" if before else "set" if after else "bare" for before, after in matches]
 
 
 @fact
@@ -98,9 +95,9 @@ def is_read(truth: Truth, name: str) -> bool:
     listed = {listing.file.path for listing in listings(truth)}
     for path in truth.mentioning(name):
         if not (path.endswith(".py") or is_prose(path) or is_test(path)):
-            bare, expanded = _count(truth, path, name)
+            count = _spellings(truth, path, name).count
             # `NAME: ${NAME}` only passes it on.
-            if expanded > bare or (bare and path not in listed):
+            if count("expanded") > count("set") or (count("bare") and path not in listed):
                 return True
     return False
 
