@@ -93,45 +93,37 @@ class Tree:
         self.answers: Answers = {}
         self._words = words
 
-    @observed
+    # What is installed cannot change while the cache lasts, so no fact has to depend on it.
     def file(self, path: str) -> File | None:
         """The file at a path in the repository or, given an absolute path, an installed one."""
-        if is_installed(path):
-            folder, _, name = path.rpartition("/")
-            if name not in self.children(folder):
-                return None
-            return self._cached(path, None, functools.partial(_read_installed, path))
-        target = self._follow_links(path)
-        entry = self.snapshot.entry(target) if target else None
-        if not target or entry is None or entry.kind != "file":
+        if not is_installed(path):
+            return self._own_file(path)
+        folder, _, name = path.rpartition("/")
+        if name not in self.children(folder):
             return None
-        return self._cached(path, entry, functools.partial(self.snapshot.read, target))
+        return self._cached(path, None, functools.partial(_read_installed, path))
 
-    @observed
     def kind(self, path: str) -> Kind | None:
-        if is_installed(path):
-            return "folder" if self.children(path) else "file" if self.file(path) else None
-        target = self._follow_links(path)
-        if target is None:
-            return "opaque"
-        if self.snapshot.entry(target):
-            return "file"
-        return "folder" if not target or self.snapshot.children(target) else None
+        if not is_installed(path):
+            return self._own_kind(path)
+        folder, _, name = path.rpartition("/")
+        is_listed = name in self.children(folder)
+        if not is_listed and self.children(folder):
+            return None
+        return "folder" if self.children(path) else "file" if is_listed else None
+
+    def children(self, folder: str) -> frozenset[str]:
+        """The names in a folder; none if it is not one."""
+        if not is_installed(folder):
+            return self._own_children(folder)
+        if folder not in self.cache.installed_folders:
+            self.cache.installed_folders[folder] = _list_installed(folder)
+        return self.cache.installed_folders[folder]
 
     @observed
     def real_path(self, path: str) -> str | None:
         """A repository path with its links resolved, or None if it leads out of sight."""
         return self._follow_links(path)
-
-    @observed
-    def children(self, folder: str) -> frozenset[str]:
-        """The names in a folder; none if it is not one."""
-        if is_installed(folder):
-            if folder not in self.cache.installed_folders:
-                self.cache.installed_folders[folder] = _list_installed(folder)
-            return self.cache.installed_folders[folder]
-        target = self._follow_links(folder)
-        return frozenset() if target is None else self.snapshot.children(target)
 
     @observed
     def paths(self, *patterns: str) -> tuple[str, ...]:
@@ -171,6 +163,28 @@ class Tree:
     def words_near(self, word: str) -> list[str]:
         """The repository's words that are spelled most like this one, for suggestions."""
         return self._words.near(self.snapshot, word)
+
+    @observed
+    def _own_file(self, path: str) -> File | None:
+        target = self._follow_links(path)
+        entry = self.snapshot.entry(target) if target else None
+        if not target or entry is None or entry.kind != "file":
+            return None
+        return self._cached(path, entry, functools.partial(self.snapshot.read, target))
+
+    @observed
+    def _own_kind(self, path: str) -> Kind | None:
+        target = self._follow_links(path)
+        if target is None:
+            return "opaque"
+        if self.snapshot.entry(target):
+            return "file"
+        return "folder" if not target or self.snapshot.children(target) else None
+
+    @observed
+    def _own_children(self, folder: str) -> frozenset[str]:
+        target = self._follow_links(folder)
+        return frozenset() if target is None else self.snapshot.children(target)
 
     def _cached(self, path: str, entry: Entry | None, read: Callable[[], bytes]) -> File:
         if (path, entry) not in self.cache.files:

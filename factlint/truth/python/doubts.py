@@ -10,7 +10,7 @@ from factlint.truth.python.dynamics import dynamism
 from factlint.truth.python.inference import definitions_of, types_of
 from factlint.truth.python.modules import Module, top_module
 from factlint.truth.python.origins import Origin, made_classes, origins
-from factlint.truth.python.source import PythonSource, last_name, sources_mentioning
+from factlint.truth.python.source import PythonSource, last_name, source_at, sources_mentioning
 from factlint.truth.python.vocabulary import imported_packages
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
@@ -53,6 +53,11 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
     if any(declared_members(truth, c, use.attr) for c in made_classes(truth, source, receiver)):
         return True
     variables = source.bindings(receiver) if isinstance(receiver, ast.Name) else []
+    # `queue: dict` is a slip of the annotation, if the repository's `Queue` has the member.
+    if any(isinstance(variable, ast.arg) for variable in variables) and _namesake_has(
+        truth, last_name(receiver), use.attr
+    ):
+        return True
     values = [receiver, *filter(None, map(source.assigned, variables))]
     reads = [value for value in values if isinstance(value, ast.Attribute)]
     # A metaclass turns the fields of a class body into something else.
@@ -72,6 +77,13 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
         for variable in variables
     )
     return is_element and any(_is_loose_container(o) for o in origins(truth, source, receiver))
+
+
+def _namesake_has(truth: Truth, variable: str, member: str) -> bool:
+    name = variable.title().replace("_", "")
+    sources = filter(None, (source_at(truth, path) for path in sorted(truth.defining(name))))
+    classes = (Definition(s, node) for s in sources for node in s.bound_in(s.tree, name))
+    return any(cls.is_class and declared_members(truth, cls, member) for cls in classes)
 
 
 def _is_loose_container(origin: Origin) -> bool:

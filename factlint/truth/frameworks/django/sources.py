@@ -20,18 +20,13 @@ _CLASS = re.compile(r"(?m)^[ \t]*class (\w+)\(")
 @fact
 def installed_app_files(truth: Truth) -> tuple[File, ...]:
     """The code of the packages that build on Django, and the models of Django's own apps."""
-    # The cache is dropped when packages change, so no edit has to confirm each of these files.
-    return tuple(_read_installed_apps(truth))
-
-
-def _read_installed_apps(truth: Truth) -> list[File]:
     paths = []
     for distribution in installed_distributions(truth).values():
         if distribution.name == "django":
             paths += _listed(truth, distribution, r"django/contrib/\w+/models\.py")
         elif "django" in distribution.name or _needs_django(truth, distribution):
             paths += _listed(truth, distribution, r"\w[\w/]*\.py")
-    return list(readable(truth, paths))
+    return tuple(readable(truth, paths))
 
 
 @fact
