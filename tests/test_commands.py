@@ -60,7 +60,7 @@ TWINS = [
     ("missing-path", "cat out.log", "pytest; cat out.log; cat gone.py || true; sh dist/a.sh"),
     ("missing-path", "sh kit/setup.sh", "tar xzf $ARCHIVE; sh kit/setup.sh"),
     ("missing-path", "pytest -q tests/unit", "pytest --junitxml out.xml tests/test_*.py"),
-    ("missing-path", "ruff check --fix shop src", "ruff check --select E501 shop"),
+    ("missing-path", "ruff check --fix shop src", "shellcheck -x -s bash tools/ci.sh"),
     ("missing-path", "lint --config lint.toml", "lint --output lint.toml"),
     ("missing-path", "sed -i s/a/b/ VERSION.txt", "sed -i s/a.b/c.d/ requirements.txt"),
     (

@@ -115,6 +115,7 @@ def test_compose(project):
             "compose.prod.yaml": "services:\n  api:\n    depends_on: [worker]\n",
             "more/compose.yaml": "services:\n  db:\n    image: postgres\n",
             "api/Dockerfile": "FROM x AS dev\n",
+            ".docker/compose.yaml": "services:\n  api:\n    build: api\n",
             "local.env.example": "",
         },
         FILES,

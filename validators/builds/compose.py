@@ -82,6 +82,9 @@ def compose_shells(file: File, truth: Truth) -> list[Shell]:
 
 def _project_folders(truth: Truth, file: File) -> Place:
     """Paths are read from the folder of the first file that compose is given."""
+    if file.folder.endswith(".docker"):
+        # Docker's Dev Environments read this folder's file from the folder above.
+        return Place(tuple(folders_above(file.path)[:2]))
     moved = (truth.text(path) for path in truth.mentioning("project-directory"))
     if is_default_name(file.name) and not any("--project-directory" in text for text in moved):
         return Place((file.folder,))

@@ -189,7 +189,7 @@ def _server(call: Call) -> None:
 
 
 def _checker(call: Call) -> None:
-    parsed = parse(call.words, "-c -p -m -x", _CHECKER_FLAGS)
+    parsed = parse(call.words, flags=_CHECKER_FLAGS)
     operands, subcommands = parsed.sure_operands, _CHECKERS[call.program]
     config_files(call)
     if not subcommands or (operands and operands[0].text in subcommands):
