@@ -5,6 +5,11 @@ import sys
 
 import pytest
 
+from factlint.api.packs import rules_bearing_on
+from factlint.changes.change import Change
+from factlint.engine.check import Options, start_run
+from factlint.engine.workspace import Workspace
+
 PACK = ".factlint/rules/shop.toml"
 HEAD = 'format = 1\nname = "shop"\n[rules]\n'
 SHOP = {
@@ -242,3 +247,15 @@ def test_a_file_that_no_rule_bears_on_loads_no_pattern_engine_or_schema_checker(
     command = [sys.executable, "-c", code, "check", "--python", str(project.python)]
     done = subprocess.run(command, cwd=project.root, capture_output=True, text=True)
     assert done.stdout.endswith("set()\n")
+
+
+def test_the_rules_that_bear_on_a_file_are_the_teams_and_those_of_its_imports(project):
+    rules = 'dog = { name = "shop.api.Dog" }\nweb = { name = "shop.api.total", paths = "web/" }'
+    project.commit({**SHOP, PACK: HEAD + rules, "a.py": "import numpy"})
+    with Workspace(project.root) as workspace:
+        tree = workspace.working_tree()
+        truth = start_run(workspace, Change(tree), Options(python=str(project.python))).truth(tree)
+        bearing = rules_bearing_on(truth, truth.file("a.py"))
+
+    assert {each.pack.name for each in bearing} == {"shop", "numpy-2"}
+    assert [each.rule.name for each in bearing if each.rule.origin] == ["migration/shop/dog"]

@@ -113,9 +113,11 @@ def _inferred_receivers(
     """Ask about all the uses of one name together, since each question can cost a re-check."""
     nodes = [n for n in source.attributes[member] if not _evident_classes(truth, source, n.value)]
     computed = [n for n in nodes if package and not isinstance(n.value, ast.Name | ast.Attribute)]
-    # A member that another package defines is ruled out at a fraction of that cost.
+    # The member's definition, at a fraction of that cost, shows whose it is. One that has none is
+    # worth the cost only in a file that names the package.
     for node, symbols in zip(computed, definitions_of(truth, source, computed), strict=True):
-        if any(s and dotted_name(truth, s).partition(".")[0] != package for s in symbols):
+        homes = {dotted_name(truth, symbol).partition(".")[0] for symbol in symbols if symbol}
+        if homes - {package} or not (homes or package in source.file.text):
             nodes.remove(node)
     types = types_of(truth, source, [node.value for node in nodes])
     return dict(zip(nodes, map(_known_classes, types), strict=True))

@@ -93,11 +93,11 @@ def defines_sites(truth: Truth, source: PythonSource, subject: Subject, old: str
 def pattern_sites(truth: Truth, source: PythonSource, subject: Subject, old: str) -> Iterator[Site]:
     assert subject.pattern
     for match in matches_in(source.file, subject.pattern, list(subject.where)):
+        if not _binds(truth, source, subject, match):
+            continue
         node = _node_around(source, match.start, match.end)
         cls = Definition(source, node).owner
-        if subject.of and not (cls and any(derives(truth, cls, base) for base in subject.of)):
-            continue
-        if _binds(truth, source, subject, match):
+        if not subject.of or (cls and any(derives(truth, cls, base) for base in subject.of)):
             # The first line is enough to show, and the first word outlasts reformatting.
             text = source.file.text[match.start : match.end].partition("\n")[0]
             word = re.search(r"\w+", text)
@@ -187,6 +187,8 @@ def _node_around(source: PythonSource, start: int, end: int) -> ast.AST:
 
     def descend(node: ast.AST) -> ast.AST | None:
         for child in ast.iter_child_nodes(node):
+            if getattr(child, "end_lineno", last[0]) < last[0]:
+                continue
             span = source.span(child) if hasattr(child, "lineno") else None
             if (
                 span
@@ -198,6 +200,8 @@ def _node_around(source: PythonSource, start: int, end: int) -> ast.AST:
             # Parameter lists have no position, and decorators lie before their definition's.
             if (not span or getattr(child, "decorator_list", None)) and (inner := descend(child)):
                 return inner
+            if span and span.line > last[0] and isinstance(child, ast.stmt) and node is source.tree:
+                break
         return None
 
     return descend(source.tree) or source.tree
