@@ -59,3 +59,18 @@ def test_a_removal_strands_untouched_importers(project):
     after = {"shop/prices.py": "def price(): ...\n", "shop/stock.py": None}
     report = project.edit(after, {**SHOP, "shop/use.py": use})
     assert [f.evidence[-1].path for f in report.findings] == ["shop/prices.py", "shop/stock.py"]
+
+
+def test_a_module_that_only_reads_its_own_namespace_is_closed(project):
+    filled = "def fill(space):\n    space['made'] = 1\n\nfill(globals())\n"
+    use = """
+        from filled import made
+        from httpx import AsyncHTTPClient  # expect: unknown-import
+        from sqlalchemy import Session  # expect: unknown-import
+        from fastapi import JSONResponse  # expect: unknown-import
+    """
+    assert first_suggestions(project.edit({"use.py": use, "filled.py": filled})) == [
+        "AsyncClient",
+        "sqlalchemy.orm.Session",
+        "fastapi.responses.JSONResponse",
+    ]

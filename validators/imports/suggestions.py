@@ -135,7 +135,7 @@ def _homes(truth: Truth, name: str, near: Module | None, importer: str) -> list[
 
 def _offers(truth: Truth, path: str, name: str, defining: re.Pattern[str]) -> bool:
     text = truth.text(path)
-    exports = is_installed(path) and "/__init__." in path
+    exports = is_installed(path) and ("/__init__." in path or f"{name} as {name}" in text)
     if name not in text or not (exports or defining.search(text)):
         return False
     source = source_at(truth, path)

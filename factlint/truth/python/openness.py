@@ -9,6 +9,7 @@ from factlint.truth.python.source import Function, PythonSource, last_name, pyth
 
 _READ_ONLY = {"get", "keys", "items", "values", "copy"}
 _HARMLESS_CALLEES = {"list", "sorted", "set", "tuple", "dict", "len", "eval", "__import__"}
+_MAX_HOPS = 3
 _NAMESPACE_WRITERS = ("global_enum", "_convert_", "install_as_module")
 
 
@@ -66,8 +67,12 @@ def _is_own_name(expression: ast.expr) -> bool:
     return last_name(expression) == "__name__"
 
 
-def _may_be_written(source: PythonSource, namespace: ast.AST) -> bool:
+def _may_be_written(source: PythonSource, namespace: ast.AST, hops: int = 0) -> bool:
     parent = source.parents[namespace]
+    if hops < _MAX_HOPS and (holder := _next_holder(source, namespace)):
+        name = holder.arg if isinstance(holder, ast.arg) else holder.id
+        reads = (read for read in source.reads.get(name, ()) if holder in source.bindings(read))
+        return any(_may_be_written(source, read, hops + 1) for read in reads)
     if isinstance(parent, ast.Subscript):
         return not isinstance(parent.ctx, ast.Load)
     if isinstance(parent, ast.Attribute):
@@ -75,6 +80,18 @@ def _may_be_written(source: PythonSource, namespace: ast.AST) -> bool:
     if isinstance(parent, ast.Call):
         return last_name(parent) not in (*_HARMLESS_CALLEES, "getattr", "hasattr", "dir")
     return not isinstance(parent, ast.Compare | ast.comprehension | ast.For | ast.BinOp)
+
+
+def _next_holder(source: PythonSource, value: ast.AST) -> ast.Name | ast.arg | None:
+    """The variable that a value is assigned to, or its parameter in a function of this file."""
+    match source.parents[value]:
+        case ast.Assign(targets=[ast.Name() as variable]):
+            return variable if not isinstance(source.scope(variable), ast.ClassDef) else None
+        case ast.Call(ast.Name() as callee, [first, *_]) if first is value:
+            match source.bindings(callee):
+                case [ast.FunctionDef(args=given, decorator_list=[])]:
+                    return next(iter((*given.posonlyargs, *given.args)), None)
+    return None
 
 
 def _in_hook(source: PythonSource, node: ast.AST) -> bool:
