@@ -236,3 +236,11 @@ def test_a_test_that_only_raises_does_not_excuse_a_removal(project):
         """
     after = dict.fromkeys(["shop/data/rates.csv", "config/production.env"])
     project.edit(after, {**DATA, "shop/money.py": code}, rules=RULES)
+
+
+def test_a_manuals_listing_may_leave_a_file_to_its_reader(project):
+    code = (
+        "from pathlib import Path\nopen(Path(__file__).parent / 'notes.md')  # {}: missing-file\n"
+    )
+    after = {"docs_src/one.py": code.format("warn"), "examples/one.py": code.format("expect")}
+    project.edit(after, rules=RULES)

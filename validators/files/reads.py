@@ -63,6 +63,7 @@ default, and a reader that passes over a missing file, need one of the last two.
 _LEAVES_THE_FOLDER = re.compile(r"chdir|isolated_filesystem|pytester|testdir")
 _FAKES_THE_DISK = re.compile(r"mock_open|pyfakefs|[\"']builtins\.open|\bfs\.create_file")
 _PLACEHOLDER = re.compile(r"[*?{%<]|path[/_-]to[/_-]")
+_IN_MANUAL = re.compile(r"(^|/)docs?(_src)?/(?!conf\.py)")
 _CLOSE = 0.6
 _MAX_READERS = 20
 
@@ -154,7 +155,8 @@ def _severity(truth: Truth, use: Use, absent: Absent) -> Severity | None:
     if value.is_default or use.access.way == "seek":
         return "error" if has_twin and (value.is_anchored or not _travels(truth, reader)) else None
     if value.is_anchored or not _travels(truth, reader):
-        return "error"
+        # A manual's listing may leave a file for its reader to write.
+        return "warning" if _IN_MANUAL.search(reader) and not has_twin else "error"
     is_rooted = len(absent.owner) > len(absent.name) - len(value.path)
     if is_sample(reader):
         return "error" if is_rooted and has_twin else None
