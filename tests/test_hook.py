@@ -185,5 +185,5 @@ def test_only_a_tests_claims_on_the_projects_own_code_can_wait(hooked):
     """
     heard = agent.edit({"tests/test_ledger.py": early})
     assert heard.status == 0 and heard.context.count("error[") == 6
-    for invented in ("import requests_retry\n", "import httpx\nhttpx.fetch('u')\n"):
+    for invented in ("import requests_retry\n", "import requests\nrequests.fetch('u')\n"):
         assert agent.edit({"tests/test_net.py": invented}).block

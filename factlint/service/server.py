@@ -169,4 +169,4 @@ class Server:
 
 
 def _end_if_stuck(seconds: float) -> None:
-    signal.alarm(int(seconds))
+    signal.alarm(int(min(seconds, 2**31 - 1)))

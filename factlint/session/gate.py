@@ -21,6 +21,7 @@ from factlint.session.faults import review
 from factlint.session.state import Call, Fault, Session, version_of
 from factlint.session.store import Store
 from factlint.settings import OWN_FILE, SHARED_FILE, AgentSettings
+from factlint.truth.paths import is_ignored
 
 # A check notices its deadline only between steps, and the reply must still be in time.
 _SHARE_FOR_CHECKING = 0.8
@@ -99,9 +100,10 @@ class Gate:
         attribution.adopt_other_agents_work(authors, event.session, session, now, self._named)
 
     def _keep_hidden_files(self) -> None:
-        """A file with an error does not leave the change by being ignored."""
+        """A file with an error does not leave the change because the agent has git ignore it."""
         raised = {finding.span.path for finding in self.session.raised.values()}
-        if missing := [path for path in raised if not self._now.entry(path)]:
+        policy = self._workspace.tree(self.session.policy)
+        if missing := [p for p in raised if not self._now.entry(p) and not is_ignored(policy, p)]:
             self._now = self._now.updated(self._workspace.repository.on_disk(missing))
 
     def _after_tool(self) -> Answer:

@@ -8,6 +8,7 @@ from factlint.model import Finding, Report
 from factlint.session import wording
 from factlint.session.events import Answer, Event
 from factlint.session.state import Session, topic
+from factlint.truth.secrets import masked
 
 MAX_REFUSALS = 2
 _BLOCKED_LINE = re.compile(r"(?m)^[\s>*_`#-]*(BLOCKED[*_`]*:.*)$")
@@ -24,7 +25,7 @@ def decide(
         and (not event.agent or fault.agent in ("", event.agent))
     ]
     for line in _BLOCKED_LINE.findall(event.text):
-        session.abstentions |= {topic(error): line for error in _named_by(line, errors)}
+        session.abstentions |= {topic(error): masked(line) for error in _named_by(line, errors)}
     unexcused = [error for error in errors if topic(error) not in session.abstentions]
     topics = set(map(topic, unexcused))
     if any(session.refusals.get(key, 0) < MAX_REFUSALS for key in topics):
