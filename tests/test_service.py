@@ -220,11 +220,10 @@ def test_a_package_edited_in_place_is_seen_by_the_next_hook(hooked):
 
 
 def test_odd_names_and_line_ends_survive_a_restart(hooked):
-    name = os.fsdecode(b"caf\xe9 \xf0\x9f\x90\x8d.py")
     saved = b"\xef\xbb\xbf" + BAD.replace("\n", "\r\n").encode()
-    hooked.write({f"users {name}": saved})
+    hooked.write({os.fsdecode(b"caf\xe9.py"): saved, "users é.py": saved})
     agent = Agent(hooked).start()
-    assert ":3:4: error" in agent.edit({name: saved}).block
+    assert ":3:4: error" in agent.edit({"my 🐍.py": saved}).block
     assert "2 errors" in hooked.run("check").stdout
     hooked.run("service", "stop")
     assert "leave 1 error" in agent.stop().block
