@@ -56,6 +56,25 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Fact:
+    """Something true that an edit to a file depends on, and where it is stated."""
+
+    # `symbol`, `config-key`, `path`... A plugin may bring its own.
+    kind: str
+    name: str
+    # The whole fact in one line, such as a signature.
+    text: str
+    path: str
+    line: int | None = None
+    # The lines of the file that rely on it; none if it is only likely to be wanted.
+    used_at: tuple[int, ...] = ()
+    # From 0 to 1: how likely an edit is to need it.
+    weight: float = 0.5
+    # The source's identity, which the engine fills in: a git object id, or `httpx 0.29.0`.
+    version: str = ""
+
+
+@dataclass(frozen=True)
 class Unchecked:
     """A source that could not be consulted. An empty path stands for the whole run."""
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from factlint.changes.patterns import matcher
 from factlint.errors import UsageError
-from factlint.model import Finding, Rule, Unchecked, selects
+from factlint.model import Fact, Finding, Rule, Unchecked, selects
 from factlint.nearest import nearest
 from factlint.truth.edits import Stranding
 from factlint.truth.file import File
@@ -18,25 +18,35 @@ from factlint.truth.truth import Truth
 
 ENTRY_POINT_GROUP = "factlint.validators"
 Check = Callable[[File, Truth], Iterable[Finding | Unchecked]]
+Supply = Callable[[File, Truth], Iterable[Fact | Unchecked]]
 Prepare = Callable[[Sequence[File], Truth], None]
 
 
 @dataclass(frozen=True, eq=False)
-class Validator:
+class Plugin:
     name: str
-    check: Check
-    rules: tuple[Rule, ...]
     files: tuple[str, ...]
     mentions: tuple[str, ...]
-    stranded_by: tuple[Stranding, ...]
-    prepare: Prepare | None
-    priority: int
 
     def reads(self, path: str) -> bool:
         return matcher(self.files)(path)
 
     def applies_to(self, file: File) -> bool:
         return not self.mentions or any(text in file.text for text in self.mentions)
+
+
+@dataclass(frozen=True, eq=False)
+class Validator(Plugin):
+    check: Check
+    rules: tuple[Rule, ...]
+    stranded_by: tuple[Stranding, ...]
+    prepare: Prepare | None
+    priority: int
+
+
+@dataclass(frozen=True, eq=False)
+class FactSource(Plugin):
+    supply: Supply
 
 
 def validator(
@@ -57,13 +67,24 @@ def validator(
     """
 
     def make(check: Check) -> Validator:
-        name = f"{check.__module__}.{check.__name__}".removeprefix(f"{ENTRY_POINT_GROUP}.")
-        patterns = (files,) if isinstance(files, str) else tuple(files)
-        return Validator(
-            name, check, rules, patterns, tuple(mentions), tuple(stranded_by), prepare, priority
-        )
+        scope = _scope(check, files, mentions)
+        return Validator(*scope, check, rules, tuple(stranded_by), prepare, priority)
 
     return make
+
+
+def fact_source(
+    *, files: Iterable[str], mentions: Iterable[str] = ()
+) -> Callable[[Supply], FactSource]:
+    """Make a source of a function that yields the true facts on which one file's claims rest."""
+    return lambda supply: FactSource(*_scope(supply, files, mentions), supply)
+
+
+def _scope(
+    function: Check | Supply, files: Iterable[str], mentions: Iterable[str]
+) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+    name = f"{function.__module__}.{function.__name__}".removeprefix(f"{ENTRY_POINT_GROUP}.")
+    return name, (files,) if isinstance(files, str) else tuple(files), tuple(mentions)
 
 
 @dataclass(frozen=True)
@@ -71,6 +92,7 @@ class Plugins:
     validators: tuple[Validator, ...]
     # The name and traceback of each entry point that failed to load.
     broken: tuple[tuple[str, str], ...]
+    fact_sources: tuple[FactSource, ...] = ()
 
     @property
     def rules(self) -> dict[str, Rule]:
@@ -92,18 +114,20 @@ class Plugins:
 
 @functools.cache
 def load_plugins() -> Plugins:
-    """An entry point names a validator, or a module all of whose validators are taken."""
-    validators: dict[Validator, None] = {}
+    """An entry point names a validator or a fact source, or a module of which all are taken."""
+    plugins: dict[Plugin, None] = {}
     broken = []
     entry_points = importlib.metadata.entry_points(group=ENTRY_POINT_GROUP)
     for entry_point in sorted(entry_points, key=lambda entry_point: entry_point.name):
         try:
             loaded = entry_point.load()
-            values = [loaded] if isinstance(loaded, Validator) else vars(loaded).values()
-            found = [value for value in values if isinstance(value, Validator)]
+            values = [loaded] if isinstance(loaded, Plugin) else vars(loaded).values()
+            found = [value for value in values if isinstance(value, Plugin)]
             if not found:
                 raise TypeError(f"{entry_point.value} holds no validator")
-            validators.update(dict.fromkeys(found))
+            plugins.update(dict.fromkeys(found))
         except (Exception, SystemExit):
             broken.append((entry_point.name, traceback.format_exc()))
-    return Plugins(tuple(validators), tuple(broken))
+    validators = tuple(plugin for plugin in plugins if isinstance(plugin, Validator))
+    sources = tuple(plugin for plugin in plugins if isinstance(plugin, FactSource))
+    return Plugins(validators, tuple(broken), sources)

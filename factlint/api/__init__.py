@@ -1,9 +1,9 @@
 """All that a validator may import is in this package. Readers of one topic are in its modules."""
 
 from factlint.errors import Unreadable
-from factlint.model import Evidence, Finding, Rule, Severity, Span, Unchecked
+from factlint.model import Evidence, Fact, Finding, Rule, Severity, Span, Unchecked
 from factlint.nearest import name_parts, nearest, similarity
-from factlint.plugins import Validator, validator
+from factlint.plugins import FactSource, Validator, fact_source, validator
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, Unknown
 from factlint.truth.edits import Edit, Withdrawn, any_edit_of, removed_lines, removed_paths
 from factlint.truth.file import File
@@ -19,6 +19,8 @@ __all__ = [
     "Answer",
     "Edit",
     "Evidence",
+    "Fact",
+    "FactSource",
     "File",
     "Finding",
     "Present",
@@ -33,6 +35,7 @@ __all__ = [
     "Withdrawn",
     "any_edit_of",
     "fact",
+    "fact_source",
     "folders_above",
     "is_ignored",
     "is_installed",

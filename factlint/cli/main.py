@@ -18,6 +18,7 @@ COMMANDS = {
     "init": "set factlint up for an agent, for pre-commit or for CI",
     "doctor": "check that factlint works in this repository",
     "explain": "describe a rule, or list them all",
+    "facts": "print what an edit to some files depends on",
     "service": "show or stop this working tree's resident service",
     "hook": "answer one event of an agent, given as JSON on stdin; its hooks run this",
     "rules": "list the migration rules in force, or test a pack",

@@ -69,7 +69,7 @@ def requested_options(
     for name in request.rules:
         load_plugins().rule_named(name)
     return Options(
-        paths=tuple(_in_repository(workspace.repository, request.cwd, p) for p in request.paths),
+        paths=tuple(in_repository(workspace.repository, request.cwd, p) for p in request.paths),
         python=_interpreter(request),
         rules=request.rules,
         online=request.online,
@@ -90,7 +90,7 @@ def _interpreter(request: Request) -> str:
     return shutil.which(request.python, path=request.environ.get("PATH")) or path
 
 
-def _in_repository(repository: Repository, cwd: str, typed: str) -> str:
+def in_repository(repository: Repository, cwd: str, typed: str) -> str:
     path, root = Path(os.path.abspath(os.path.join(cwd, typed))), repository.root.resolve()
     # A link to a file is a file of the repository in its own right.
     real = path.resolve() if path.is_dir() else path.parent.resolve() / path.name

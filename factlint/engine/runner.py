@@ -12,7 +12,7 @@ from factlint.changes.snapshot import Snapshot
 from factlint.engine.workspace import Workspace
 from factlint.errors import OutOfTime, ToolFailure, Unreadable, UsageError
 from factlint.model import Finding, Unchecked
-from factlint.plugins import Validator
+from factlint.plugins import Plugin, Validator
 from factlint.truth.discovery import Discovery
 from factlint.truth.environment import Environment
 from factlint.truth.file import File
@@ -75,7 +75,7 @@ class Runner:
                     validator.prepare(waiting, truth)
 
     @contextmanager
-    def guard(self, validator: Validator, path: str, quiet: bool = False) -> Iterator[None]:
+    def guard(self, validator: Plugin, path: str, quiet: bool = False) -> Iterator[None]:
         """One validator's failure on one file costs nothing else."""
         try:
             yield

@@ -1,5 +1,6 @@
 """Config keys, values and environment variables, against the real files."""
 
+from .facts import config_keys, variables_read
 from .keys.guesses import guessed_values
 from .keys.unknown import unknown_keys
 from .pythons import ci_pythons, image_pythons, pinned_pythons
@@ -11,6 +12,7 @@ from .versions import restated_versions
 
 __all__ = [
     "ci_pythons",
+    "config_keys",
     "guessed_values",
     "image_pythons",
     "malformed_files",
@@ -21,4 +23,5 @@ __all__ = [
     "unknown_keys",
     "unknown_variables",
     "unread_entries",
+    "variables_read",
 ]

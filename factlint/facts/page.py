@@ -1,0 +1,111 @@
+"""A sheet of facts as Markdown or JSON, within a budget."""
+
+from __future__ import annotations
+
+import bisect
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+
+from factlint.facts.gather import Sheet
+from factlint.formats.agent import clipped
+from factlint.formats.wording import as_lines, counted, gaps
+from factlint.model import Fact
+
+VERSION = 1
+# In the order of the page. A plugin's own kinds follow.
+_HEADINGS = {
+    "instruction": "Instructions",
+    "stale": "Stale instructions: do not follow these lines",
+    "migration": "Migration rules in force",
+    "version": "Versions",
+    "symbol": "Symbols",
+    "config-key": "Config keys",
+    "variable": "Environment variables",
+    "path": "Paths",
+    "caller": "Callers",
+    "test": "Tests",
+}
+_CODE = ("symbol", "config-key", "variable")
+_MAX_SUBJECTS = 3
+_MAX_GAPS = 3
+
+
+def render(sheet: Sheet, budget: int, format: str = "markdown") -> str:
+    """At most `budget` bytes of UTF-8; nothing, if not even the heading fits."""
+    count = fitting(sheet, budget, format)
+    return FORMATS[format](sheet, count) if count >= 0 else ""
+
+
+def fitting(sheet: Sheet, budget: int, format: str = "markdown") -> int:
+    """How many of the facts fit; -1 if a page without any does not."""
+
+    def is_over(count: int) -> bool:
+        return len(FORMATS[format](sheet, count).encode()) > budget
+
+    # The whole sheet needs no note of what was left out, so it may fit where less would not.
+    if not is_over(len(sheet.facts)):
+        return len(sheet.facts)
+    return bisect.bisect_left(range(len(sheet.facts)), True, key=is_over) - 1
+
+
+def _markdown(sheet: Sheet, count: int) -> str:
+    subjects = ", ".join(sheet.subjects[:_MAX_SUBJECTS])
+    if len(sheet.subjects) > _MAX_SUBJECTS:
+        subjects += f" and {len(sheet.subjects) - _MAX_SUBJECTS} more"
+    lines = [f"# Facts for {subjects}"]
+    by_kind: dict[str, list[Fact]] = {kind: [] for kind in _HEADINGS}
+    for fact in sheet.facts[:count]:
+        by_kind.setdefault(fact.kind, []).append(fact)
+    for kind, facts in by_kind.items():
+        if facts:
+            lines += ["", f"## {_HEADINGS.get(kind, kind)}", *_by_source(facts)]
+    notes = [*map(clipped, gaps(sheet.unchecked)[:_MAX_GAPS])]
+    if left_out := _left_out(sheet, count):
+        counts = ", ".join(counted(number, kind) for kind, number in left_out.items())
+        notes.append(f"Left out: {counts}. `factlint facts` takes a larger `--budget`.")
+    if not sheet.facts:
+        notes.append("No facts were found.")
+    return as_lines([*lines, "", *notes] if notes else lines)
+
+
+def _by_source(facts: Iterable[Fact]) -> Iterator[str]:
+    """A source with several facts is named once, above their line numbers."""
+    by_path: dict[str, list[Fact]] = {}
+    for fact in facts:
+        by_path.setdefault(fact.path, []).append(fact)
+    for path, (first, *others) in by_path.items():
+        if others:
+            yield f"- {path}"
+            for fact in sorted((first, *others), key=lambda fact: fact.line or 0):
+                yield f"  - {fact.line}: {_text(fact)}" if fact.line else f"  - {_text(fact)}"
+        else:
+            yield f"- {path}{f':{first.line}' if first.line else ''}: {_text(first)}"
+
+
+def _text(fact: Fact) -> str:
+    if fact.kind not in _CODE:
+        return fact.text
+    fence = "`" + max(re.findall("`+", fact.text), key=len, default="")
+    return f"`{fact.text}`" if fence == "`" else f"{fence} {fact.text} {fence}"
+
+
+def _json(sheet: Sheet, count: int) -> str:
+    fields = ("kind", "name", "text", "path", "line", "version")
+    document = {
+        "version": VERSION,
+        "subjects": sheet.subjects,
+        "facts": [{name: getattr(fact, name) for name in fields} for fact in sheet.facts[:count]],
+        "left_out": _left_out(sheet, count),
+        "unchecked": [asdict(entry) for entry in sheet.unchecked],
+    }
+    return json.dumps(document, separators=(",", ":")) + "\n"
+
+
+def _left_out(sheet: Sheet, count: int) -> dict[str, int]:
+    return dict(Counter(fact.kind for fact in sheet.facts[count:]).most_common())
+
+
+FORMATS = {"markdown": _markdown, "json": _json}
