@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -13,6 +14,7 @@ from factlint.cli.outcome import Exit, guarded
 
 # Each is a module of this package with `configure(parser)` and `run(arguments) -> int`.
 # Only the chosen one is imported.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 5_000_000
 COMMANDS = {
     "check": "check a change against the repository and its environment",
     "init": "set factlint up for an agent, for pre-commit or for CI",
@@ -30,6 +32,8 @@ def run(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # A command builds large syntax trees that it keeps to the end, and then exits.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     return guarded(lambda: _dispatch(arguments))
 
 
