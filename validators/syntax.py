@@ -7,6 +7,7 @@ from factlint.api import Evidence, File, Finding, Rule, Truth, validator
 from factlint.api.python import (
     InvalidSyntax,
     diagnostics,
+    purpose_of,
     python_source,
     python_version,
     start_screening,
@@ -29,20 +30,20 @@ environment has.
 )
 _TEMPLATE = re.compile(r"(?m)^\s*\{%|\{\{ ?\w+[.|]\w[^\n\"']*\}\}|\{\{ \w+ \}\}|^\s*[%!]\w")
 _NEWER_SYNTAX = re.compile(r"Python 3\.\d+")
-_NOT_SHIPPED = re.compile(
-    r"(^|/|_)(tests?|examples?|docs?|scripts?|samples?|benchmarks?)[/_.]|3_?1\d"
-)
 
 
 @validator(SYNTAX_ERROR, files=["*.py"], prepare=start_screening)
 def syntax_errors(file: File, truth: Truth) -> Iterator[Finding]:
+    purpose = purpose_of(truth, file.path)
+    if purpose == "data":
+        return
     try:
         python_source(file)
     except InvalidSyntax:
-        if "{{" in file.path or _TEMPLATE.search(file.text):
+        if _TEMPLATE.search(file.text):
             return
     errors = [lead for lead in diagnostics(truth, file) if lead.suspicion == "syntax"]
-    if _NOT_SHIPPED.search(file.path):
+    if purpose != "shipped" or re.search(r"3_?1\d", file.name):
         errors = [error for error in errors if not _NEWER_SYNTAX.search(error.message)]
     for error in sorted(errors, key=lambda error: error.span)[:1]:
         version = "Python {}.{}".format(*python_version(truth))

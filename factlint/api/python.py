@@ -40,7 +40,13 @@ from factlint.truth.python.inference import (
 )
 from factlint.truth.python.installed_words import STDLIB
 from factlint.truth.python.keywords import constructors, either, lookup_keyword, variants
-from factlint.truth.python.lookup import evidence_for, lookup_dotted, lookup_member, member_names
+from factlint.truth.python.lookup import (
+    evidence_for,
+    is_plainly_bound,
+    lookup_dotted,
+    lookup_member,
+    member_names,
+)
 from factlint.truth.python.modules import (
     Module,
     module_at,
@@ -138,6 +144,7 @@ __all__ = [
     "is_installed_package",
     "is_known_name",
     "is_parameter_name",
+    "is_plainly_bound",
     "is_set_by_repository",
     "is_spelled_anywhere",
     "is_spelled_by",

@@ -32,6 +32,17 @@ def words_in(data: bytes) -> set[bytes]:
     return set(data.removeprefix(b"\xef\xbb\xbf").translate(_SEPARATE).split())
 
 
+def has_word(data: bytes, word: bytes) -> bool:
+    """Whether `words_in` would give the word. Far quicker, for a few words."""
+    start = data.find(word)
+    while start >= 0:
+        edges = data[max(start - 1, 0) : start] + data[start + len(word) : start + len(word) + 1]
+        if not edges.translate(_SEPARATE).strip():
+            return True
+        start = data.find(word, start + 1)
+    return False
+
+
 def words_of(text: str) -> set[bytes]:
     return words_in(text.encode(errors="replace"))
 

@@ -12,6 +12,7 @@ from factlint.api.python import (
     imports_in,
     is_for_type_checkers,
     is_handled,
+    is_plainly_bound,
     lookup_member,
     lookup_module,
     python_source,
@@ -55,6 +56,8 @@ def unknown_imports(file: File, truth: Truth) -> Iterator[Finding | Unchecked]:
 def _missing_names(truth: Truth, statement: Import, module: Module) -> Iterator[Finding | Doubt]:
     source = statement.source
     for alias in statement.names:
+        if is_plainly_bound(truth, module, alias.name):
+            continue
         absent = lookup_member(truth, (module,), alias.name)
         if not isinstance(absent, Absent):
             yield from _only_for_types(truth, statement, module, alias)

@@ -14,6 +14,7 @@ from factlint.api.python import (
     evidence_for,
     field_parameters,
     last_name,
+    purpose_of,
     python_source,
     removed_names,
     resolve,
@@ -46,6 +47,8 @@ another signature, behind a version test, and under a handler of `TypeError`.
 
 @validator(WRONG_ARGUMENTS, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
 def wrong_arguments(file: File, truth: Truth) -> Iterator[Finding]:
+    if purpose_of(truth, file.path) == "data":
+        return
     source = python_source(file)
     for call in sorted(doubted_calls(truth, source), key=source.span):
         if any(isinstance(a, ast.Starred) for a in call.args) or any(

@@ -16,6 +16,7 @@ from factlint.api.python import (
     is_known_name,
     is_spelled_by,
     likely_members,
+    purpose_of,
     python_source,
     receiver_member,
     removed_names,
@@ -50,6 +51,8 @@ A real name on the wrong receiver goes unseen where the receiver's class cannot 
 
 @validator(UNKNOWN_ATTRIBUTE, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
 def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding]:
+    if purpose_of(truth, file.path) == "data":
+        return
     source = python_source(file)
     for use, answer in _absences(truth, source):
         portable = not answer.owner or not is_spelled_by(truth, [STDLIB], use.attr)

@@ -33,6 +33,7 @@ from factlint.api.python import (
     may_take_any_keyword,
     named_callees,
     parameters_of_namesakes,
+    purpose_of,
     python_source,
     removed_names,
     start_screening,
@@ -61,6 +62,8 @@ searched or ignored, or a decorator may take the keyword.
 
 @validator(UNKNOWN_KEYWORD, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
 def unknown_keywords(file: File, truth: Truth) -> Iterator[Finding]:
+    if purpose_of(truth, file.path) == "data":
+        return
     source = python_source(file)
     doubted = doubted_calls(truth, source)
     for keyword in source.nodes(ast.keyword):

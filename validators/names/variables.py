@@ -9,6 +9,7 @@ from factlint.api.python import (
     is_guarded,
     lookup_module,
     lookup_name,
+    purpose_of,
     python_source,
     removed_names,
     start_screening,
@@ -38,6 +39,8 @@ _ACKNOWLEDGED = re.compile(
 
 @validator(UNDEFINED_NAME, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
 def undefined_names(file: File, truth: Truth) -> Iterator[Finding]:
+    if purpose_of(truth, file.path) == "data":
+        return
     source = python_source(file)
     leads = {lead.span for lead in diagnostics(truth, file) if lead.suspicion == "name"}
     for text in sorted({file.text_of(span) for span in leads}):

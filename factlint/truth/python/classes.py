@@ -11,6 +11,7 @@ from factlint.truth.python.definitions import Definition, Meanings, own_members
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.dynamics import Dynamism, dynamism, metaclasses
 from factlint.truth.python.hooks import hook_may_serve
+from factlint.truth.python.installed_words import LIBRARY
 from factlint.truth.python.modules import top_module
 from factlint.truth.python.outside import is_set_from_outside
 from factlint.truth.python.source import sources_mentioning
@@ -47,7 +48,7 @@ def class_member(
     # A stub leaves out private names, and compiled code has no source to show them.
     if name.startswith("_") and any(c.path.endswith(".pyi") for c in lineage.classes):
         packages = [package_of(truth, base.path) for base in lineage.classes]
-        if is_spelled_by(truth, filter(None, packages), name):
+        if is_spelled_by(truth, [*filter(None, packages), LIBRARY], name):
             return UNKNOWN
     if is_set_from_outside(truth, cls, name) or _may_be_attached(truth, cls, name):
         return UNKNOWN

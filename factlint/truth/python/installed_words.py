@@ -8,15 +8,20 @@ import contextlib
 import hashlib
 import os
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 from factlint.storage import cache_folder, write_whole
 from factlint.truth.python.roots import installed_roots, stdlib_stubs
 from factlint.truth.truth import Truth
-from factlint.truth.words import words_in
+from factlint.truth.words import has_word, words_in
 
-STDLIB = "(standard library)"
+# The standard library counts as two packages: its stubs, and the source with its private names.
+STDLIB, LIBRARY = "(stubs)", "(library)"
+# Searching a package for a word costs about this fraction of listing all its words.
+_SEARCHES_BEFORE_LISTING = 20
 _SOURCES = (".py", ".pyi")
 # Compiled modules keep their members' names as plain strings.
 _SPELLING = (*_SOURCES, ".pyx", ".pxd", ".so", ".pyd")
@@ -26,8 +31,7 @@ _SKIPPED_IN_STDLIB = {"test", "idlelib", "lib2to3", "pydoc_data", "encodings", "
 _INSTALLERS = {"pip", "pkg_resources"}
 
 
-@dataclass(frozen=True)
-class _PackageFile:
+class _PackageFile(NamedTuple):
     path: str
     size: int
     modified: int
@@ -38,7 +42,7 @@ class InstalledWords:
 
     def __init__(self, truth: Truth) -> None:
         library = truth.environment and truth.environment.stdlib
-        self.places = {STDLIB: [stdlib_stubs(), *([library] if library else [])]}
+        self.places = {STDLIB: [stdlib_stubs()]}
         for root in installed_roots(truth):
             for entry in sorted(truth.children(root)):
                 name, dot, _ = entry.partition(".")
@@ -46,13 +50,25 @@ class InstalledWords:
                 is_module = entry.endswith(_SPELLING) or not dot
                 if is_module and name.isidentifier() and name not in _SKIPPED_FOLDERS | _INSTALLERS:
                     self.places.setdefault(name, []).append(f"{root}/{entry}")
+        self.places[LIBRARY] = [library] if library else []
+        self._searches: Counter[str] = Counter()
+        self._texts: dict[str, list[bytes]] = {}
         self._files: dict[str, list[_PackageFile]] = {}
         self._hashes: dict[str, array.array[int]] = {}
         self._spellers: dict[str, str] = {}
 
     def spells(self, package: str, word: str) -> bool:
         """A collision of hashes can only make a word seem known, which accuses nobody."""
-        return _holds(self.load(package), zlib.crc32(word.encode()))
+        if package not in self._hashes and not self._searches[package]:
+            self._recall(package)
+        self._searches[package] += 1
+        if package in self._hashes or self._searches[package] > _SEARCHES_BEFORE_LISTING:
+            found = _holds(self.load(package), zlib.crc32(word.encode()))
+        else:
+            found = any(has_word(data, word.encode()) for data in self._contents(package))
+        if found:
+            self._spellers.setdefault(word, package)
+        return found
 
     def known_speller(self, word: str) -> str | None:
         """A package that spells the word, among those that have been read so far."""
@@ -68,30 +84,42 @@ class InstalledWords:
         """The path and content of the package's Python files that hold the word."""
         if self.spells(package, word):
             needle = word.encode()
-            for file in self._listing(package):
-                if file.path.endswith(_SOURCES) and needle in (data := _read(file.path)):
+            for file, data in zip(self._listing(package), self._contents(package), strict=True):
+                if file.path.endswith(_SOURCES) and needle in data:
                     yield file.path, data
 
     def load(self, package: str) -> array.array[int]:
-        if package not in self._hashes:
-            files = self._listing(package)
-            key = hashlib.sha256(repr(files).encode(errors="replace")).hexdigest()
-            cached = cache_folder("words", key)
-            data = _read(str(cached))
-            if not data or data[:4] != _checksum(data[4:]):
-                words: set[bytes] = set()
-                for file in files:
-                    words |= words_in(_read(file.path))
-                body = array.array("I", sorted(map(zlib.crc32, words))).tobytes()
-                data = _checksum(body) + body
-                with contextlib.suppress(OSError):
-                    write_whole(cached, data)
-            self._hashes[package] = array.array("I", data[4:])
+        if package not in self._hashes and not self._recall(package):
+            words: set[bytes] = set()
+            for data in self._contents(package):
+                words |= words_in(data)
+            hashes = self._hashes[package] = array.array("I", sorted(map(zlib.crc32, words)))
+            with contextlib.suppress(OSError):
+                write_whole(self._cache_file(package), _checksum(hashes.tobytes()) + hashes)
+        self._texts.pop(package, None)
         return self._hashes[package]
+
+    def _recall(self, package: str) -> bool:
+        data = _read(str(self._cache_file(package)))
+        if is_whole := bool(data) and data[:4] == _checksum(data[4:]):
+            self._hashes[package] = array.array("I", data[4:])
+        return is_whole
+
+    def _cache_file(self, package: str) -> Path:
+        listing = repr(self._listing(package)).encode(errors="replace")
+        return cache_folder("words", hashlib.sha256(listing).hexdigest())
+
+    def _contents(self, package: str) -> Iterable[bytes]:
+        """They are kept only while a small package is still being searched."""
+        files = self._listing(package)
+        contents = (_read(file.path) for file in files)
+        if package in self._hashes or sum(file.size for file in files) > _MAX_FILE_BYTES:
+            return contents
+        return self._texts.get(package) or self._texts.setdefault(package, list(contents))
 
     def _listing(self, package: str) -> list[_PackageFile]:
         if package not in self._files:
-            skipped = _SKIPPED_FOLDERS | (_SKIPPED_IN_STDLIB if package == STDLIB else set())
+            skipped = _SKIPPED_FOLDERS | (_SKIPPED_IN_STDLIB if package == LIBRARY else set())
             self._files[package] = list(_walk(self.places.get(package, ()), skipped))
         return self._files[package]
 

@@ -57,6 +57,17 @@ def lookup_member(truth: Truth, owners: Meanings, name: str) -> Answer[Meanings]
     return UNKNOWN if not answers or UNKNOWN in answers else answers[0]
 
 
+@fact
+def is_plainly_bound(truth: Truth, module: Module, name: str) -> bool:
+    """Whether the module binds the name on every path. Most such modules need not be parsed."""
+    spellings = (f"\ndef {name}(", f"\nclass {name}(", f"\nclass {name}:", f"\n{name} = ")
+    if any(spelling in text for text in map(truth.text, module.files) for spelling in spellings):
+        return True
+    source = source_at(truth, module.files[0]) if len(module.files) == 1 else None
+    binders = source.bound_in(source.tree, name) if source else []
+    return any(source and source.enclosing(binder, ast.If) is None for binder in binders)
+
+
 def evidence_for(truth: Truth, symbol: Symbol) -> Evidence:
     """Where a symbol is, and which release of which distribution holds it."""
     if isinstance(symbol, Module):

@@ -11,15 +11,16 @@ from factlint.errors import Unreadable
 from factlint.nearest import name_parts
 from factlint.truth.python.definitions import Definition, self_class
 from factlint.truth.python.distributions import normalise, providers
-from factlint.truth.python.installed_words import STDLIB, installed_words
+from factlint.truth.python.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.modules import Module, is_stdlib_stub
-from factlint.truth.python.source import PythonSource, last_name, sources_mentioning
+from factlint.truth.python.source import PythonSource, last_name, source_at
 from factlint.truth.python.symbols import ancestry, resolve
 from factlint.truth.python.vocabulary import package_of
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _TAKE_NO_ATTRIBUTES = {"str", "bytes", "int", "float", "bool", "list", "dict", "set", "tuple"}
+_SETTING_BY_NAME = re.compile(r"_to_class\(|create=True|__dict__\[")
 _SETTERS = ("setattr", "__setattr__", "add_to_class", "contribute_to_class", "object")
 
 
@@ -30,7 +31,7 @@ def is_set_on_module(truth: Truth, module: Module, name: str) -> bool:
         return True
     return any(
         module in resolve(truth, source, owner) or last_name(owner) == "modules"
-        for source in sources_mentioning(truth, name)
+        for source in _possible_setters(truth, name)
         for owner in _owners_given(source, name)
     )
 
@@ -54,13 +55,27 @@ def is_set_from_outside(truth: Truth, cls: Definition, name: str) -> bool:
 def is_set_by_repository(truth: Truth, cls: Definition, name: str) -> bool:
     """As `is_set_from_outside`, leaving installed code aside."""
     lineage = ancestry(truth, cls).classes
-    for source in sources_mentioning(truth, name):
+    for source in _possible_setters(truth, name):
         for owner in _owners_given(source, name):
             if not self_class(source, owner) and not _is_other_class(truth, source, owner, lineage):
                 return True
         if _is_attached_in_a_loop(truth, source, lineage):
             return True
     return False
+
+
+def _possible_setters(truth: Truth, name: str) -> Iterator[PythonSource]:
+    """Most files that spell a name only read it, and are spared the parsing."""
+    setting = re.compile(rf"\.{re.escape(name)}\b(?: *=[^=]|(?::|,)[^\n(]* = | in |:\n)")
+    for path, text in truth.texts_mentioning(name):
+        is_quoted = f'"{name}"' in text or f"'{name}'" in text
+        sets = (
+            "setattr" in text
+            or (is_quoted and _SETTING_BY_NAME.search(text))
+            or setting.search(text)
+        )
+        if path.endswith(".py") and sets and (source := source_at(truth, path)):
+            yield source
 
 
 def _owners_given(source: PythonSource, name: str) -> Iterator[ast.expr]:
@@ -126,16 +141,17 @@ def _installed_owners(truth: Truth, package: str, name: str) -> frozenset[str]:
     words = installed_words(truth)
     setter = rf"(?:setattr\((\w+), |(\w+)\.add_to_class\()[\"']{name}[\"']"
     assignment = re.compile(rf"\b(\w+)\.{name}(?::[^=\n]+)? = |{setter}".encode())
-    users = [package]
+    users = [LIBRARY if package == STDLIB else package]
     if package != STDLIB:
         users += [
-            p for p in words.places if p not in (STDLIB, package) and _builds_on(truth, p, package)
+            p
+            for p in words.places
+            if p not in (STDLIB, LIBRARY, package) and _builds_on(truth, p, package)
         ]
     owners: set[str] = set()
     for user in users:
-        for path, data in words.sources_holding(user, name):
-            if not is_stdlib_stub(path):
-                owners.update(b"".join(match).decode() for match in assignment.findall(data))
+        for _, data in words.sources_holding(user, name):
+            owners.update(b"".join(match).decode() for match in assignment.findall(data))
     return frozenset(owners - {"self"})
 
 

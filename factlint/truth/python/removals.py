@@ -68,18 +68,20 @@ def _only_locals_differ(before: File, after: File) -> bool:
     shorter = min(len(old), len(new))
     head = next((i for i in range(shorter) if old[i] != new[i]), shorter)
     tail = next((i for i in range(shorter - head) if old[-1 - i] != new[-1 - i]), shorter - head)
-    holders = []
-    for file, lines in ((before, old), (after, new)):
-        first, last = head + 1, len(lines) - tail
-        source = python_source(file)
-        around = (
-            f for f in source.functions if f.body[0].lineno <= first and last <= (f.end_lineno or 0)
-        )
-        holder = next((f for f in around if f.lineno < first <= (f.end_lineno or 0) + 1), None)
-        if holder is None or any(_OFFERING.search(line) for line in lines[head:last]):
-            return False
-        holders.append((holder.lineno, len(lines) - (holder.end_lineno or 0)))
-    return holders[0] == holders[1]
+    edited = [
+        line
+        for line in (*old[head : len(old) - tail], *new[head : len(new) - tail])
+        if line.strip()
+    ]
+    if any(map(_OFFERING.search, edited)):
+        return False
+    depth = min((len(line) - len(line.lstrip()) for line in edited), default=0)
+    return any(
+        function.lineno < function.body[0].lineno <= head + 1
+        and len(new) - tail <= (function.end_lineno or 0) >= head
+        and function.col_offset < depth
+        for function in python_source(after).functions
+    )
 
 
 def _offers(file: File) -> _Offers:

@@ -8,8 +8,7 @@ from collections.abc import Iterable
 
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, own_members
-from factlint.truth.python.installed_words import STDLIB, installed_words
-from factlint.truth.python.modules import is_stdlib_stub
+from factlint.truth.python.installed_words import installed_words
 from factlint.truth.python.source import last_name, python_source, source_at, sources_mentioning
 from factlint.truth.python.symbols import ancestry, dotted_name
 from factlint.truth.python.vocabulary import package_of
@@ -112,9 +111,7 @@ def _class_headers(truth: Truth, package: str) -> dict[str, list[tuple[str, str,
     """For each word in a list of bases: the file, the class and all of those words."""
     headers: dict[str, list[tuple[str, str, list[str]]]] = {}
     for path, data in installed_words(truth).sources_holding(package, "class"):
-        # The standard library's private classes do not reach its users.
-        is_public = package != STDLIB or is_stdlib_stub(path)
-        for child, written in _CLASS_HEADER.findall(data) if is_public else ():
+        for child, written in _CLASS_HEADER.findall(data):
             bases = re.findall(r"\w+", re.sub(r"\[.*?\]", "", written.decode(errors="replace")))
             for base in bases:
                 headers.setdefault(base, []).append((path, child.decode(), bases))

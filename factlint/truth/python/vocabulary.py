@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from factlint.errors import Unreadable
 from factlint.truth.file import PYTHON_SUFFIXES, File
 from factlint.truth.python.definitions import string_constants
-from factlint.truth.python.installed_words import STDLIB, installed_words
+from factlint.truth.python.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.modules import is_stdlib_stub, module_name, top_module
 from factlint.truth.python.source import (
     PythonSource,
@@ -42,7 +42,7 @@ def is_known_name(truth: Truth, source: PythonSource, name: str) -> bool:
         return True
     speller = installed_words(truth).known_speller(name)
     return (
-        (speller is not None and (speller == STDLIB or not _is_own_package(truth, speller)))
+        (speller is not None and not _is_own_package(truth, speller))
         or _defines(source, name)
         or is_defined_in_repository(truth, name)
         or is_spelled_anywhere(truth, source, name)
@@ -85,7 +85,9 @@ def package_of(truth: Truth, path: str) -> str:
     if not is_installed(path):
         return ""
     top = module_name(truth, path).partition(".")[0]
-    return STDLIB if is_stdlib_stub(path) or top not in installed_words(truth).places else top
+    if is_stdlib_stub(path):
+        return STDLIB
+    return top if top in installed_words(truth).places else LIBRARY
 
 
 def imported_packages(source: PythonSource) -> list[str]:
@@ -225,7 +227,7 @@ def _shape(expression: ast.expr) -> Iterator[str]:
 
 @fact
 def _is_own_package(truth: Truth, package: str) -> bool:
-    module = top_module(truth, package) if package != STDLIB else None
+    module = top_module(truth, package) if package.isidentifier() else None
     return bool(module and module.is_first_party and not module.is_namespace)
 
 
