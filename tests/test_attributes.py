@@ -72,6 +72,7 @@ def test_modules_whose_getattr_serves_a_fixed_set(project):
             "anything.py": "def __getattr__(name):\n    return name.upper()\n",
             "app.py": """
         import click
+        import httpx
         import numpy as np
         import pydantic
 
@@ -83,6 +84,7 @@ def test_modules_whose_getattr_serves_a_fixed_set(project):
         click.option, click.MultiCommand
         np.arrange  # expect: unknown-attribute
         np.arange, np.linalg.norm, np.float128
+        httpx.fetch  # expect: unknown-attribute
         pydantic.Validator  # expect: unknown-attribute
         pydantic.BaseModel, pydantic.Field
         kit.append  # expect: unknown-attribute
@@ -324,6 +326,22 @@ def test_a_renamed_method_strands_typed_and_untyped_callers(project):
         assert finding.stranded
         assert finding.suggestions[0] == "fetch_zorks"
         assert (finding.evidence[-1].path, finding.evidence[-1].line) == ("store.py", 2)
+
+
+def test_a_rename_strands_an_untouched_function_of_the_same_file(project):
+    text = """
+    class Store:
+        def {}(self): ...
+
+    def old_fault(store):
+        return store.zork_never
+
+    def use(store):
+        return store.load_zorks()  # expect: unknown-attribute
+    """
+    project.edit(
+        before={"app.py": text.format("load_zorks")}, after={"app.py": text.format("get_zorks")}
+    )
 
 
 def test_without_an_environment_only_known_receivers_are_judged(project):

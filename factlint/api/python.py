@@ -26,6 +26,7 @@ from factlint.truth.python.distributions import (
 )
 from factlint.truth.python.doubts import may_be_anything
 from factlint.truth.python.estimates import estimated_class, untyped_roots
+from factlint.truth.python.focus import in_play
 from factlint.truth.python.guards import conditions, expects_warning, is_guarded, is_handled
 from factlint.truth.python.guesses import likely_members
 from factlint.truth.python.hooks import hooked_modules
@@ -136,6 +137,7 @@ __all__ = [
     "hooked_modules",
     "imported_packages",
     "imports_in",
+    "in_play",
     "inherits",
     "installed_distributions",
     "is_for_type_checkers",

@@ -23,6 +23,8 @@ class Change:
     policy: Snapshot | None = None
     # Faults that a parent has, and that the change answers for all the same.
     owed: tuple[Finding, ...] = ()
+    # The claims of faults that were found before `since`, and that may still stand.
+    standing: frozenset[str] = frozenset()
 
 
 def against_head(repository: Repository, after: Snapshot) -> Change:

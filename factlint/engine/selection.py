@@ -14,7 +14,7 @@ from factlint.errors import Unreadable
 from factlint.plugins import Validator
 from factlint.truth.edits import Edit, Stranding, Withdrawn
 from factlint.truth.file import File
-from factlint.truth.truth import Truth
+from factlint.truth.truth import Focus, Truth
 
 
 @dataclass
@@ -51,16 +51,22 @@ def select(
     for validator in validators:
         for stranding in validator.stranded_by:
             interested[stranding].append(validator)
+    gone = {claim.lower() for claim in (*change.standing, *(owed.claim for owed in change.owed))}
     for path in sorted(changed):
         truth = runner.truth(change.after, path)
         edit = Edit(path, runner.truth(before, path).file(path), truth.file(path), truth)
         for stranding, readers in interested.items():
             with runner.guard(readers[0], path, quiet=True):
                 for withdrawn in dict.fromkeys(stranding(edit)):
+                    if any(reader.reads("any.py") for reader in readers):
+                        gone.add(withdrawn.word.lower())
                     for user, woken in _users(truth, withdrawn, readers):
                         if user != path and not excluded(user) and (within(path) or within(user)):
                             selection.causes[user].append((path, withdrawn))
                             _wake(selection, user, woken)
+    for path in selection.edited.keys() - change.revisit if change.parents else ():
+        if earlier := runner.truth(before, path).file(path):
+            runner.run.focus[change.after, path] = Focus(earlier, frozenset(gone))
     selection.dependent = dict(sorted(selection.dependent.items()))
     return selection
 

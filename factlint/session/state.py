@@ -64,7 +64,9 @@ class Session:
         earlier = {tree.identity: tree for tree in (self.baseline, self.start)}
         merged = map(repository.commit, self.merged)
         parents = (*earlier.values(), *merged)
-        return Change(after, parents, since, frozenset(revisit), self.policy, tuple(self.owed))
+        standing = frozenset(fault.finding.claim for fault in self.faults.values())
+        owed = tuple(self.owed)
+        return Change(after, parents, since, frozenset(revisit), self.policy, owed, standing)
 
 
 @dataclass

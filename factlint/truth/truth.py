@@ -14,6 +14,7 @@ from factlint.errors import OutOfTime
 from factlint.model import EnvironmentUsed
 from factlint.settings import Settings
 from factlint.truth.environment import Environment
+from factlint.truth.file import File
 from factlint.truth.tree import Cache, Tree, observed
 from factlint.truth.words import WordIndex
 
@@ -39,6 +40,15 @@ class Resources:
 
 
 @dataclass(frozen=True)
+class Focus:
+    """What tells the parts of an edited file that matter from the rest."""
+
+    before: File
+    # In lower case: what the change withdrew anywhere, and the claims of faults that stand.
+    words: frozenset[str]
+
+
+@dataclass(frozen=True)
 class Run:
     """What is the same for every tree of one check."""
 
@@ -50,6 +60,8 @@ class Run:
     deadline: float | None = None
     # The trees that the change started from.
     parents: tuple[Snapshot, ...] = ()
+    # By the edited tree and a file's path. The engine fills it in once it has selected the files.
+    focus: dict[tuple[Snapshot, str], Focus] = field(default_factory=dict)
 
 
 class Truth(Tree):
@@ -106,6 +118,11 @@ class Truth(Tree):
     def existed_before(self, path: str) -> bool:
         """Whether a file or folder was there before the change. With `--all`, none was."""
         return any(parent.entry(path) or parent.children(path) for parent in self.run.parents)
+
+    @observed
+    def focus(self, path: str) -> Focus | None:
+        """None where the whole file has to be looked at."""
+        return self.run.focus.get((self.snapshot, path))
 
     @observed
     def whole(self) -> Hashable:

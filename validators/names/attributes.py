@@ -12,6 +12,7 @@ from factlint.api.python import (
     diagnostics,
     estimated_class,
     hooked_modules,
+    in_play,
     is_guarded,
     is_known_name,
     is_spelled_by,
@@ -67,8 +68,8 @@ def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding]:
 
 
 def _absences(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.Attribute, Absent]]:
-    suspects = _suspects(truth, source)
     estimated = dict(_borrowed_names(truth, source))
+    suspects = _suspects(truth, source)
     for use, types in (estimated | suspects).items():
         answer = receiver_member(truth, source, use, types)
         if isinstance(answer, Absent) and not answer.owner and use in estimated:
@@ -96,19 +97,17 @@ def _borrowed_names(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.At
 
 def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:
     """The reads that one of three screens doubts, each with the types of its receiver."""
+    read = in_play(truth, source, source.nodes(ast.Attribute))
+    names = dict.fromkeys(use.attr for use in read) if truth.environment else ()
+    nowhere = {name for name in names if not is_known_name(truth, source, name)}
+    unknown = [use for use in read if use.attr in nowhere]
+    suspects = dict(_module_members(truth, source))
     leads: list[ast.Attribute] = []
     for lead in diagnostics(truth, source.file):
         if lead.suspicion == "attribute":
             name = source.file.text_of(lead.span).rpartition(".")[2].strip()
             uses = source.attributes.get(name, ())
             leads += [use for use in uses if source.name_span(use).overlaps(lead.span)][:1]
-    unknown = [
-        use
-        for name, uses in source.attributes.items()
-        if truth.environment and not is_known_name(truth, source, name)
-        for use in uses
-    ]
-    suspects = dict(_module_members(truth, source))
     reads = [u for u in (*leads, *unknown) if isinstance(u.ctx, ast.Load) and u not in suspects]
     for use, types in zip(reads, types_of(truth, source, [u.value for u in reads]), strict=True):
         # Where the analyser saw nothing wrong, it knows of a possibility that it cannot name.
@@ -121,7 +120,7 @@ def _module_members(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.At
     imported = {alias.asname or alias.name.partition(".")[0] for alias in source.nodes(ast.alias)}
     for name in imported:
         modules: dict[str, Types] = {}
-        for read in source.reads.get(name, ()):
+        for read in in_play(truth, source, source.reads.get(name, ())):
             node: ast.AST = read
             while isinstance(use := source.parents[node], ast.Attribute):
                 if (dotted := source.imported_name(node)) is None:

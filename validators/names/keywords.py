@@ -23,6 +23,7 @@ from factlint.api.python import (
     callees,
     either,
     imported_packages,
+    in_play,
     is_installed_package,
     is_parameter_name,
     is_spelled_anywhere,
@@ -66,11 +67,14 @@ def unknown_keywords(file: File, truth: Truth) -> Iterator[Finding]:
         return
     source = python_source(file)
     doubted = doubted_calls(truth, source)
+    fresh = set(in_play(truth, source, source.nodes(ast.keyword)))
     for keyword in source.nodes(ast.keyword):
         call = source.parents[keyword]
         if not keyword.arg or not isinstance(call, ast.Call):
             continue
-        if call not in doubted and not _is_suspect(truth, source, call, keyword.arg):
+        if call not in doubted and not (
+            keyword in fresh and _is_suspect(truth, source, call, keyword.arg)
+        ):
             continue
         answer = _lookup(truth, source, call, keyword.arg)
         if isinstance(answer, Absent) and not is_expected_to_fail(truth, source, call):

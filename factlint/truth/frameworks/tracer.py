@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
 from factlint.truth.python.definitions import Definition, own_members, self_class
+from factlint.truth.python.focus import in_play
 from factlint.truth.python.modules import top_module
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.subclasses import repository_subclasses
@@ -235,7 +236,7 @@ class Tracer(Generic[T]):
 
     def read_attributes(self, source: PythonSource) -> Iterator[tuple[ast.Attribute, T]]:
         """Every `x.name` that is read from an object of the framework."""
-        for node in source.nodes(ast.Attribute):
+        for node in in_play(self.truth, source, source.nodes(ast.Attribute)):
             if type(node.ctx) is ast.Load and (owner := self.of(source, node.value)):
                 yield node, owner
 

@@ -12,6 +12,7 @@ from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Symbol, self_class
+from factlint.truth.python.focus import in_play
 from factlint.truth.python.origins import fixtures_named
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import find_symbols, resolve
@@ -39,7 +40,7 @@ def untyped_roots(truth: Truth, source: PythonSource) -> list[ast.expr]:
                 roots += [
                     read for read in source.reads.get(parameter.arg, ()) if read.lineno in lines
                 ]
-    for call in source.nodes(ast.Call):
+    for call in in_play(truth, source, source.nodes(ast.Call)):
         holder = source.parents[call]
         if not isinstance(holder, ast.Attribute | ast.Assign) or not _may_be_untyped(
             truth, last_name(call)
@@ -51,7 +52,7 @@ def untyped_roots(truth: Truth, source: PythonSource) -> list[ast.expr]:
             roots += [
                 read for read in source.reads.get(target.id, ()) if source.value(read) is call
             ]
-    return roots
+    return in_play(truth, source, roots)
 
 
 def estimated_class(
