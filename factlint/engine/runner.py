@@ -46,8 +46,8 @@ class Runner:
         self, snapshot: Snapshot, work: Work, progress: Progress | None = None, quiet: bool = False
     ) -> Found:
         """Every false claim in the files, old or new. `quiet` drops what could not be consulted."""
-        files = {path: file for path in work if (file := self.truth(snapshot, path).file(path))}
-        self._prepare(snapshot, work, files)
+        files = self._files(snapshot, work)
+        self.prepare(snapshot, work, unless_known=True)
         found: Found = {}
         for done, (path, file) in enumerate(files.items()):
             if progress:
@@ -62,17 +62,23 @@ class Runner:
                             self.unchecked[result] = None
         return found
 
-    def _prepare(self, snapshot: Snapshot, work: Work, files: Mapping[str, File]) -> None:
+    def prepare(self, snapshot: Snapshot, work: Work, unless_known: bool = False) -> None:
+        """Let validators start outside work, which then goes on beside ours."""
         batches: defaultdict[tuple[Validator, Truth], list[File]] = defaultdict(list)
-        for path, file in files.items():
+        for path, file in self._files(snapshot, work).items():
             for validator in work[path]:
                 if validator.prepare:
                     batches[validator, self.truth(snapshot, path)].append(file)
         for (validator, truth), batch in batches.items():
-            waiting = [file for file in batch if not _results_known(truth, validator, file)]
+            waiting = [
+                f for f in batch if not (unless_known and _results_known(truth, validator, f))
+            ]
             if waiting and validator.prepare:
                 with self.guard(validator, waiting[0].path, quiet=True):
                     validator.prepare(waiting, truth)
+
+    def _files(self, snapshot: Snapshot, work: Work) -> dict[str, File]:
+        return {path: file for path in work if (file := self.truth(snapshot, path).file(path))}
 
     @contextmanager
     def guard(self, validator: Plugin, path: str, quiet: bool = False) -> Iterator[None]:

@@ -47,11 +47,13 @@ def select(
             selection.edited[path] = readers
     if before is None:
         return selection
+    runner.prepare(change.after, selection.edited)
     interested: defaultdict[Stranding, list[Validator]] = defaultdict(list)
     for validator in validators:
         for stranding in validator.stranded_by:
             interested[stranding].append(validator)
-    gone = {claim.lower() for claim in (*change.standing, *(owed.claim for owed in change.owed))}
+    claims = (*change.standing, *(owed.claim for owed in change.owed))
+    gone = {word for claim in claims for word in re.findall(r"\w+", claim.lower()) or [""]}
     for path in sorted(changed):
         truth = runner.truth(change.after, path)
         edit = Edit(path, runner.truth(before, path).file(path), truth.file(path), truth)

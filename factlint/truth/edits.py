@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -37,6 +38,32 @@ class Withdrawn:
 
 
 Stranding = Callable[[Edit], Iterable[Withdrawn]]
+
+
+@dataclass(frozen=True)
+class LineChanges:
+    # Each line of the new version that stands directly above or below an edit, or is one.
+    places: frozenset[int]
+    # The lines that only one version has.
+    texts: tuple[str, ...]
+
+
+@functools.lru_cache(maxsize=4)
+def line_changes(before: File, after: File) -> LineChanges:
+    """A pair of neighbouring lines is new after an insertion, a change or a removal."""
+    old, new = ["", *before.lines, ""], ["", *after.lines, ""]
+    shorter = min(len(old), len(new))
+    head = next((i for i in range(shorter) if old[i] != new[i]), shorter) - 1
+    tail = next((i for i in range(shorter - head) if old[-1 - i] != new[-1 - i]), shorter - head)
+    old, new = (lines[head : len(lines) - max(tail - 2, 0)] for lines in (old, new))
+    fresh = Counter(itertools.pairwise(new)) - Counter(itertools.pairwise(old))
+    pairs = enumerate(itertools.pairwise(new), head)
+    surplus = Counter(new)
+    surplus.subtract(old)
+    return LineChanges(
+        frozenset(line for first, pair in pairs if pair in fresh for line in (first, first + 1)),
+        tuple(text for text, count in surplus.items() if count and text.strip()),
+    )
 
 
 def removed_paths(edit: Edit) -> Iterator[Withdrawn]:

@@ -80,7 +80,7 @@ def removed_stems(edit: Edit) -> Iterator[Withdrawn]:
 )
 def missing_files(file: File, truth: Truth) -> Iterator[Finding]:
     source = python_source(file)
-    uses = list(uses_in(truth, source, READING))
+    uses = list(uses_in(truth, source, READING, True))
     # A constant's path is claimed where it is spelled, whichever module reads it.
     for reader in _readers_of_missing_constants(truth, source):
         uses += [use for use in uses_in(truth, reader, READING) if _place(use).path == file.path]

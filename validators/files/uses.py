@@ -13,7 +13,14 @@ from factlint.api.paths import (
     project_definitions,
     resource_values,
 )
-from factlint.api.python import Definition, PythonSource, last_name, own_members, python_source
+from factlint.api.python import (
+    Definition,
+    PythonSource,
+    in_play,
+    last_name,
+    own_members,
+    python_source,
+)
 
 from .access import Access, Way, access
 
@@ -56,11 +63,15 @@ class _Route:
 
 
 @fact
-def uses_in(truth: Truth, source: PythonSource, ways: frozenset[Way]) -> tuple[Use, ...]:
+def uses_in(
+    truth: Truth, source: PythonSource, ways: frozenset[Way], focused: bool = False
+) -> tuple[Use, ...]:
+    """With `focused`, calls are followed only where the change can have made a claim false."""
+    calls = source.nodes(ast.Call)
     direct = source.file.derive(accesses)
     wanted = (found for found in direct.values() if found.way in ways)
     uses = [use for found in wanted for use in _evaluated(truth, source, found, ())]
-    for call in source.nodes(ast.Call):
+    for call in in_play(truth, source, calls) if focused else calls:
         if call in direct or not any(_may_be_path(call, value) for value in operands(call)):
             continue
         for _, route in _routes_through(truth, source, call, _MAX_CALL_DEPTH):

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import ast
-import itertools
-from collections import Counter
 from collections.abc import Iterable
 from typing import TypeVar
 
 from factlint.errors import Unreadable
+from factlint.truth.edits import line_changes
 from factlint.truth.python.source import Function, PythonSource
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
@@ -31,18 +30,15 @@ def _idle_lines(truth: Truth, source: PythonSource) -> frozenset[int]:
     if (focus := truth.focus(source.path)) is None:
         return frozenset()
     try:
-        # A pair of lines is new after an insertion, a change or a removal.
-        old_pairs = Counter(itertools.pairwise(focus.before.lines))
+        edited = line_changes(focus.before, source.file).places
     except Unreadable:
         return frozenset()
     lines = source.file.lines
-    new_pairs = Counter(itertools.pairwise(lines)) - old_pairs
-    edited = {n for n, pair in enumerate(itertools.pairwise(lines), 1) if pair in new_pairs}
     idle: set[int] = set()
     for function in _outermost_functions(source.tree):
         first = min(node.lineno for node in (function, *function.decorator_list))
         span = range(first, (function.end_lineno or first) + 1)
-        if edited.isdisjoint(span) and first - 1 not in edited:
+        if edited.isdisjoint(span):
             text = "\n".join(lines[first - 1 : span.stop - 1]).lower()
             if not any(word in text for word in focus.words):
                 idle.update(span)

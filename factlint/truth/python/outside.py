@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import ast
-import contextlib
 import re
 from collections.abc import Iterator
 
-from factlint.errors import Unreadable
 from factlint.nearest import name_parts
 from factlint.truth.python.definitions import Definition, self_class
-from factlint.truth.python.distributions import normalise, providers
+from factlint.truth.python.distributions import (
+    Distribution,
+    installed_distributions,
+    normalise,
+    providers,
+    top_level_names,
+)
 from factlint.truth.python.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.modules import Module, is_stdlib_stub
 from factlint.truth.python.source import PythonSource, last_name, source_at
@@ -141,13 +145,7 @@ def _installed_owners(truth: Truth, package: str, name: str) -> frozenset[str]:
     words = installed_words(truth)
     setter = rf"(?:setattr\((\w+), |(\w+)\.add_to_class\()[\"']{name}[\"']"
     assignment = re.compile(rf"\b(\w+)\.{name}(?::[^=\n]+)? = |{setter}".encode())
-    users = [LIBRARY if package == STDLIB else package]
-    if package != STDLIB:
-        users += [
-            p
-            for p in words.places
-            if p not in (STDLIB, LIBRARY, package) and _builds_on(truth, p, package)
-        ]
+    users = [LIBRARY] if package == STDLIB else [package, *_packages_built_on(truth, package)]
     owners: set[str] = set()
     for user in users:
         for _, data in words.sources_holding(user, name):
@@ -155,13 +153,20 @@ def _installed_owners(truth: Truth, package: str, name: str) -> frozenset[str]:
     return frozenset(owners - {"self"})
 
 
-def _builds_on(truth: Truth, package: str, base: str) -> bool:
-    """Whether a distribution that holds the package requires one that holds the base."""
+@fact
+def _packages_built_on(truth: Truth, base: str) -> list[str]:
+    """The packages of the distributions that require one which holds the base."""
     wanted = {distribution.name for distribution in providers(truth, base)}
-    for distribution in providers(truth, package):
-        if (metadata := truth.file(f"{distribution.folder}/METADATA")) is not None:
-            with contextlib.suppress(Unreadable):
-                required = re.findall(r"(?m)^Requires-Dist: ([\w.-]+)", metadata.text)
-                if wanted.intersection(map(normalise, required)):
-                    return True
-    return False
+    users = (
+        distribution
+        for distribution in installed_distributions(truth).values()
+        if not wanted.isdisjoint(_required_names(truth, distribution))
+    )
+    names = {name for user in users for name in top_level_names(truth, user)}
+    return sorted(names & installed_words(truth).places.keys() - {base})
+
+
+@fact
+def _required_names(truth: Truth, distribution: Distribution) -> frozenset[str]:
+    header = truth.text(f"{distribution.folder}/METADATA").partition("\n\n")[0]
+    return frozenset(map(normalise, re.findall(r"\nRequires-Dist: ([\w.-]+)", header)))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from factlint.errors import Unreadable
-from factlint.truth.edits import Edit, Withdrawn
+from factlint.truth.edits import Edit, Withdrawn, line_changes
 from factlint.truth.file import PYTHON_SUFFIXES, File
 from factlint.truth.python.definitions import Definition, own_members, string_constants
 from factlint.truth.python.source import Function, PythonSource, last_name, python_source
@@ -63,25 +63,18 @@ def _stem(path: str) -> str:
 
 
 def _only_locals_differ(before: File, after: File) -> bool:
-    """The usual edit stays inside one function's body, and leaves what the file offers alone."""
-    old, new = before.lines, after.lines
-    shorter = min(len(old), len(new))
-    head = next((i for i in range(shorter) if old[i] != new[i]), shorter)
-    tail = next((i for i in range(shorter - head) if old[-1 - i] != new[-1 - i]), shorter - head)
-    edited = [
-        line
-        for line in (*old[head : len(old) - tail], *new[head : len(new) - tail])
-        if line.strip()
-    ]
-    if any(map(_OFFERING.search, edited)):
+    """The usual edit stays inside functions' bodies, and leaves what the file offers alone."""
+    changes = line_changes(before, after)
+    if not changes.texts or any(map(_OFFERING.search, changes.texts)):
         return False
-    depth = min((len(line) - len(line.lstrip()) for line in edited), default=0)
-    return any(
-        function.lineno < function.body[0].lineno <= head + 1
-        and len(new) - tail <= (function.end_lineno or 0) >= head
-        and function.col_offset < depth
-        for function in python_source(after).functions
-    )
+    depth = min(len(text) - len(text.lstrip()) for text in changes.texts)
+    outside = set(changes.places)
+    for function in python_source(after).functions:
+        if function.col_offset < depth and (first := function.body[0].lineno) > function.lineno:
+            # The line that closes a one-line header borders the body, as does the line after it.
+            first -= first - 1 == function.lineno
+            outside -= {line for line in outside if first <= line <= (function.end_lineno or 0) + 1}
+    return not outside
 
 
 def _offers(file: File) -> _Offers:
