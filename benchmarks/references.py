@@ -1,7 +1,9 @@
-"""Finds the real references in a repository by plain text search, with none of factlint's readers.
+"""Finds the real references in a repository by plain search, with none of factlint's readers.
 
 A reference is a name that one file defines and another spells in a place that acts on it: code,
-a build file, a link, or an instruction file. Comments and other prose are left out.
+a build file, a link, or an instruction file. Comments and other prose are left out. So is a name
+that two definitions could answer to, since the text does not show which one a rename should take.
+`config_keys` has the rule for keys.
 """
 
 from __future__ import annotations
@@ -11,6 +13,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from config_keys import key_reads
 
 # Each tracked path and its text; empty for a file that is not text.
 Texts = Mapping[str, str]
@@ -25,7 +30,6 @@ _HOLDERS = {
     "build": r"Makefile|[Jj]ustfile|\.sh|package\.json|pyproject\.toml|requirements[^/]*\.(txt|in)",
 }
 _PAST = re.compile(r"(?i)change-?log|changes|history|release|news")
-_TOOL_SETTINGS = re.compile(r"(^|/)\.|pyproject|package|compose|tsconfig|mkdocs|lock|setup\.cfg")
 _FILE_NAME = re.compile(
     r"(?<![\w./:@$}*-])(?:[\w.-]+/)*[\w-][\w.-]*\.[a-z]\w{0,7}(?![\w/*(-]|\.\w)"
 )
@@ -85,17 +89,26 @@ def _paths(texts: Texts) -> Iterator[Reference]:
             if lead_in and not lead_in.search(text[max(0, found.start() - 30) : found.start()]):
                 continue
             same_name = by_name.get(posixpath.basename(found[0]), [])
-            beside = posixpath.normpath(posixpath.join(posixpath.dirname(user), found[0]))
-            exact = [path for path in (beside, posixpath.normpath(found[0])) if path in texts]
+            # A link starts from its page; anything else may start from any folder above.
+            starts = _folders_above(user)[: 1 if kind == "markdown" else None]
+            joined = {posixpath.normpath(posixpath.join(start, found[0])) for start in starts}
+            exact = [path for path in joined if path in texts]
             by_end = [path for path in same_name if path.endswith(f"/{found[0]}")]
             # Code and templates name a file from a folder that is set elsewhere.
-            meant = exact or (by_end if kind in ("python", "template") and len(by_end) == 1 else [])
-            if meant and meant[0] != user and not (kind == "python" and _is_namesake(text, found)):
+            meant = exact or (by_end if kind in ("python", "template") else [])
+            if len(meant) != 1 or meant == [user]:
+                continue
+            if not (kind == "python" and _is_namesake(text, found)):
                 is_cited = re.search(
                     r"(\]\(|@|(python|pytest|sh|run) )$", text[: found.start()][-9:]
                 )
                 label = "prose path" if kind == "instructions" and not is_cited else "path"
                 yield Reference(label, found[0], user, found.start(), meant[0])
+
+
+def _folders_above(path: str) -> list[str]:
+    """Nearest first."""
+    return [str(folder) for folder in PurePosixPath(path).parents]
 
 
 def _is_namesake(code: str, found: re.Match[str]) -> bool:
@@ -108,19 +121,11 @@ def _is_namesake(code: str, found: re.Match[str]) -> bool:
 
 
 def _keys(texts: Texts) -> Iterator[Reference]:
-    """A key of a data file that is looked up in a Python file which names that data file."""
-    code = {path: text for path, text in texts.items() if path.endswith(".py")}
-    for definer, data in texts.items():
-        if not re.search(r"\.(ya?ml|toml|json|ini|cfg)$", definer) or _TOOL_SETTINGS.search(
-            definer
-        ):
-            continue
-        named = re.compile(rf"[\"'/]{re.escape(posixpath.basename(definer))}[\"']")
-        for user in (path for path, text in code.items() if named.search(text)):
-            for found in re.finditer(r"(?:\w\[|\]\[|\.get\()[\"']([a-z][\w-]+)[\"']", code[user]):
-                definition = rf"(?m)(?:(?<=[\s\"])|^){found[1]}(?=\"?\s*[:=])"
-                if re.search(definition, data):
-                    yield Reference("key", found[1], user, found.start(1), definer, definition)
+    for key, user, offset, definer in key_reads(texts):
+        name = re.escape(key)
+        definition = rf"(?m)(?<![^\s\"'{{]){name}(?=[\"']?\s*[:=])|(?<=[\[.]){name}(?=[\].])"
+        if texts[user].startswith(key, offset) and re.search(definition, texts[definer]):
+            yield Reference("key", key, user, offset, definer, definition)
 
 
 def _variables(texts: Texts) -> Iterator[Reference]:
@@ -148,6 +153,8 @@ def _targets(texts: Texts) -> Iterator[Reference]:
             names = set(re.findall(target, texts[definer]))
             for user, text in texts.items():
                 is_user = user != definer and holder(user) not in (None, "python", "template")
+                nearer = (f"{folder}/{definer}" for folder in _folders_above(user)[:-1])
+                is_user &= not any(path in texts for path in nearer)
                 command = rf"(?m)(?:^\s*|[`$:&] ?){runner} ([\w:-]+)"
                 for found in re.finditer(command, text) if is_user else ():
                     if found[1] in names:
