@@ -68,7 +68,7 @@ class Fact:
     line: int | None = None
     # The lines of the file that rely on it; none if it is only likely to be wanted.
     used_at: tuple[int, ...] = ()
-    # From 0 to 1: how likely an edit is to need it.
+    # Its worth to an edit: 1 for what must be known, 0.2 for a symbol used once, 0.01 for a guess.
     weight: float = 0.5
     # The source's identity, which the engine fills in: a git object id, or `httpx 0.29.0`.
     version: str = ""

@@ -32,3 +32,19 @@ def test_seeding_counts_blocks_and_misses(project):
 
     assert output.splitlines()[0].split() == ["path", "2", "of", "4", "50%"]
     assert project.git("status", "--porcelain") == ""
+
+
+def test_recall_counts_only_symbols_that_other_files_already_had(project):
+    library = "def used(): ...\ndef near(): ...\n"
+    project.commit(
+        {"lib.py": library, "far/away.py": "def far(): ...\n", "app/a.py": "import lib\n"}
+    )
+    added = (
+        "import lib\nfrom far.away import far\ndef own(): ...\nlib.near(lib.new, far, own, len)\n"
+    )
+    project.commit({"lib.py": f"{library}def new(): ...\n", "app/a.py": added})
+
+    output = output_of("facts_recall.py", project)
+
+    assert "facts: 1 of 2 symbols" in output
+    assert "imported files, in order: 1 of 2 symbols" in output

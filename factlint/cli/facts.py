@@ -11,7 +11,6 @@ from factlint.cli.outcome import Exit, emit, report_failure
 from factlint.cli.reporting import add_python_option
 from factlint.engine.request import Request
 from factlint.engine.workspace import Workspace
-from factlint.errors import UsageError
 from factlint.facts.page import FORMATS
 from factlint.facts.request import BUDGET, requested_page, requested_sheet
 
@@ -35,8 +34,6 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if not arguments.paths and not arguments.new:
-        raise UsageError("name a file, a folder or a dotted name such as httpx.Client")
     request = request_from(arguments)
     with Workspace(Path(request.cwd)) as workspace:
         sheet = requested_sheet(workspace, request, arguments.new)

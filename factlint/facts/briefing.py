@@ -18,8 +18,10 @@ from factlint.facts.page import render
 from factlint.model import Fact, Unchecked
 from factlint.truth.instructions import instruction_files
 from factlint.truth.packs.force import rules_in_force
+from factlint.truth.packs.model import InForce
 from factlint.truth.paths import paths_ending
 from factlint.truth.tree import Tree, join
+from factlint.truth.truth import Truth
 
 _MAX_NAMED = 6
 _MAX_PROMPT = 20_000
@@ -34,7 +36,7 @@ def session_brief(workspace: Workspace, snapshot: Snapshot, budget: int, options
     rules: list[Fact] = []
     unchecked = []
     try:
-        rules += rules_as_facts(truth, rules_in_force(truth).rules)
+        rules += rules_as_facts(truth, _rules_that_matter(truth))
     except OutOfTime:
         unchecked.append(Unchecked("", "time ran out before all migration rules were read"))
     paths = [entry.file.path for entry in instruction_files(truth)]
@@ -47,6 +49,15 @@ def session_brief(workspace: Workspace, snapshot: Snapshot, budget: int, options
     unchecked += (entry for entry in report.unchecked if entry.path in report.unfinished)
     facts = tuple(map(gatherer.completed, (*stale, *rules)))
     return render(Sheet(("this repository",), facts, tuple(unchecked)), budget) if facts else ""
+
+
+def _rules_that_matter(truth: Truth) -> list[InForce]:
+    """The team's, and those of libraries that the code names rather than merely has installed."""
+    rules = rules_in_force(truth).rules
+    packages = {each.pack.package for each in rules}
+    named = {name for name in packages if any(p.endswith(".py") for p in truth.mentioning(name))}
+    asked = truth.settings.migrations
+    return [e for e in rules if e.rule.origin or e.pack.package in named or e.pack.name in asked]
 
 
 def files_named(tree: Tree, prompt: str, folder: str = "") -> list[str]:

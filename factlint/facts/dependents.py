@@ -116,4 +116,4 @@ def _as_facts(users: Iterable[tuple[str, _Uses]]) -> Iterator[Fact]:
             seen[kind] += 1
             more = f" and {len(uses) - _MAX_NAMES} more" if len(uses) > _MAX_NAMES else ""
             text = f"uses {', '.join(list(uses)[:_MAX_NAMES])}{more}"
-            yield Fact(kind, path, text, path, min(uses.values()), weight=_FIRST / seen[kind])
+            yield Fact(kind, path, text, path, min(uses.values()), weight=_FIRST / seen[kind] ** 2)

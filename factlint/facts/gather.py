@@ -12,7 +12,7 @@ from factlint.engine.check import NO_ENVIRONMENT, Options, start_run
 from factlint.engine.workspace import Workspace
 from factlint.facts.dependents import dependents
 from factlint.facts.guidance import check_instructions, instructions, migrations, with_staleness
-from factlint.facts.likely import likely_symbols
+from factlint.facts.likely import likely_symbols, offered_symbols
 from factlint.facts.names import about_name
 from factlint.facts.references import used_symbols, versions
 from factlint.model import Fact, Unchecked
@@ -25,6 +25,8 @@ from factlint.truth.tree import is_installed
 _MAX_TEXT = 1500
 # What a fact's source and markup add to its size.
 _OVERHEAD = 20
+# Files that are edited together use each other's symbols this much more often than others'.
+_EDITED_TOGETHER = 3
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Gatherer:
 
     def __init__(self, workspace: Workspace, snapshot: Snapshot, options: Options) -> None:
         self.runner = start_run(workspace, Change(snapshot), options)
+        self.tree = workspace.tree(snapshot)
         self._workspace = workspace
         self._snapshot = snapshot
         self._options = options
@@ -51,21 +54,22 @@ class Gatherer:
             self.runner.failures[f"validator {name}: {trace}"] = None
 
     def relied_on(self, path: str, lines: Collection[int] | None = None) -> list[Fact]:
-        """The facts from other files on which a file rests, or some of its lines do."""
+        """The facts from the repository's other files on which a file, or some lines, rest."""
         facts = _merged(fact for source in _direct_sources() for fact in self._ask(source, path))
-        used = (fact for fact in facts if fact.used_at and fact.path != path)
+        used = (f for f in facts if f.used_at and f.path != path and self._snapshot.entry(f.path))
         return [fact for fact in used if lines is None or any(n in lines for n in fact.used_at)]
 
     def sheet(self, paths: Sequence[str], names: Sequence[str] = ()) -> Sheet:
         """All that an edit to these files, or with these names, depends on. A path may be new."""
         facts = [fact for name in names for fact in self._about(name)]
+        likely = (likely_symbols, offered_symbols) if len(paths) > 1 else (likely_symbols,)
         # The dearest come last, so that a deadline costs the least.
-        for source in (*_direct_sources(), migrations, instructions, likely_symbols, dependents):
+        for source in (*_direct_sources(), migrations, instructions, *likely, dependents):
             facts += (fact for path in paths for fact in self._ask(source, path))
         facts = _merged(facts)
         quoted = dict.fromkeys(fact.path for fact in facts if fact.kind == "instruction")
         report = check_instructions(self._workspace, self._snapshot, quoted, self._options)
-        facts = sorted(with_staleness(facts, report), key=_rank)
+        facts = sorted(with_staleness(facts, report), key=lambda fact: _rank(fact, paths))
         unchecked = [*self.runner.unchecked, *(u for u in report.unchecked if u.path in quoted)]
         python = [*(path for path in paths if path.endswith(".py")), *("" for _ in names)]
         if not all(self.runner.truth(self._snapshot, path).environment for path in python):
@@ -113,8 +117,7 @@ def sources_relied_on(
     """The repository's other files that these lines rely on, each with its facts."""
     sources: dict[str, list[Fact]] = {}
     for fact in Gatherer(workspace, snapshot, options).relied_on(path, lines):
-        if snapshot.entry(fact.path):
-            sources.setdefault(fact.path, []).append(fact)
+        sources.setdefault(fact.path, []).append(fact)
     return sources
 
 
@@ -123,7 +126,7 @@ def _direct_sources() -> tuple[FactSource, ...]:
 
 
 def _merged(facts: Iterable[Fact]) -> list[Fact]:
-    """Each fact once. Each further reason to expect a need for it adds to its weight."""
+    """Each fact once. Each further reason to expect a need for a symbol adds to its weight."""
     merged: dict[tuple[object, ...], Fact] = {}
     for fact in facts:
         # A symbol is the same under whichever package's name it is imported.
@@ -131,14 +134,14 @@ def _merged(facts: Iterable[Fact]) -> list[Fact]:
         key = fact.kind, fact.path, fact.line, fact.name.split(".")[-1] if is_symbol else fact.name
         if known := merged.get(key):
             used_at = tuple(sorted({*known.used_at, *fact.used_at}))
-            weights = known.weight, fact.weight
-            is_likelihood = is_symbol and max(weights) < 1
-            weight = sum(weights) - math.prod(weights) if is_likelihood else max(weights)
+            weight = known.weight + fact.weight if is_symbol else max(known.weight, fact.weight)
             fact = replace(known, used_at=used_at, weight=weight)
         merged[key] = fact
     return list(merged.values())
 
 
-def _rank(fact: Fact) -> tuple[float, str, int]:
+def _rank(fact: Fact, edited: Collection[str]) -> tuple[float, str, int]:
     """A long fact takes the room of several short ones, but also says more."""
-    return -fact.weight / math.sqrt(len(fact.text) + _OVERHEAD), fact.path, fact.line or 0
+    is_near = fact.kind == "symbol" and fact.path in edited
+    weight = fact.weight * _EDITED_TOGETHER if is_near else fact.weight
+    return -weight / math.sqrt(len(fact.text) + _OVERHEAD), fact.path, fact.line or 0

@@ -24,8 +24,9 @@ from factlint.truth.truth import Truth
 
 # An instruction that does not name the file weighs at most this.
 GENERAL = 0.3
-_SPELLED, _UNSPELLED = 0.3, 0.06
-_LEADING_PASSAGES = 5
+_SPELLED, _UNSPELLED = 0.15, 0.01
+_LEADING_PARAGRAPHS = 5
+_FOLDER = re.compile(r"(?<![\w./-])[\w./-]+/(?![\w*-])")
 
 
 @fact_source(files=PYTHON_FILES)
@@ -70,15 +71,22 @@ def instructions(file: File, truth: Truth) -> Iterator[Fact]:
         path = entry.file.path
         scope = ", ".join(entry.globs) or (f"{entry.folder}/" if entry.folder else "every file")
         yield Fact("instruction", path, f"applies to {scope}", path, weight=1)
-        passages = [passage for passage in markdown(entry.file).passages if not passage.level]
-        for index, passage in enumerate(passages):
-            folders = (code.text for code in passage.code if "/" in code.text)
-            is_named = file.name in passage.text or file.path.startswith(tuple(folders))
-            weight = 1 if is_named else GENERAL / (1 + index / _LEADING_PASSAGES)
-            text = " ".join(passage.text.split())
-            yield Fact(
-                "instruction", f"{path}:{passage.line}", text, path, passage.line, (), weight
-            )
+        for index, (line, text) in enumerate(entry.file.derive(_paragraphs)):
+            folders = tuple(_FOLDER.findall(text))
+            is_named = file.name in text or file.path.startswith(folders)
+            weight = 1 if is_named else GENERAL / (1 + index / _LEADING_PARAGRAPHS)
+            yield Fact("instruction", f"{path}:{line}", text, path, line, (), weight)
+
+
+def _paragraphs(file: File) -> list[tuple[int, str]]:
+    """Each with its line. A block of code goes with the words that introduce it."""
+    page = markdown(file)
+    texts = {passage.line: passage.text for passage in page.passages if not passage.level}
+    for fence in page.fences:
+        line = max((line for line in texts if line < fence.line), default=fence.line)
+        code = " ".join(f"`{row.strip()}`" for row in fence.text.split("\n") if row.strip())
+        texts[line] = f"{texts.get(line, '')} {code}"
+    return [(line, " ".join(text.split())) for line, text in sorted(texts.items())]
 
 
 def check_instructions(

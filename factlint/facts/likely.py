@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import math
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,14 +20,16 @@ from factlint.truth.tree import folders_above, is_installed
 from factlint.truth.truth import Truth
 
 _MAX_PEERS = 8
-# The weight of a symbol that all of a file's peers use.
-_USED_BY_PEERS = 0.5
-# Of one whose name the file spells on a receiver of unknown type, beside one that it surely uses.
-_SPELLED = 0.6
-# For each doubling of the number of files that spell a symbol.
-_POPULAR = 0.03
+# These weights follow how often real commits used each kind: see benchmarks/facts_recall.py.
+# Of a symbol that all of a file's peers use.
+_USED_BY_PEERS = 0.3
+# Of a member that the file spells on a receiver of unknown type, beside one that it surely uses.
+_SPELLED = 0.35
+# For each doubling of the number of files that spell a symbol, up to a few.
+_POPULAR, _MANY_FILES = 0.004, 8
 # Of the members of a class that the file does not name, beside those of one that it does.
-_UNNAMED_CLASS = 0.4
+_UNNAMED_CLASS = 0.3
+_PRIVATE = 0.3
 
 
 @fact_source(files=PYTHON_FILES)
@@ -42,6 +43,14 @@ def likely_symbols(file: File, truth: Truth) -> Iterator[Fact]:
                 yield symbol_fact(truth, definition, weight)
 
 
+@fact_source(files=PYTHON_FILES)
+def offered_symbols(file: File, truth: Truth) -> Iterator[Fact]:
+    """What a file defines, for the sake of the others that are edited along with it."""
+    for definition in top_level(python_source(file)):
+        truth.seconds_left()
+        yield symbol_fact(truth, definition, _popularity(truth, definition))
+
+
 def _beside_used(truth: Truth, source: PythonSource) -> Iterator[tuple[Definition, float]]:
     """The rest of the modules and classes that the file uses."""
     used = references(truth, source)
@@ -52,13 +61,11 @@ def _beside_used(truth: Truth, source: PythonSource) -> Iterator[tuple[Definitio
             yield definition, _popularity(truth, definition)
             if definition.is_class:
                 classes.setdefault(definition, _UNNAMED_CLASS)
-    spelled = {*source.attributes, *(keyword.arg for keyword in source.nodes(ast.keyword))}
     for cls, share in classes.items():
         for member in () if is_stdlib_stub(cls.path) else members(cls):
-            is_own = not is_installed(cls.path)
-            if member.name in spelled and (is_own or member.is_function):
-                yield member, share * worth(member) * _SPELLED * (1 if is_own else _UNNAMED_CLASS)
-            elif is_own:
+            if spellings := len(source.attributes.get(member.name, ())):
+                yield member, share * worth(member) * _SPELLED * math.sqrt(spellings)
+            elif not is_installed(cls.path):
                 yield member, share * _popularity(truth, member)
 
 
@@ -76,18 +83,19 @@ def _popularity(truth: Truth, definition: Definition) -> float:
     """A member's name may be any word, so it counts only in files that also spell its class."""
     spelling = truth.mentioning(definition.qualname)
     others = sum(path.endswith(".py") and path != definition.path for path in spelling)
-    return _POPULAR * math.log2(1.3 + others) / (3 if definition.name.startswith("_") else 1)
+    weight = _POPULAR * math.log2(1.5 + min(others, _MANY_FILES))
+    return weight * _PRIVATE if definition.name.startswith("_") else weight
 
 
 def _used_by_peers(truth: Truth, source: PythonSource) -> Iterator[tuple[Definition, float]]:
     peers = _peers(truth, source)
-    weights: defaultdict[Definition, float] = defaultdict(float)
+    shares: defaultdict[Definition, float] = defaultdict(float)
     for path, likeness in peers.items():
         peer = source_at(truth, path)
         for definition in references(truth, peer) if peer else ():
             if not is_installed(definition.path):
-                weights[definition] += _USED_BY_PEERS * likeness / sum(peers.values())
-    yield from weights.items()
+                shares[definition] += likeness / sum(peers.values())
+    yield from ((definition, _USED_BY_PEERS * share**2) for definition, share in shares.items())
 
 
 def _peers(truth: Truth, source: PythonSource) -> dict[str, float]:

@@ -37,7 +37,7 @@ def about_name(truth: Truth, dotted: str) -> Iterator[Fact | Unchecked]:
             yield from _module_members(truth, module, dotted)
     for definition in telling(meanings):
         is_own = not is_installed(definition.path)
-        yield symbol_fact(truth, definition, _ASKED, (), "" if is_own else dotted)
+        yield symbol_fact(truth, definition, _ASKED, (), "" if is_own else dotted, in_full=True)
         if definition.is_class:
             yield from _class_members(truth, definition)
         if is_own:

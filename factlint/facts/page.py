@@ -7,12 +7,13 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from factlint.facts.gather import Sheet
 from factlint.formats.agent import clipped
 from factlint.formats.wording import as_lines, counted, gaps
 from factlint.model import Fact
+from factlint.truth.python.distributions import distribution_in
 
 VERSION = 1
 # In the order of the page. A plugin's own kinds follow.
@@ -29,6 +30,7 @@ _HEADINGS = {
     "test": "Tests",
 }
 _CODE = ("symbol", "config-key", "variable")
+_CLASS_OR_ATTRIBUTE = re.compile(r"class (?P<name>[\w.]+)|(?P<owner>[\w.]+)\.\w+(?:$|:| =)")
 _MAX_SUBJECTS = 3
 _MAX_GAPS = 3
 
@@ -61,7 +63,7 @@ def _markdown(sheet: Sheet, count: int) -> str:
         by_kind.setdefault(fact.kind, []).append(fact)
     for kind, facts in by_kind.items():
         if facts:
-            lines += ["", f"## {_HEADINGS.get(kind, kind)}", *_by_source(facts)]
+            lines += ["", f"## {_HEADINGS.get(kind, kind)}", *listed(facts)]
     notes = [*map(clipped, gaps(sheet.unchecked)[:_MAX_GAPS])]
     if left_out := _left_out(sheet, count):
         counts = ", ".join(counted(number, kind) for kind, number in left_out.items())
@@ -71,18 +73,33 @@ def _markdown(sheet: Sheet, count: int) -> str:
     return as_lines([*lines, "", *notes] if notes else lines)
 
 
-def _by_source(facts: Iterable[Fact]) -> Iterator[str]:
+def listed(facts: Iterable[Fact]) -> Iterator[str]:
     """A source with several facts is named once, above their line numbers."""
     by_path: dict[str, list[Fact]] = {}
     for fact in facts:
-        by_path.setdefault(fact.path, []).append(fact)
+        # The versions of one environment's packages are listed under its one folder.
+        path = fact.path.rpartition("/")[0] if distribution_in(fact.path) else fact.path
+        by_path.setdefault(path, []).append(fact)
     for path, (first, *others) in by_path.items():
         if others:
             yield f"- {path}"
-            for fact in sorted((first, *others), key=lambda fact: fact.line or 0):
-                yield f"  - {fact.line}: {_text(fact)}" if fact.line else f"  - {_text(fact)}"
+            yield from _rows(sorted((first, *others), key=lambda fact: fact.line or 0))
         else:
             yield f"- {path}{f':{first.line}' if first.line else ''}: {_text(first)}"
+
+
+def _rows(facts: Iterable[Fact]) -> list[str]:
+    """One for each fact, but a class's attributes follow on from it without its name."""
+    rows: list[str] = []
+    owner = ""
+    for fact in facts:
+        found = _CLASS_OR_ATTRIBUTE.match(fact.text) if fact.kind == "symbol" else None
+        if found and found["owner"] == owner:
+            rows[-1] += f", {fact.line}: {_text(replace(fact, text=fact.text[len(owner) :]))}"
+        else:
+            rows.append(f"  - {fact.line}: {_text(fact)}" if fact.line else f"  - {_text(fact)}")
+        owner = found["owner"] or found["name"] if found else ""
+    return rows
 
 
 def _text(fact: Fact) -> str:
@@ -93,15 +110,19 @@ def _text(fact: Fact) -> str:
 
 
 def _json(sheet: Sheet, count: int) -> str:
-    fields = ("kind", "name", "text", "path", "line", "version")
     document = {
         "version": VERSION,
         "subjects": sheet.subjects,
-        "facts": [{name: getattr(fact, name) for name in fields} for fact in sheet.facts[:count]],
+        "facts": [fields(fact) for fact in sheet.facts[:count]],
         "left_out": _left_out(sheet, count),
         "unchecked": [asdict(entry) for entry in sheet.unchecked],
     }
     return json.dumps(document, separators=(",", ":")) + "\n"
+
+
+def fields(fact: Fact) -> dict[str, object]:
+    names = ("kind", "name", "text", "path", "line", "version")
+    return {name: getattr(fact, name) for name in names}
 
 
 def _left_out(sheet: Sheet, count: int) -> dict[str, int]:

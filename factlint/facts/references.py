@@ -26,7 +26,7 @@ from factlint.truth.truth import Truth
 
 PYTHON_FILES = ("*.py", "*.pyi")
 # A model knows the standard library best, and the project's own code least.
-_OWN, _INSTALLED, _STANDARD = 0.5, 0.25, 0.03
+_OWN, _INSTALLED, _STANDARD = 0.2, 0.15, 0.01
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Reference:
 @fact_source(files=PYTHON_FILES)
 def used_symbols(file: File, truth: Truth) -> Iterator[Fact]:
     for definition, reference in references(truth, python_source(file)).items():
-        weight = min(1, worth(definition) * (1 + math.log10(len(reference.lines))))
+        weight = worth(definition) * math.sqrt(len(reference.lines))
         yield symbol_fact(truth, definition, weight, sorted(reference.lines), reference.public_name)
 
 
@@ -66,7 +66,8 @@ def worth(definition: Definition) -> float:
     """The weight of a symbol that is used once."""
     if not is_installed(definition.path):
         return _OWN
-    return _STANDARD if is_stdlib_stub(definition.path) else _INSTALLED
+    has_signature = definition.is_function or definition.is_class
+    return _INSTALLED if has_signature and not is_stdlib_stub(definition.path) else _STANDARD
 
 
 @fact

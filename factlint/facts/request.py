@@ -22,15 +22,21 @@ _MAX_FILES = 300
 
 def requested_sheet(workspace: Workspace, request: Request, new: Sequence[str] = ()) -> Sheet:
     """`new` are files that are yet to be written."""
-    snapshot = workspace.working_tree()
-    tree = workspace.tree(snapshot)
+    if not request.paths and not new:
+        raise UsageError("name a file, a folder or a dotted name such as httpx.Client")
+    gatherer = gatherer_for(workspace, request)
+    tree = gatherer.tree
     names = [typed for typed in request.paths if _is_name(request.cwd, typed)]
     paths = files_at(tree, request.cwd, [typed for typed in request.paths if typed not in names])
     paths += (in_repository(workspace.repository, request.cwd, typed) for typed in new)
     if len(paths) > _MAX_FILES:
         raise UsageError(f"that is {len(paths)} files; ask about at most {_MAX_FILES} at once")
+    return gatherer.sheet(paths, names)
+
+
+def gatherer_for(workspace: Workspace, request: Request) -> Gatherer:
     options = requested_options(workspace, replace(request, paths=()))
-    return Gatherer(workspace, snapshot, options).sheet(paths, names)
+    return Gatherer(workspace, workspace.working_tree(), options)
 
 
 def requested_page(sheet: Sheet, budget: int, format: str) -> str:

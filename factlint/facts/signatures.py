@@ -16,6 +16,8 @@ from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
 _MAX_VALUE = 40
+# Longer parameter lists lose their types, and keep their names and defaults.
+_MAX_PARAMETERS = 160
 _MAX_OVERLOADS = 3
 _ELIDED = ast.Constant(...)
 _TELLING_DECORATORS = ("property", "cached_property", "classmethod", "staticmethod", "fixture")
@@ -27,9 +29,10 @@ def symbol_fact(
     weight: float,
     used_at: Iterable[int] = (),
     public_name: str = "",
+    in_full: bool = False,
 ) -> Fact:
     """An installed symbol goes by the name that it is imported under, if that is known."""
-    name, text = _described(truth, definition, public_name)
+    name, text = _described(truth, definition, public_name, in_full)
     return Fact("symbol", name, text, definition.path, definition.line, tuple(used_at), weight)
 
 
@@ -54,12 +57,14 @@ def members(cls: Definition) -> Iterator[Definition]:
 
 
 @fact
-def _described(truth: Truth, definition: Definition, public_name: str) -> tuple[str, str]:
+def _described(
+    truth: Truth, definition: Definition, public_name: str, in_full: bool
+) -> tuple[str, str]:
     label = public_name or definition.qualname
-    return public_name or dotted_name(truth, definition), _signature(definition, label)
+    return public_name or dotted_name(truth, definition), _signature(definition, label, in_full)
 
 
-def _signature(definition: Definition, label: str) -> str:
+def _signature(definition: Definition, label: str, in_full: bool) -> str:
     node = definition.node
     if isinstance(node, ast.ClassDef):
         bases = ", ".join(map(ast.unparse, node.bases))
@@ -68,14 +73,22 @@ def _signature(definition: Definition, label: str) -> str:
         marks = "".join(f"@{name} " for name in _decorators(node) if name in _TELLING_DECORATORS)
         marks += "async " if isinstance(node, ast.AsyncFunctionDef) else ""
         result = f" -> {ast.unparse(node.returns)}" if node.returns else ""
-        return f"{marks}{label}({_parameters(node, bool(definition.owner))}){result}"
+        parameters = _parameters(node, bool(definition.owner))
+        if len(ast.unparse(parameters)) > _MAX_PARAMETERS and not in_full:
+            parameters = _untyped(parameters)
+        return f"{marks}{label}({ast.unparse(parameters)}){result}"
     annotation = getattr(definition.source.parents[node], "annotation", None)
     declared = f"{label}: {ast.unparse(annotation)}" if annotation else label
     value = definition.value
-    return f"{declared} = {ast.unparse(_shown(definition.name, value))}" if value else declared
+    # What a method gives an attribute is seldom more than the name of its own parameter.
+    if not value or (
+        isinstance(node, ast.Attribute) and (annotation or type(value) is not ast.Call)
+    ):
+        return declared
+    return f"{declared} = {ast.unparse(_shown(definition.name, value))}"
 
 
-def _parameters(function: Function, is_method: bool) -> str:
+def _parameters(function: Function, is_method: bool) -> ast.arguments:
     shown = copy.copy(function.args)
     positional = [*shown.posonlyargs, *shown.args]
     optional = positional[len(positional) - len(shown.defaults) :]
@@ -87,7 +100,15 @@ def _parameters(function: Function, is_method: bool) -> str:
     if is_method and len(optional) < len(positional) and positional[0].arg in ("self", "cls"):
         shown.args = shown.args if shown.posonlyargs else shown.args[1:]
         shown.posonlyargs = shown.posonlyargs[1:]
-    return ast.unparse(shown)
+    return shown
+
+
+def _untyped(parameters: ast.arguments) -> ast.arguments:
+    bare = copy.deepcopy(parameters)
+    for node in ast.walk(bare):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    return bare
 
 
 def _shown(name: str, value: ast.expr) -> ast.expr:

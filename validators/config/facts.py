@@ -14,7 +14,7 @@ from .variables.classes import all_fields
 from .variables.listings import listings
 from .variables.reads import MARKERS, variable_reads
 
-_READ, _BESIDE = 0.9, 0.15
+_READ, _BESIDE = 0.9, 0.05
 _MAX_VALUE = 80
 
 
