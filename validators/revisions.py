@@ -12,7 +12,7 @@ from factlint.api.python import (
     purpose_of,
     python_source,
     removed_strings,
-    source_at,
+    sources_at,
     sources_mentioning,
     string_constants,
 )
@@ -85,10 +85,8 @@ def _exists(truth: Truth, source: PythonSource, parent: str, variable: str) -> b
 def _migrations(truth: Truth, source: PythonSource) -> list[PythonSource]:
     """The other migrations in the same folder."""
     paths = (join(source.file.folder, name) for name in sorted(truth.children(source.file.folder)))
-    others = (
-        source_at(truth, path) for path in paths if path.endswith(".py") and path != source.path
-    )
-    return [other for other in others if other and other.bound_in(other.tree, "down_revision")]
+    others = sources_at(truth, (p for p in paths if p.endswith(".py") and p != source.path))
+    return [other for other in others if other.bound_in(other.tree, "down_revision")]
 
 
 def _likely_parents(truth: Truth, source: PythonSource, claimed: str) -> list[str]:

@@ -19,7 +19,7 @@ from factlint.api import (
 )
 from factlint.api.data import Node, document_at
 from factlint.api.dependencies import floor_of, normalise
-from factlint.api.python import source_at
+from factlint.api.python import sources_at
 
 CONTRADICTED_VERSION = Rule(
     "contradicted-version",
@@ -61,7 +61,7 @@ def _package_version(truth: Truth, root: Node) -> Iterator[Finding]:
         join(root.file.folder, top, package, name) for top in ("", "src") for name in _VERSION_FILES
     ]
     for stated in root.strings("project", "version"):
-        for source in filter(None, (source_at(truth, path) for path in paths)):
+        for source in sources_at(truth, paths):
             binders = source.bound_in(source.tree, "__version__")
             value = source.assigned(binders[0]) if len(binders) == 1 else None
             if value and (other := source.string(value)) and _digits(other) != _digits(stated.text):

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from factlint.api.python import PythonSource, argument, last_name
+from factlint.api.python import PythonSource, argument, last_name, unpacks
 
 # `seek` is a read that passes over a missing file in silence.
 Way = Literal["read", "seek", "write", "probe"]
@@ -95,8 +95,7 @@ def _way_of_opening(source: PythonSource, call: ast.Call, index: int) -> Way:
     """A mode that cannot be read may be one that writes."""
     mode = argument(call, index, "mode")
     if mode is None:
-        unpacks = any(isinstance(given, ast.Starred) for given in call.args)
-        return "write" if unpacks or any(not k.arg for k in call.keywords) else "read"
+        return "write" if unpacks(call) else "read"
     return "read" if (source.string(mode) or "").startswith("r") else "write"
 
 

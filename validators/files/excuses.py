@@ -13,11 +13,12 @@ from factlint.api.python import (
     is_guarded,
     is_handled,
     last_name,
-    source_at,
+    operands,
+    sources_at,
 )
 
 from .access import access
-from .uses import READING, Use, accesses, operands, uses_in
+from .uses import READING, Use, accesses, uses_in
 
 _MAX_SOURCES = 30
 _TEMPLATE_MARKS = ("example", "sample", "template", "dist", "default", "tpl", "tmpl", "in", "j2")
@@ -144,11 +145,10 @@ def _sources_naming(truth: Truth, reader: PythonSource, name: str, gap: str) -> 
     quoting = (p for p in paths if p.endswith(".py") and _holds(truth, p, f'{gap}"', f"{gap}'"))
     chosen = list(dict.fromkeys([reader.path, *spelling, *quoting]))[:_MAX_SOURCES]
     holder = re.compile(rf"(?m)^\s*([A-Z][A-Z_0-9]+)\b.*=.*({re.escape(name)}|{re.escape(gap)})")
-    for source in filter(None, [source_at(truth, path) for path in chosen]):
+    for source in list(sources_at(truth, chosen)):
         for constant, _ in holder.findall(source.file.text):
             chosen += sorted(p for p in truth.mentioning(constant) if p.endswith(".py"))
-    sources = (source_at(truth, path) for path in list(dict.fromkeys(chosen))[:_MAX_SOURCES])
-    return list(filter(None, sources))
+    return list(sources_at(truth, list(dict.fromkeys(chosen))[:_MAX_SOURCES]))
 
 
 def _holds(truth: Truth, path: str, *texts: str) -> bool:

@@ -25,11 +25,11 @@ from factlint.api import (
 )
 from factlint.api.history import path_removal
 from factlint.api.paths import PathValue, path_values
-from factlint.api.python import PythonSource, python_source, sources_mentioning
+from factlint.api.python import PythonSource, operands, python_source, sources_mentioning
 
 from .constants import changed_path_constants, path_constants
 from .excuses import has_template, is_expected, is_written, may_be_made
-from .uses import READING, Use, operands, uses_in
+from .uses import READING, Use, uses_in
 
 MISSING_FILE = Rule(
     "missing-file",

@@ -25,6 +25,7 @@ from factlint.api.python import (
     PythonSource,
     argument,
     installed_distributions,
+    items_of,
     last_name,
     lookup_module,
     sources_mentioning,
@@ -76,13 +77,10 @@ def _folder_expressions(source: PythonSource) -> Iterator[ast.expr]:
     stores = source.attributes.get("template_folder", ())
     given += filter(None, map(source.assigned, stores))
     for key in source.strings.get("DIRS", ()):
-        table = source.parents[key]
-        if isinstance(table, ast.Dict) and key in table.keys:
-            given.append(table.values[table.keys.index(key)])
-        elif value := source.assigned(table):
+        if value := source.value_under(key) or source.assigned(source.parents[key]):
             given.append(value)
     for value in map(source.value, given):
-        yield from value.elts if isinstance(value, ast.List | ast.Tuple) else [value]
+        yield from items_of(value)
 
 
 def roots_of(truth: Truth, path: str) -> list[str]:
@@ -163,9 +161,8 @@ def _is_in_memory(truth: Truth, name: str) -> bool:
     """Whether it is a key of a dictionary, as in-memory loaders take their templates."""
     for source in sources_mentioning(truth, name):
         for node in source.strings.get(name, ()):
-            table = source.parents[node]
-            if isinstance(table, ast.Dict) and node in table.keys:
-                return True
-            if isinstance(table, ast.Subscript) and last_name(table) == "mapping":
+            parent = source.parents[node]
+            is_stored = isinstance(parent, ast.Subscript) and last_name(parent) == "mapping"
+            if is_stored or source.value_under(node):
                 return True
     return False

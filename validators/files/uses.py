@@ -18,6 +18,7 @@ from factlint.api.python import (
     PythonSource,
     in_play,
     last_name,
+    operands,
     own_members,
     python_source,
 )
@@ -80,10 +81,6 @@ def uses_in(
                 given = _evaluated(truth, route.source, route.access, route.calls)
                 uses += [use for use in given if use.value not in alone]
     return tuple(uses)
-
-
-def operands(call: ast.Call) -> list[ast.expr]:
-    return [*call.args, *(keyword.value for keyword in call.keywords)]
 
 
 def accesses(file: File) -> dict[ast.Call, Access]:

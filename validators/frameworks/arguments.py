@@ -15,6 +15,8 @@ from factlint.api.python import (
     argument,
     given_arguments,
     last_name,
+    module_stem,
+    operands,
     python_source,
     removed_strings,
     resolve,
@@ -140,7 +142,7 @@ def _may_be_added(tracer: _ParserTracer, parsed: _Parsing, user: PythonSource, n
     truth, maker = tracer.truth, parsed.sources[0]
     if is_assigned_to(truth, "argparse.Namespace", name):
         return True
-    stem = maker.path.removesuffix("/__init__.py").removesuffix(".py").rpartition("/")[2]
+    stem = module_stem(maker.path)
     importers = [
         s
         for s in sources_mentioning(truth, f"{stem} add_argument")
@@ -157,7 +159,7 @@ def _may_be_added(tracer: _ParserTracer, parsed: _Parsing, user: PythonSource, n
                 _is_made_in(tracer, source, p) for p in getattr(parents, "elts", [parents])
             ):
                 return True
-            for given in (*call.args, *(keyword.value for keyword in call.keywords)):
+            for given in operands(call):
                 held = tracer.of(source, given)
                 if held and held.kind == "parser" and not _stays_here(truth, source, call, given):
                     return True

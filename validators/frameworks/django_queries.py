@@ -19,7 +19,7 @@ from factlint.api.frameworks import (
     unknown_field,
     uses_django,
 )
-from factlint.api.python import PythonSource, argument, in_play, last_name, python_source
+from factlint.api.python import PythonSource, argument, in_play, last_name, operands, python_source
 
 from .django_rules import UNKNOWN_FIELD, check_path, is_expected_to_fail
 from .findings import is_excused, literal_strings, part_span, report
@@ -137,7 +137,7 @@ def _check_query(
             given = given.args[0]
         for path, node in literal_strings(given):
             yield from check_path(truth, source, query, node, path.lstrip("-"), use or "query")
-    for given in (*call.args, *(keyword.value for keyword in call.keywords)):
+    for given in operands(call):
         for path, node in _paths_in(source, given):
             yield from check_path(truth, source, query, node, path)
 
@@ -167,11 +167,7 @@ def _paths_in(source: PythonSource, expression: ast.expr) -> Iterator[tuple[str,
             for given in expression.args if name in _OVER_FIELDS else ():
                 yield from literal_strings(given)
             is_transparent = name in (*_CONDITIONS, *_OVER_FIELDS, "Case", "ExpressionWrapper")
-            inner = (
-                [*expression.args, *(k.value for k in expression.keywords)]
-                if is_transparent
-                else []
-            )
+            inner = operands(expression) if is_transparent else []
         case _:
             inner = []
     for part in inner:

@@ -16,7 +16,7 @@ from factlint.api.python import (
     last_name,
     own_members,
     python_source,
-    source_at,
+    sources_at,
     sources_mentioning,
 )
 
@@ -76,7 +76,7 @@ class _MockTracer(Tracer[bool]):
 
     def _from_fixture(self, source: PythonSource, name: str) -> bool | None:
         conftests = (join(folder, "conftest.py") for folder in folders_above(source.path))
-        for holder in filter(None, (source_at(self.truth, p) for p in (source.path, *conftests))):
+        for holder in sources_at(self.truth, (source.path, *conftests)):
             for fixture in holder.binders.get(name, ()):
                 if "fixture" in map(last_name, getattr(fixture, "decorator_list", ())):
                     exits = (n for n in ast.walk(fixture) if isinstance(n, ast.Return | ast.Yield))

@@ -19,6 +19,7 @@ from factlint.api.python import (
     imports_in,
     is_for_type_checkers,
     is_guarded,
+    module_stem,
     providers,
     purpose_of,
     source_at,
@@ -76,7 +77,7 @@ def is_optional(truth: Truth, source: PythonSource, node: ast.AST, top: str) -> 
     """Whether the project can do without a package: it tests for it before this import runs."""
     if is_deferred(source, node) and _is_tested_for(truth, top):
         return True
-    stem = source.path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+    stem = module_stem(source.path)
     return purpose_of(truth, source.path) != "test" and _is_tested_for(truth, stem)
 
 

@@ -11,6 +11,7 @@ from factlint.api.python import (
     PythonSource,
     argument,
     is_guarded,
+    items_of,
     last_name,
     lookup_member,
     lookup_module,
@@ -35,6 +36,8 @@ _CONFIG_METHODS = ("from_object", "config_from_object")
 _LOGGING_SECTIONS = {"handlers", "formatters", "filters"}
 _CLASS_PATH = re.compile(r"[a-z_]\w*(\.[a-z_]\w*)+\.[A-Z][A-Za-z0-9]*[a-z]\w*")
 _SETTINGS_FILE = re.compile(r"(^|/)(\w*settings(/\w+)?|config)\.py$")
+# Settings that list loggers or what has gone, and so need not name what exists.
+_OF_OLD_NAMES = re.compile("LOG|DEPREC|RENAME|MOVED|LEGACY|IGNORE")
 _SIGNS = (
     *("import_", "__import__", "run_module", "resolve_name", "load_object", "from_object"),
     *("uvicorn", "granian", "pytest_plugins", *_LOGGING_SECTIONS),
@@ -131,7 +134,7 @@ def _from_own_folder(truth: Truth, source: PythonSource, text: str) -> str:
 
 def _logging_classes(source: PythonSource) -> Iterator[tuple[ast.expr, str]]:
     for key in (*source.strings.get("class", ()), *source.strings.get("()", ())):
-        value = _value_of(source, key)
+        value = source.value_under(key)
         sections = (_key_of(source, above) for above in source.ancestors(key))
         if value and (text := source.string(value)) and _LOGGING_SECTIONS & set(sections):
             yield from [(value, text)] if "." in text else ()
@@ -147,14 +150,9 @@ def _settings_classes(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.
         for node in source.strings[text]:
             statement = source.enclosing(node, ast.Assign)
             name = last_name(statement.targets[0]) if statement else ""
-            is_removal = (
-                isinstance(value := _value_of(source, node), ast.Constant) and not value.value
-            )
-            if (
-                name.isupper()
-                and not is_removal
-                and not re.search("LOG|DEPREC|RENAME|MOVED|LEGACY|IGNORE", name)
-            ):
+            value = source.value_under(node)
+            is_removal = isinstance(value, ast.Constant) and not value.value
+            if name.isupper() and not is_removal and not _OF_OLD_NAMES.search(name):
                 yield node, text
 
 
@@ -162,15 +160,9 @@ def _listed(source: PythonSource, variable: str) -> Iterator[tuple[ast.expr, str
     """The strings that a module-level variable is given or extended with."""
     for binder in source.bound_in(source.tree, variable):
         value = getattr(source.parents[binder], "value", None)
-        for item in value.elts if isinstance(value, ast.List | ast.Tuple) else [value]:
+        for item in items_of(value) if value else ():
             if isinstance(item, ast.Constant) and isinstance(item.value, str):
                 yield item, item.value
-
-
-def _value_of(source: PythonSource, key: ast.expr) -> ast.expr | None:
-    table = source.parents[key]
-    is_key = isinstance(table, ast.Dict) and key in table.keys
-    return table.values[table.keys.index(key)] if isinstance(table, ast.Dict) and is_key else None
 
 
 def _key_of(source: PythonSource, value: ast.AST) -> str | None:

@@ -89,8 +89,8 @@ def setup_values(source: PythonSource, key: str) -> list[ast.expr]:
     values = [keyword.value for keyword in source.nodes(ast.keyword) if keyword.arg == key]
     for literal in source.strings.get(key, ()):
         parent = source.parents[literal]
-        if isinstance(parent, ast.Dict) and literal in parent.keys:
-            values.append(parent.values[parent.keys.index(literal)])
+        if value := source.value_under(literal):
+            values.append(value)
         elif isinstance(parent, ast.Subscript) and (assigned := source.assigned(parent)):
             values.append(assigned)
     return values

@@ -14,7 +14,7 @@ from typing import Generic, TypeVar
 from factlint.truth.python.definitions import Definition, own_members, self_class
 from factlint.truth.python.focus import in_play
 from factlint.truth.python.modules import top_module
-from factlint.truth.python.source import Function, PythonSource, last_name
+from factlint.truth.python.source import Function, PythonSource, last_name, root_of
 from factlint.truth.python.subclasses import repository_subclasses
 from factlint.truth.python.symbols import ancestry, find_symbols, resolve
 from factlint.truth.python.variables import reaching
@@ -186,8 +186,7 @@ class Tracer(Generic[T]):
             return None
         if any(source.scope(step) is node for step in source.nodes(ast.Yield)):
             return None
-        returns = (r.value for r in source.nodes(ast.Return) if _is_within(source, r, node))
-        found = self._common((source, value) for value in returns if value)
+        found = self._common((source, step.value) for step in source.returns(node) if step.value)
         return found or (self._annotated(source, node.returns) if node.returns else None)
 
     def _own_members(
@@ -206,9 +205,7 @@ class Tracer(Generic[T]):
         ]
 
     def _definitions(self, source: PythonSource, node: ast.expr) -> list[Definition]:
-        root = node
-        while isinstance(root, ast.Attribute):
-            root = root.value
+        root = root_of(node)
         if not isinstance(root, ast.Name):
             return []
         binders = source.bindings(root)
@@ -243,8 +240,3 @@ class Tracer(Generic[T]):
 
 def _is_target(node: ast.AST) -> bool:
     return isinstance(getattr(node, "ctx", None), ast.Store)
-
-
-def _is_within(source: PythonSource, statement: ast.stmt, function: Function) -> bool:
-    is_between = function.lineno <= statement.lineno <= (function.end_lineno or 0)
-    return is_between and source.scope(statement) is function

@@ -18,7 +18,7 @@ from factlint.truth.packs.model import InForce, Subject, last_part
 from factlint.truth.packs.patterns import spelled_words
 from factlint.truth.packs.sites import Site
 from factlint.truth.python.guards import expects_warning, is_guarded
-from factlint.truth.python.source import PythonSource, argument, python_source
+from factlint.truth.python.source import PythonSource, argument, python_source, root_of
 from factlint.truth.truth import Truth
 
 _FINDERS = {
@@ -212,7 +212,5 @@ def _without_echoes(file: File, found: list[Breach]) -> list[Breach]:
 
 
 def _is_use(source: PythonSource, site: Site, alias: ast.alias, old: str) -> bool:
-    node = site.node
-    while isinstance(node, ast.Attribute):
-        node = node.value
+    node = site.node and root_of(site.node)
     return site.old == old and isinstance(node, ast.Name) and alias in source.bindings(node)

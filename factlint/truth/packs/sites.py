@@ -117,9 +117,10 @@ def _settings_named(
         if keyword.arg == key and isinstance(call := source.parents[keyword], ast.Call):
             yield keyword, keyword.value, call, [other.arg or "" for other in call.keywords]
     for string in source.strings.get(key, ()):
-        if isinstance(table := source.parents[string], ast.Dict) and string in table.keys:
+        table = source.parents[string]
+        if isinstance(table, ast.Dict) and (value := source.value_under(string)):
             keys = [source.string(other) or "" for other in table.keys]
-            yield string, table.values[table.keys.index(string)], table, keys
+            yield string, value, table, keys
 
 
 def _configured(truth: Truth, source: PythonSource, holder: ast.AST, of: tuple[str, ...]) -> str:

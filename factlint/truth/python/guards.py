@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import Function, PythonSource, last_name
+from factlint.truth.python.source import Function, PythonSource, last_name, operands
 from factlint.truth.python.symbols import resolve
 from factlint.truth.truth import Truth
 
@@ -234,7 +234,7 @@ def _expects(source: PythonSource, call: ast.expr, names: set[str]) -> bool:
         return True
     if not isinstance(call, ast.Call) or not _EXPECTING.fullmatch(last_name(call)):
         return False
-    given = [*call.args, *(keyword.value for keyword in call.keywords)]
+    given = operands(call)
     expected = {name for error in given for name in _error_names(source, error)}
     # A test that expects any error at all expects this one.
     return bool(expected & (names if last_name(call) == "suppress" else names | _BROAD))

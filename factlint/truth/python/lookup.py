@@ -11,18 +11,10 @@ from factlint.truth.python.definitions import Definition, Meanings, Symbol
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.generated import is_generated
 from factlint.truth.python.hooks import hook_may_serve
-from factlint.truth.python.imports import (
-    lookup_module,
-    may_make_submodule,
-    module_evidence,
-)
-from factlint.truth.python.modules import (
-    Module,
-    submodule,
-    submodule_names,
-)
+from factlint.truth.python.imports import lookup_module, may_make_submodule, module_evidence
+from factlint.truth.python.modules import Module, submodule, submodule_names
 from factlint.truth.python.outside import is_set_on_module
-from factlint.truth.python.source import source_at
+from factlint.truth.python.source import source_at, sources_at
 from factlint.truth.python.symbols import bindings_for_python, declared_member, star_imports
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
@@ -81,7 +73,7 @@ def member_names(truth: Truth, module: Module) -> tuple[str, ...]:
     names = submodule_names(truth, module.folders)
     modules = [module]
     for current in modules:
-        for source in filter(None, (source_at(truth, path) for path in current.files)):
+        for source in sources_at(truth, current.files):
             for name in source.names_in(source.tree):
                 binders = bindings_for_python(truth, source, source.bound_in(source.tree, name))
                 if any(not isinstance(source.parents[node], ast.Import) for node in binders):

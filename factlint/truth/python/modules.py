@@ -61,6 +61,11 @@ def is_stdlib_stub(path: str) -> bool:
     return path.startswith(stdlib_stubs())
 
 
+def module_stem(path: str) -> str:
+    """The last part of a module's name: `b` for both `a/b.py` and `a/b/__init__.py`."""
+    return path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+
+
 def python_version(truth: Truth) -> tuple[int, int]:
     return truth.environment.version if truth.environment else NEWEST_PYTHON
 

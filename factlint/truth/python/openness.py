@@ -71,7 +71,7 @@ def _may_be_written(source: PythonSource, namespace: ast.AST, hops: int = 0) -> 
     parent = source.parents[namespace]
     if hops < _MAX_HOPS and (holder := _next_holder(source, namespace)):
         name = holder.arg if isinstance(holder, ast.arg) else holder.id
-        reads = (read for read in source.reads.get(name, ()) if holder in source.bindings(read))
+        reads = source.reads_of(holder, name)
         return any(_may_be_written(source, read, hops + 1) for read in reads)
     if isinstance(parent, ast.Subscript):
         return not isinstance(parent.ctx, ast.Load)

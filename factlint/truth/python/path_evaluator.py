@@ -13,7 +13,7 @@ from factlint.truth.python import path_text
 from factlint.truth.python.definitions import Definition, self_class
 from factlint.truth.python.modules import Module
 from factlint.truth.python.path_text import HOLE, Operation, in_repository
-from factlint.truth.python.source import Function, PythonSource, argument, last_name
+from factlint.truth.python.source import Function, PythonSource, argument, last_name, unpacks
 from factlint.truth.python.symbols import ancestry, find_symbols, resolve
 from factlint.truth.python.variables import (
     given_arguments,
@@ -60,10 +60,7 @@ class Frame:
     def entering(self, function: Definition, call: ast.Call) -> Frame:
         given = given_arguments(function, call).items()
         arguments = {parameter: (self, value) for parameter, value in given}
-        unpacks = any(isinstance(value, ast.Starred) for value in call.args) or any(
-            keyword.arg is None for keyword in call.keywords
-        )
-        return Frame(function.source, arguments, None if unpacks else function.node)
+        return Frame(function.source, arguments, None if unpacks(call) else function.node)
 
 
 class Evaluator:
@@ -241,14 +238,10 @@ class Evaluator:
     def _result(self, frame: Frame, function: Function) -> Texts:
         if len(function.body) > _MAX_STATEMENTS:
             return ANYTHING
-        returns = [r for r in frame.source.nodes(ast.Return) if _is_within(r, function)]
+        returns = frame.source.returns(function)
         if len(returns) != 1 or returns[0] is not function.body[-1]:
             return ANYTHING
         return self.texts(frame, returns[0].value)
-
-
-def _is_within(statement: ast.stmt, function: Function) -> bool:
-    return function.lineno <= statement.lineno <= (function.end_lineno or 0)
 
 
 def _resource_folders(module: Module) -> Sequence[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Literal
 
+from factlint.truth.python.modules import module_stem
 from factlint.truth.python.roots import PROJECT_FILES, is_package
 from factlint.truth.tree import fact, folders_above, join
 from factlint.truth.truth import Truth
@@ -72,7 +73,7 @@ def _is_shipped(truth: Truth, path: str) -> bool:
 
 def _is_test_support(truth: Truth, path: str, folder: str) -> bool:
     """A `fixtures` folder may hold real helpers: they use pytest, or something imports them."""
-    stem = path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+    stem = module_stem(path)
     imported = re.compile(rf"\b{folder}(\.[\w.]*| import .*)\b{re.escape(stem)}\b(?!\.py)")
     if stem == folder or re.search(r"(?m)^(import|from) pytest\b", truth.text(path)):
         return True

@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
 from factlint.errors import Unreadable
 from factlint.model import Span
-from factlint.truth.file import File
+from factlint.truth.file import PYTHON_SUFFIXES, File
 from factlint.truth.tree import Tree
 
 N = TypeVar("N", bound=ast.AST)
@@ -125,6 +125,12 @@ class PythonSource:
     def enclosing(self, node: ast.AST, *kinds: type[N]) -> N | None:
         return next((above for above in self.ancestors(node) if isinstance(above, kinds)), None)
 
+    def returns(self, function: Function) -> list[ast.Return]:
+        """A function's own `return` statements."""
+        lines = range(function.lineno, (function.end_lineno or 0) + 1)
+        inside = (step for step in self.nodes(ast.Return) if step.lineno in lines)
+        return [step for step in inside if self.scope(step) is function]
+
     def scope(self, node: ast.AST) -> ast.AST:
         """The module, class, function or comprehension in which a node is evaluated or bound."""
         child, parents = node, self.parents
@@ -186,6 +192,10 @@ class PythonSource:
             return own or self._visible(scope, name.id)
         return self._visible(scope, name.id)
 
+    def reads_of(self, binder: ast.AST, name: str) -> list[ast.Name]:
+        """The reads of a name that may see this binding of it."""
+        return [read for read in self.reads.get(name, ()) if binder in self.bindings(read)]
+
     def _visible(self, scope: ast.AST, name: str) -> list[ast.AST]:
         if (scope, name) not in self._bindings:
             found = [] if isinstance(scope, ast.ClassDef) else self.bound_in(scope, name)
@@ -209,6 +219,13 @@ class PythonSource:
         if isinstance(parent, ast.Assign | ast.AnnAssign | ast.NamedExpr):
             return parent.value
         return parent.context_expr if isinstance(parent, ast.withitem) else None
+
+    def value_under(self, key: ast.expr) -> ast.expr | None:
+        """What a dictionary display holds under this node, if it is one of the keys."""
+        table = self.parents[key]
+        if isinstance(table, ast.Dict) and key in table.keys:
+            return table.values[table.keys.index(key)]
+        return None
 
     def value(self, expression: ast.expr) -> ast.expr:
         """Follow names that are assigned exactly once, to the expression behind them."""
@@ -314,6 +331,29 @@ def argument(call: ast.Call, index: int | None, *names: str) -> ast.expr | None:
     return next((keyword.value for keyword in call.keywords if keyword.arg in names), None)
 
 
+def operands(call: ast.Call) -> list[ast.expr]:
+    """All that a call is given, by position or by keyword."""
+    return [*call.args, *(keyword.value for keyword in call.keywords)]
+
+
+def unpacks(call: ast.Call) -> bool:
+    """Whether `*` or `**` hides which arguments a call gives."""
+    is_starred = any(isinstance(given, ast.Starred) for given in call.args)
+    return is_starred or any(keyword.arg is None for keyword in call.keywords)
+
+
+def items_of(value: ast.expr) -> list[ast.expr]:
+    """The items of a list or a tuple; of anything else, the value itself."""
+    return value.elts if isinstance(value, ast.List | ast.Tuple) else [value]
+
+
+def root_of(node: ast.AST) -> ast.AST:
+    """`a`, for `a.b.c`."""
+    while isinstance(node, ast.Attribute):
+        node = node.value
+    return node
+
+
 def python_source(file: File) -> PythonSource:
     """Raises `Unreadable` if the file is not Python."""
     return file.derive(PythonSource)
@@ -327,11 +367,15 @@ def source_at(tree: Tree, path: str) -> PythonSource | None:
         return None
 
 
+def sources_at(tree: Tree, paths: Iterable[str]) -> Iterator[PythonSource]:
+    """Those of the files that exist and can be parsed, each only once it is reached."""
+    return filter(None, (source_at(tree, path) for path in paths))
+
+
 def sources_mentioning(tree: Tree, *texts: str) -> list[PythonSource]:
     """The repository's Python files that spell any of these names, in path order."""
     paths = sorted({path for text in texts for path in tree.mentioning(text)})
-    found = (source_at(tree, path) for path in paths if path.endswith((".py", ".pyi")))
-    return [source for source in found if source]
+    return list(sources_at(tree, (path for path in paths if path.endswith(PYTHON_SUFFIXES))))
 
 
 def _parse(file: File) -> ast.Module:

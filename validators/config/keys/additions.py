@@ -16,6 +16,7 @@ from factlint.api.python import (
     given_arguments,
     last_name,
     source_at,
+    sources_at,
 )
 
 from ..places import code_mentioning
@@ -34,7 +35,7 @@ def may_be_added(truth: Truth, reader: PythonSource, section: Section, key: str)
     if any(changes.adds(holder, (*keys, key)) for holder, keys in section.holders):
         return True
     paths = {reader.path, *code_mentioning(truth, key)}
-    sources = filter(None, (source_at(truth, path) for path in sorted(paths)))
+    sources = sources_at(truth, sorted(paths))
     receivers = (Site(source, node) for source in sources for node in _stored_in(source, key))
     return any(_may_hold(truth, receiver, section) for receiver in receivers)
 
@@ -52,7 +53,7 @@ def is_written(truth: Truth, section: Section) -> bool:
     files = {root.file for root in section.roots}
     paths = {path for file in files for path in code_mentioning(truth, file.name)}
     paths |= {holder.path for holder, _ in section.holders}
-    for source in filter(None, (source_at(truth, path) for path in sorted(paths))):
+    for source in sources_at(truth, sorted(paths)):
         for target in _written_paths(source):
             named = files_named(truth, source, target)
             if files.intersection(named):

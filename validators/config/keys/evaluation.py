@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from factlint.api import Truth
 from factlint.api.data import format_of
-from factlint.api.python import argument, last_name
+from factlint.api.python import argument, last_name, operands
 
 from .accessors import accessor_lookups, tied_lookup
 from .loaders import inputs_of, parsed_format
@@ -137,7 +137,7 @@ class Evaluator:
             return self.section(site.at(call.args[1]))
         has_attributes = bool(_WITH_ATTRIBUTES.fullmatch(name))
         if (has_attributes or _COPIES.fullmatch(name)) and not any(k.arg for k in call.keywords):
-            given = [*call.args, *(keyword.value for keyword in call.keywords)]
+            given = operands(call)
             found = merged(self.section(site.at(expression)) for expression in given)
             return found and replace(found, has_attributes=found.has_attributes or has_attributes)
         return None

@@ -85,7 +85,7 @@ def uses_in_file(holder: Definition) -> list[ast.expr]:
     source = holder.source
     if isinstance(holder.node, ast.Attribute) or holder.owner:
         return [a for a in source.attributes.get(holder.name, ()) if type(a.ctx) is ast.Load]
-    return [n for n in source.reads.get(holder.name, ()) if holder.node in source.bindings(n)]
+    return [*source.reads_of(holder.node, holder.name)]
 
 
 def _collect(tracer: Tracer, site: Site, inputs: Inputs, depth: int) -> bool:

@@ -20,8 +20,10 @@ from factlint.api.python import (
     own_members,
     parameter_default,
     reaching,
+    root_of,
     self_class,
-    source_at,
+    sources_at,
+    unpacks,
 )
 
 from ..places import code_mentioning
@@ -147,9 +149,7 @@ class Tracer:
         return [value for values in given for value in values]
 
     def _imported(self, site: Site) -> list[Site]:
-        root = site.node
-        while isinstance(root, ast.Attribute):
-            root = root.value
+        root = root_of(site.node)
         is_starred = root is site.node and "*" in site.source.binders
         name = site.source.imported_name(root)
         if not name or (name.startswith("builtins.") and not is_starred):
@@ -180,7 +180,7 @@ class Tracer:
             paths = sorted({called.path, *loading_files(self.truth).intersection(paths)})
         if len(paths) > _MAX_CALLER_FILES:
             return
-        for source in filter(None, (source_at(self.truth, path) for path in paths)):
+        for source in sources_at(self.truth, paths):
             for call in source.calls(called.name, *["cls"] * called.is_class):
                 site = Site(source, call)
                 callees = (self._classes if called.is_class else self.functions)(site, call.func)
@@ -231,11 +231,9 @@ def entering(call: Site, function: Site) -> Site:
         return function
     definition = Definition(function.source, function.node)
     arguments = dict(function.arguments)
-    unpacks = any(isinstance(given, ast.Starred) for given in call.node.args)
-    unpacks |= any(keyword.arg is None for keyword in call.node.keywords)
     signature = function.node.args
     for parameter in (*signature.posonlyargs, *signature.args, *signature.kwonlyargs):
-        if unpacks:
+        if unpacks(call.node):
             arguments[parameter] = call.at(call.source.tree)
         elif default := parameter_default(function.source, parameter):
             arguments[parameter] = Site(function.source, default)
@@ -246,13 +244,10 @@ def entering(call: Site, function: Site) -> Site:
 
 
 def _results(function: Site) -> list[Site]:
-    source = function.source
-    returns = (r for r in source.nodes(ast.Return) if is_within(r, function.node))
-    return [function.at(r.value) for r in returns if r.value and source.scope(r) is function.node]
-
-
-def is_within(node: ast.stmt | ast.expr, scope: ast.AST) -> bool:
-    return getattr(scope, "lineno", 0) <= node.lineno <= getattr(scope, "end_lineno", node.lineno)
+    assert isinstance(function.node, Function)
+    return [
+        function.at(step.value) for step in function.source.returns(function.node) if step.value
+    ]
 
 
 def _option_default(function: Function, parameter: ast.arg) -> ast.expr | None:

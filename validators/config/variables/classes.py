@@ -15,7 +15,7 @@ from factlint.api.python import (
     inherits,
     last_name,
     own_members,
-    source_at,
+    sources_at,
     string_constants,
 )
 
@@ -50,7 +50,7 @@ def all_fields(truth: Truth) -> tuple[Field, ...]:
     fields: list[Field] = []
     bases = ["BaseSettings"]
     for base in bases:
-        for source in filter(None, (source_at(truth, p) for p in _subclassers(truth, base))):
+        for source in sources_at(truth, _subclassers(truth, base)):
             for cls in source.nodes(ast.ClassDef):
                 definition = Definition(source, cls)
                 if base in map(last_name, cls.bases) and inherits(truth, definition, *_BASES):
@@ -148,8 +148,8 @@ def relies_on_environment(truth: Truth, settings: Definition) -> bool:
         has_sources = any(name in _OTHER_SOURCES for name, _ in _options(cls))
         if has_sources or any(name in own_members(cls) for name in _OWN_CONSTRUCTION):
             return False
-    sources = (source_at(truth, path) for path in code_mentioning(truth, settings.name))
-    return not any(_is_filled_otherwise(source, settings.name) for source in sources if source)
+    sources = sources_at(truth, code_mentioning(truth, settings.name))
+    return not any(_is_filled_otherwise(source, settings.name) for source in sources)
 
 
 def _is_filled_otherwise(source: PythonSource, name: str) -> bool:

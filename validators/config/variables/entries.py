@@ -16,7 +16,7 @@ from factlint.api import (
     is_test,
     validator,
 )
-from factlint.api.python import source_at
+from factlint.api.python import sources_at
 from factlint.api.shell import Snippet
 
 from ..likeness import is_respelling, is_variation
@@ -88,7 +88,7 @@ def _reader(truth: Truth, name: str) -> Evidence | None:
     for field in all_fields(truth):
         if field.reads(name):
             return Evidence(field.definition.path, field.definition.line, f"reads {name}")
-    for source in filter(None, (source_at(truth, path) for path in code_mentioning(truth, name))):
+    for source in sources_at(truth, code_mentioning(truth, name)):
         for read in variable_reads(source.file):
             if read.name == name:
                 return Evidence(source.path, read.node.lineno, f"reads {name}")

@@ -6,7 +6,7 @@ import ast
 import re
 
 from factlint.api import File, Truth, Unreadable, fact, is_test
-from factlint.api.python import providers, source_at
+from factlint.api.python import providers, source_at, sources_at
 
 from ..likeness import is_respelling, is_rewording, is_variation
 from ..places import code_mentioning, is_prose
@@ -86,7 +86,7 @@ def is_read(truth: Truth, name: str) -> bool:
     """Whether anything in the repository may read a listed variable."""
     if any(field.reads(name) for field in all_fields(truth)):
         return True
-    for source in filter(None, (source_at(truth, p) for p in code_mentioning(truth, name))):
+    for source in sources_at(truth, code_mentioning(truth, name)):
         # Away from the environment, `require("NAME")` is about a setting of the same name.
         parents = [source.parents[constant] for constant in source.strings.get(name, ())]
         is_unrelated = not variable_reads(source.file) and "environ" not in source.file.text

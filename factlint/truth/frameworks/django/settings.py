@@ -12,7 +12,7 @@ from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.lookup import evidence_for, member_names
 from factlint.truth.python.modules import module_at, top_module
-from factlint.truth.python.source import PythonSource, source_at
+from factlint.truth.python.source import PythonSource, sources_at
 from factlint.truth.python.symbols import declared_member, find_symbols
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
@@ -55,8 +55,9 @@ def _importers(truth: Truth, sources: list[PythonSource]) -> list[PythonSource]:
     """The settings modules beside these, which usually build on them."""
     folders = {source.file.folder for source in sources}
     paths = (f"{folder}/{name}" for folder in sorted(folders) for name in truth.children(folder))
-    found = (source_at(truth, p) for p in sorted(paths) if "settings" in p and p.endswith(".py"))
-    return [source for source in found if source]
+    return list(
+        sources_at(truth, (p for p in sorted(paths) if "settings" in p and p.endswith(".py")))
+    )
 
 
 def _loads_names(source: PythonSource) -> bool:
