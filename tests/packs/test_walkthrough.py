@@ -2,14 +2,14 @@
 
 import random
 import re
-from pathlib import Path
 
 import pytest
 
+from support.cli import CHECKOUT
 from support.environments import make_environment
 from support.project import Project
 
-PAGE = Path(__file__).parents[2].joinpath("docs/migrating.md").read_text(encoding="utf-8")
+PAGE = CHECKOUT.joinpath("docs/migrating.md").read_text(encoding="utf-8")
 CHANGE = re.compile(r"(?m)^-(.*  # ([\w-]+)\n)((?:\+.*\n)+)")
 RULES = [change[2] for change in CHANGE.finditer(PAGE)]
 

@@ -2,9 +2,10 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
-BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
+from support.cli import CHECKOUT
+
+BENCHMARKS = CHECKOUT / "benchmarks"
 
 
 def output_of(script, project):

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
-DRIVER = Path(__file__).parent / "support/codex_drive.py"
+from support.cli import CHECKOUT
+
+DRIVER = CHECKOUT / "tests/support/codex_drive.py"
 UNSHARE = ["unshare", "--net", "--map-root-user"]
 # Read now, since the tests themselves run without it.
 IS_CI = bool(os.environ.get("CI"))
