@@ -100,3 +100,9 @@ def nearest(
         )
     ranked = sorted((-similarity(claim, name), name) for name in names)
     return tuple(name for score, name in ranked[:limit] if -score >= threshold)
+
+
+def did_you_mean(typed: str, known: Iterable[str], otherwise: str) -> str:
+    """The end of a message about a name that a user mistyped."""
+    close = nearest(typed, known, limit=1)
+    return f"did you mean {close[0]}?" if close else otherwise

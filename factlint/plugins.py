@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from factlint.changes.patterns import matcher
 from factlint.errors import UsageError
 from factlint.model import Fact, Finding, Rule, Unchecked, selects
-from factlint.nearest import nearest
+from factlint.nearest import did_you_mean
 from factlint.truth.edits import Stranding
 from factlint.truth.file import File
 from factlint.truth.truth import Truth
@@ -107,8 +107,7 @@ class Plugins:
         """The rule that a user means."""
         if rule := self.rule_for(name):
             return rule
-        close = nearest(name, self.rules, limit=1)
-        hint = f"did you mean {close[0]}?" if close else "`factlint explain` lists the rules"
+        hint = did_you_mean(name, self.rules, "`factlint explain` lists the rules")
         raise UsageError(f"{where}there is no rule named {name}; {hint}")
 
 

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import tomli
 
 from factlint.errors import UsageError
-from factlint.nearest import nearest
+from factlint.nearest import did_you_mean
 
 OWN_FILE = "factlint.toml"
 SHARED_FILE = "pyproject.toml"
@@ -99,10 +99,9 @@ def _table_mistakes(table: dict[str, Any], shape: Any, where: str) -> Iterator[s
         path = f"{where}.{key}".lstrip(".")
         if key in known:
             yield from _mistakes(value, known[key], path)
-        elif close := nearest(key, known, limit=1):
-            yield f"unknown key {path}; did you mean {close[0]}?"
         else:
-            yield f"unknown key {path}; the keys are {', '.join(known)}"
+            hint = did_you_mean(key, known, f"the keys are {', '.join(known)}")
+            yield f"unknown key {path}; {hint}"
 
 
 def _build(value: Any, shape: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Where factlint keeps caches and scratch files. Nothing here is in the working tree."""
+"""Files that no snapshot holds: factlint's caches and scratch files, and other tools' settings."""
 
 from __future__ import annotations
 
@@ -8,8 +8,10 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import platformdirs
+import tomli
 
 from factlint.privacy import is_private
 
@@ -17,6 +19,22 @@ from factlint.privacy import is_private
 def cache_folder(*parts: str) -> Path:
     home = os.environ.get("XDG_CACHE_HOME") or platformdirs.user_cache_dir()
     return Path(home, "factlint", *parts)
+
+
+def text_on_disk(path: str | Path) -> str:
+    """Another tool's small file, which no snapshot holds; nothing if there is none."""
+    try:
+        return Path(path).read_text("utf-8-sig", "replace") if os.path.isfile(path) else ""
+    except OSError:
+        return ""
+
+
+def toml_on_disk(path: str | Path) -> dict[str, Any]:
+    """Empty if the file is missing or malformed."""
+    try:
+        return tomli.loads(text_on_disk(path))
+    except tomli.TOMLDecodeError:
+        return {}
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -43,9 +61,8 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
 def prune_scratch_folders() -> None:
     """Delete the user's scratch folders whose process was killed. For POSIX systems."""
     for folder in Path(tempfile.gettempdir()).glob("factlint-*-*"):
-        if (match := re.fullmatch(r"factlint-(\d+)-\w{8}", folder.name)) and is_private(
-            str(folder)
-        ):
+        match = re.fullmatch(r"factlint-(\d+)-\w{8}", folder.name)
+        if match and is_private(str(folder)):
             try:
                 os.kill(int(match[1]), 0)
             except ProcessLookupError:

@@ -7,9 +7,17 @@ from factlint.plugins import FactSource, Validator, fact_source, validator
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, Unknown
 from factlint.truth.edits import Edit, Withdrawn, any_edit_of, removed_lines, removed_paths
 from factlint.truth.file import File
-from factlint.truth.paths import is_ignored, is_sample, is_test, lookup_path, paths_ending
+from factlint.truth.paths import (
+    absences,
+    is_ignored,
+    is_sample,
+    is_test,
+    lookup_path,
+    missing_names,
+    paths_ending,
+)
 from factlint.truth.secrets import DOTENV_FILES, is_secret
-from factlint.truth.tree import fact, folders_above, is_installed, join, observed
+from factlint.truth.tree import fact, folders_above, is_installed, join, observed, relative_to
 from factlint.truth.truth import Truth
 
 __all__ = [
@@ -33,6 +41,7 @@ __all__ = [
     "Unreadable",
     "Validator",
     "Withdrawn",
+    "absences",
     "any_edit_of",
     "fact",
     "fact_source",
@@ -44,10 +53,12 @@ __all__ = [
     "is_test",
     "join",
     "lookup_path",
+    "missing_names",
     "name_parts",
     "nearest",
     "observed",
     "paths_ending",
+    "relative_to",
     "removed_lines",
     "removed_paths",
     "similarity",

@@ -13,7 +13,7 @@ from factlint.truth.dependencies.import_names import (
     known_distribution,
     known_distributions,
 )
-from factlint.truth.dependencies.installed import allows, applies_here, pulled_in
+from factlint.truth.dependencies.installed import applies_here, pulled_in
 from factlint.truth.dependencies.locks import LOCK_FILES, Locked, is_compiled, locked_versions
 from factlint.truth.dependencies.manifests import (
     MANIFEST_FILES,
@@ -28,15 +28,20 @@ from factlint.truth.dependencies.model import Dependency, Manifest, Role, Stated
 from factlint.truth.dependencies.requirements import SCRIPT_MARK
 from factlint.truth.dependencies.versions import (
     KnownVersion,
+    allows,
+    allows_python,
     declared_pythons,
     floor_of,
+    numbers_in,
     version_of,
 )
 from factlint.truth.python.distributions import normalise
+from factlint.truth.python.roots import PROJECT_FILES
 
 __all__ = [
     "LOCK_FILES",
     "MANIFEST_FILES",
+    "PROJECT_FILES",
     "REQUIREMENTS_FILES",
     "SCRIPT_MARK",
     "Declarations",
@@ -49,6 +54,7 @@ __all__ = [
     "Stated",
     "all_declarations",
     "allows",
+    "allows_python",
     "applies_here",
     "declarations",
     "declared_pythons",
@@ -64,6 +70,7 @@ __all__ = [
     "locked_versions",
     "manifest",
     "normalise",
+    "numbers_in",
     "possible_suppliers",
     "pulled_in",
     "real_distribution",

@@ -10,8 +10,6 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-import tomli
-
 from factlint.changes.git import Git
 from factlint.errors import ToolFailure, UsageError
 from factlint.formats.wording import counted
@@ -19,7 +17,7 @@ from factlint.hosts.protocols import HOSTS
 from factlint.service import control
 from factlint.setup import agents
 from factlint.setup.codex_trust import listed_hooks
-from factlint.storage import scratch_folder
+from factlint.storage import scratch_folder, toml_on_disk
 
 # Whether it is well, or None for a remark; the subject; what was found, or how to mend it.
 Result = tuple[bool | None, str, str]
@@ -86,10 +84,7 @@ def _codex_trust(root: Path, path: Path, commands: list[str]) -> Result:
 def _recorded_codex_trust(path: Path, needed: int) -> Result:
     """Codex's settings show a review that is missing, but not one that is out of date."""
     settings = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex", "config.toml")
-    try:
-        table = tomli.loads(settings.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError):
-        table = {}
+    table = toml_on_disk(settings)
     if table.get("projects", {}).get(str(path.parents[1]), {}).get("trust_level") != "trusted":
         return False, "Codex trust", _TRUST_PROJECT
     if sum(key.startswith(f"{path}:") for key in table.get("hooks", {}).get("state", ())) < needed:

@@ -8,9 +8,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-import tomli
-
 from factlint.installation import Source
+from factlint.storage import toml_on_disk
 from factlint.truth.discovery import Discovery
 
 _OLDEST_PYTHON = (3, 11)
@@ -56,8 +55,5 @@ def advice(source: Source | None, where: str) -> Iterator[str]:
 
 
 def _is_package(root: Path) -> bool:
-    try:
-        tables = tomli.loads((root / "pyproject.toml").read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError):
-        tables = {}
+    tables = toml_on_disk(root / "pyproject.toml")
     return "project" in tables or "build-system" in tables or (root / "setup.py").exists()

@@ -6,13 +6,17 @@ import functools
 import itertools
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from factlint.changes.patterns import matcher
+from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.tree import folders_above
 from factlint.truth.truth import Truth
+
+K = TypeVar("K")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,25 @@ class Edit:
     after: File | None
     # The whole tree after the change.
     tree: Truth
+
+    @property
+    def deleted(self) -> list[str]:
+        """The file, if it was deleted, and each folder that went with it."""
+        if self.after:
+            return []
+        return [self.path, *(f for f in folders_above(self.path) if not self.tree.kind(f))]
+
+    def lost(self, offers: Callable[[File], Mapping[K, int]]) -> dict[K, int]:
+        """What the file offered and no longer does, with the line that it stood on.
+
+        `offers` uses nothing but the file. If either version cannot be read, nothing is lost.
+        """
+        try:
+            before = self.before.derive(offers) if self.before else {}
+            after = self.after.derive(offers) if self.after else {}
+        except Unreadable:
+            return {}
+        return {offer: line for offer, line in before.items() if offer not in after}
 
 
 @dataclass(frozen=True)
@@ -68,9 +91,7 @@ def line_changes(before: File, after: File) -> LineChanges:
 
 def removed_paths(edit: Edit) -> Iterator[Withdrawn]:
     """The name of a deleted file, and of each folder that went with it."""
-    if edit.after is None:
-        gone = [edit.path, *(f for f in folders_above(edit.path) if not edit.tree.kind(f))]
-        yield from (Withdrawn(path.rpartition("/")[2]) for path in gone)
+    return (Withdrawn(path.rpartition("/")[2]) for path in edit.deleted)
 
 
 @functools.cache

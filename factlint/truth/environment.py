@@ -8,6 +8,8 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from factlint.storage import text_on_disk
+
 
 @dataclass(frozen=True)
 class Environment:
@@ -129,9 +131,6 @@ def _site_folders(prefix: Path, version: tuple[int, int] | None) -> list[Path]:
 
 
 def _venv_config(prefix: Path) -> dict[str, str]:
-    try:
-        text = (prefix / "pyvenv.cfg").read_text(encoding="utf-8-sig", errors="replace")
-    except (OSError, ValueError):
-        return {}
+    text = text_on_disk(prefix / "pyvenv.cfg")
     pairs = (line.partition("=") for line in text.splitlines())
     return {key.strip().lower(): value.strip() for key, _, value in pairs}

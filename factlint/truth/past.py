@@ -46,6 +46,11 @@ def path_removal(tree: Tree, path: str) -> Removal | None:
     return None
 
 
+def first_removal(tree: Tree, paths: Iterable[str]) -> Removal | None:
+    """How the first of these paths that the repository ever had went."""
+    return next(filter(None, (path_removal(tree, path) for path in paths)), None)
+
+
 @observed
 def removed_paths_ending(tree: Tree, tail: str) -> tuple[str, ...]:
     """The files and folders, once in the repository, whose paths end with these whole names."""

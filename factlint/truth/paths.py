@@ -6,10 +6,12 @@ import contextlib
 import os
 import posixpath
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from factlint.model import Evidence
 from factlint.nearest import nearest
+from factlint.storage import text_on_disk
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.tree import Kind, Tree, fact, folders_above, is_installed, join, observed
 
@@ -60,6 +62,18 @@ def lookup_path(tree: Tree, path: str) -> Answer[Kind]:
     alternatives = dict.fromkeys([*same_name, *filter(tree.kind, siblings)])
     evidence = Evidence(folder or ".", None, f"has no {missing}")
     return Absent(path, folder, (evidence,), tuple(alternatives)[:3])
+
+
+def absences(tree: Tree, paths: Iterable[str]) -> list[Absent]:
+    """For a claim that may mean any of these paths: nothing, unless every one is absent."""
+    answers = [lookup_path(tree, path) for path in paths]
+    absent = [answer for answer in answers if isinstance(answer, Absent)]
+    return absent if len(absent) == len(answers) else []
+
+
+def missing_names(absent: Absent) -> list[str]:
+    """The names of an absent path that lie below its last real folder."""
+    return absent.name[len(absent.owner) :].strip("/").split("/")
 
 
 def is_ignored(tree: Tree, path: str) -> bool:
@@ -115,8 +129,5 @@ def _ignore_rules(tree: Tree, folder: str) -> GitIgnoreSpec | None:
 
 @observed
 def _local_excludes(tree: Tree) -> tuple[str, ...]:
-    lines: list[str] = []
-    for path in tree.repository.local_excludes:
-        with contextlib.suppress(OSError):
-            lines += path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    return tuple(lines)
+    texts = map(text_on_disk, tree.repository.local_excludes)
+    return tuple(line for text in texts for line in text.splitlines())

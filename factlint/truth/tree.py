@@ -73,6 +73,11 @@ def join(folder: str, *parts: str) -> str:
     return "" if path == "." else path
 
 
+def relative_to(folder: str, path: str) -> str:
+    """A repository path as it is spelled from a folder."""
+    return posixpath.relpath(f"/{path}", f"/{folder}")
+
+
 def folders_above(path: str) -> list[str]:
     """The folders that hold a repository path, nearest first, ending with the root."""
     folders = []

@@ -11,6 +11,7 @@ from factlint.api import (
     Present,
     Truth,
     join,
+    missing_names,
     name_parts,
     nearest,
     validator,
@@ -74,7 +75,7 @@ def _check_source(
 ) -> Iterator[Finding]:
     claim = path_claim(truth, source, Place(contexts, is_grounded))
     if isinstance(claim.answer, Absent):
-        name = claim.answer.name[len(claim.answer.owner) :].strip("/").partition("/")[0]
+        name = missing_names(claim.answer)[0]
         if not made_for_builds(truth, name).excuses(truth, claim):
             where = " or ".join(
                 f"{context}/" if context else "the repository's root" for context in contexts

@@ -12,6 +12,7 @@ from factlint.api import (
     Truth,
     join,
     lookup_path,
+    relative_to,
     removed_paths,
     validator,
 )
@@ -65,7 +66,7 @@ def _absence(truth: Truth, word: Snippet, folder: str) -> Absent | None:
 def _moved(truth: Truth, file: File, word: Snippet, folder: str, path: str) -> Iterator[Finding]:
     removal = path_removal(truth, path) if _absence(truth, word, folder) else None
     if removal and removal.successor:
-        moved = posixpath.relpath(f"/{removal.successor}", f"/{folder}")
+        moved = relative_to(folder, removal.successor)
         # A file that knows both names may be giving the old one to a copy.
         if not _spells(file.text, moved):
             message = f"{word.text} was moved to {moved}"

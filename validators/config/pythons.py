@@ -9,7 +9,14 @@ from factlint.api import Edit, Evidence, File, Finding, Rule, Truth, Withdrawn, 
 from factlint.api.ci import GITHUB_WORKFLOWS, GITLAB_ROOT, job_pythons, read_pipeline
 from factlint.api.containers import DOCKERFILES, dockerfile
 from factlint.api.data import Node, document_at
-from factlint.api.dependencies import Stated, all_declarations, declarations, floor_of
+from factlint.api.dependencies import (
+    PROJECT_FILES,
+    Stated,
+    all_declarations,
+    allows_python,
+    declarations,
+    floor_of,
+)
 from factlint.api.shell import Snippet, snippets
 
 UNSUPPORTED_PYTHON = Rule(
@@ -36,12 +43,11 @@ _USES_PROJECT = re.compile(
     r"|\b(tox|nox|make (test|install))\b"
 )
 _RUNS_COPIED_CODE = re.compile(r"(?ms)^COPY (?!--from).*^(CMD|ENTRYPOINT) ")
-_MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 _READ_THE_DOCS = (".readthedocs.yaml", ".readthedocs.yml")
 
 
 def changed_requirement(edit: Edit) -> Iterator[Withdrawn]:
-    if edit.path.endswith(_MANIFESTS):
+    if edit.path.endswith(PROJECT_FILES):
         pattern = r"(?m)^.*(?:requires.python|python_requires|^python\b).*"
         before, after = (
             re.findall(pattern, f.text if f else "") for f in (edit.before, edit.after)
@@ -130,7 +136,7 @@ def _nearest_requirement(truth: Truth, file: File) -> list[Stated]:
 
 def _unsupported(versions: Iterable[Snippet], required: list[Stated]) -> Iterator[Finding]:
     for version in versions:
-        if required and not any(_allows(stated.text, version.text) for stated in required):
+        if required and not any(allows_python(stated.text, version.text) for stated in required):
             stated = required[0]
             evidence = [
                 Evidence(stated.span.path, stated.span.line, f"requires Python {stated.text}")
@@ -139,14 +145,3 @@ def _unsupported(versions: Iterable[Snippet], required: list[Stated]) -> Iterato
             message = f"Python {version.text} is outside the project's {stated.text}"
             close = [floor] if floor != "0" else []
             yield UNSUPPORTED_PYTHON.at(version.span, version.text, message, evidence, close)
-
-
-def _allows(specifier: str, version: str) -> bool:
-    """Whether any release of a minor version is allowed."""
-    from packaging.specifiers import InvalidSpecifier, SpecifierSet
-
-    try:
-        allowed = SpecifierSet(specifier)
-    except InvalidSpecifier:
-        return True
-    return any(f"{version}.{patch}" in allowed for patch in range(40))

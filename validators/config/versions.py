@@ -18,7 +18,7 @@ from factlint.api import (
     validator,
 )
 from factlint.api.data import Node, document_at
-from factlint.api.dependencies import floor_of, normalise
+from factlint.api.dependencies import floor_of, normalise, numbers_in
 from factlint.api.python import sources_at
 
 CONTRADICTED_VERSION = Rule(
@@ -64,7 +64,11 @@ def _package_version(truth: Truth, root: Node) -> Iterator[Finding]:
         for source in sources_at(truth, paths):
             binders = source.bound_in(source.tree, "__version__")
             value = source.assigned(binders[0]) if len(binders) == 1 else None
-            if value and (other := source.string(value)) and _digits(other) != _digits(stated.text):
+            if (
+                value
+                and (other := source.string(value))
+                and numbers_in(other) != numbers_in(stated.text)
+            ):
                 evidence = [Evidence(source.path, value.lineno, f"__version__ is {other}")]
                 message = f"the version is {stated.text} here, but {other} in {source.path}"
                 yield CONTRADICTED_VERSION.at(stated.span, "version", message, evidence, [other])
@@ -72,7 +76,7 @@ def _package_version(truth: Truth, root: Node) -> Iterator[Finding]:
 
 def _ruff_target(root: Node) -> Iterator[Finding]:
     for required in root.strings("project", "requires-python"):
-        floor = _digits(floor_of(required.text))[:2]
+        floor = numbers_in(floor_of(required.text))[:2]
         for target in root.strings("tool", "ruff", "target-version"):
             minor = re.fullmatch(r"py3(\d\d?)", target.text)
             if minor and len(floor) == 2 and [3, int(minor[1])] > floor:
@@ -80,7 +84,3 @@ def _ruff_target(root: Node) -> Iterator[Finding]:
                 message = f"ruff targets {target.text}, but the project supports {required.text}"
                 close = [f"py{floor[0]}{floor[1]}"]
                 yield CONTRADICTED_VERSION.at(target.span, target.text, message, evidence, close)
-
-
-def _digits(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d{1,9}", version)]

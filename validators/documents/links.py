@@ -15,13 +15,14 @@ from factlint.api import (
     Truth,
     Unreadable,
     Withdrawn,
+    absences,
     join,
-    lookup_path,
     nearest,
+    relative_to,
     removed_paths,
     validator,
 )
-from factlint.api.history import path_removal
+from factlint.api.history import first_removal
 from factlint.api.instructions import (
     INSTRUCTION_FILES,
     MARKDOWN_FILES,
@@ -84,10 +85,8 @@ def broken_links(file: File, truth: Truth) -> Iterator[Finding]:
         if _NOT_A_PATH.match(target):
             continue
         paths = _readings(file, page, target) if target else [file.path]
-        answers = [lookup_path(truth, path) for path in paths]
-        absences = [answer for answer in answers if isinstance(answer, Absent)]
-        if absences and len(absences) == len(answers):
-            yield from _missing(truth, file, page, link, target, absences)
+        if absent := absences(truth, paths):
+            yield from _missing(truth, file, page, link, target, absent)
         elif anchor and (real := next(filter(None, map(truth.file, paths)), None)):
             yield from _missing_anchor(truth, real, page, link, unquote(anchor))
 
@@ -110,19 +109,19 @@ def _readings(file: File, page: Page, target: str) -> list[str]:
 
 
 def _missing(
-    truth: Truth, file: File, page: Page, link: Piece, target: str, absences: list[Absent]
+    truth: Truth, file: File, page: Page, link: Piece, target: str, readings: list[Absent]
 ) -> Iterator[Finding]:
-    absent = next((absent for absent in absences if absent.alternatives), absences[0])
+    absent = next((absent for absent in readings if absent.alternatives), readings[0])
     is_address = posixpath.splitext(target)[1] in _ADDRESSES
     if page == "site" and (is_address or _site_may_have(truth, file, absent.name)):
         return
     if target.startswith("/") and (page not in ("forge", "instructions") or not absent.owner):
         return
-    removal = next(filter(None, (path_removal(truth, a.name) for a in absences)), None)
+    removal = first_removal(truth, (reading.name for reading in readings))
     if not removal and not _is_meant_as_file(page, target, absent):
         return
     real = dict.fromkeys([*([removal.successor] if removal else []), *absent.alternatives])
-    suggestions = [posixpath.relpath(f"/{path}", f"/{file.folder}") for path in real if path]
+    suggestions = [relative_to(file.folder, path) for path in real if path]
     evidence = [*absent.evidence, *([removal.evidence()] if removal else [])]
     message = f"the link leads to {absent.name}, which does not exist"
     yield BROKEN_LINK.at(link.span, target, message, evidence, suggestions)

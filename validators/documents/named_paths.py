@@ -9,21 +9,22 @@ from factlint.api import (
     Finding,
     Span,
     Truth,
+    absences,
     folders_above,
     join,
-    lookup_path,
     paths_ending,
     removed_paths,
     similarity,
     validator,
 )
-from factlint.api.history import Removal, path_removal, removed_paths_ending, stood_around
-from factlint.api.instructions import (
-    INSTRUCTION_FILES,
-    Passage,
-    expand_braces,
-    governed_folder,
+from factlint.api.history import (
+    Removal,
+    first_removal,
+    path_removal,
+    removed_paths_ending,
+    stood_around,
 )
+from factlint.api.instructions import INSTRUCTION_FILES, Passage, expand_braces, governed_folder
 
 from .staleness import STALE_INSTRUCTION, gravity, line_at, passages
 
@@ -87,7 +88,7 @@ def _finding(
     paths, tail = readings(file, written), join(written)
     if not paths or any(map(truth.kind, paths)):
         return None
-    removal = next(filter(None, (path_removal(truth, path) for path in paths)), None)
+    removal = first_removal(truth, paths)
     is_specific = "/" in tail
     if paths_ending(truth, tail) or truth.paths(f"{tail}/*"):
         # It may be written from some other folder, unless it was once right as it stands.
@@ -96,11 +97,10 @@ def _finding(
     elif not removal:
         earlier = filter(None, (path_removal(truth, p) for p in removed_paths_ending(truth, tail)))
         removal = next((r for r in earlier if _stood_before(truth, file, span, r)), None)
-    answers = [lookup_path(truth, path) for path in ([removal.path] if removal else paths)]
-    absences = [answer for answer in answers if isinstance(answer, Absent)]
-    if len(absences) < len(answers):
+    missing = absences(truth, [removal.path] if removal else paths)
+    if not missing:
         return None
-    absent = max(absences, key=lambda absent: bool(absent.alternatives))
+    absent = max(missing, key=lambda absent: bool(absent.alternatives))
     if removal:
         return _gone(truth, file, passage, written, span, removal, absent)
     close = [path for path in absent.alternatives if similarity(absent.name, path) >= _VERY_CLOSE]

@@ -19,10 +19,12 @@ from factlint.api import (
 from factlint.api.dependencies import (
     LOCK_FILES,
     MANIFEST_FILES,
+    allows,
     declarations,
     floor_of,
     locked_versions,
     normalise,
+    numbers_in,
     version_of,
 )
 from factlint.api.history import while_it_stood
@@ -37,7 +39,7 @@ _STATED = re.compile(
 
 
 @dataclass(frozen=True)
-class Stated:
+class StatedVersion:
     version: tuple[int, ...]
     # `3.10+` and `>=3.10` state a floor.
     is_floor: bool
@@ -77,13 +79,13 @@ def stale_versions(file: File, truth: Truth) -> Iterator[Finding]:
             )
 
 
-def _was_true(truth: Truth, file: File, name: str, stated: Stated) -> bool:
+def _was_true(truth: Truth, file: File, name: str, stated: StatedVersion) -> bool:
     line = line_at(file, stated.span)
     earlier = while_it_stood(truth, file.path, line, _recorded, name, file.path)
     return any(then and _agrees(stated, then, strictly=True) for then in earlier)
 
 
-def _statements(truth: Truth, file: File) -> dict[str, list[Stated]]:
+def _statements(truth: Truth, file: File) -> dict[str, list[StatedVersion]]:
     by_name = defaultdict(list)
     for passage in passages(truth, file):
         for found in _STATED.finditer(passage.text):
@@ -91,7 +93,9 @@ def _statements(truth: Truth, file: File) -> dict[str, list[Stated]]:
             is_floor = found["sign"] in (">=", "≥", "~=") or found["open"] == "+"
             start = file.find(found["name"], passage.line)
             span = file.find(found["version"], start.line, start.end_column)
-            by_name[normalise(found["name"])].append(Stated(version, is_floor, found[0], span))
+            by_name[normalise(found["name"])].append(
+                StatedVersion(version, is_floor, found[0], span)
+            )
     return by_name
 
 
@@ -99,7 +103,12 @@ def _actual(truth: Truth, name: str, path: str) -> Actual | None:
     """What the repository records or, where that leaves a choice, what is installed."""
     recorded = _recorded(truth, name, path)
     known = version_of(truth, name, path) if recorded and not recorded.release else None
-    if recorded and known and known.source == "installed" and _allows(recorded, known.version):
+    if (
+        recorded
+        and known
+        and known.source == "installed"
+        and allows(recorded.declared, known.version)
+    ):
         return Actual(known.version, recorded.declared, known.evidence)
     return recorded
 
@@ -119,15 +128,15 @@ def _recorded(truth: Truth, name: str, path: str) -> Actual | None:
     specifier, place = needs[0].specifier, needs[0].span
     actual = Actual("", specifier, Evidence(place.path, place.line, f"declares {name}{specifier}"))
     pin = locked_versions(truth, path).get(name)
-    if pin and pin.version and _allows(actual, pin.version):
+    if pin and pin.version and allows(actual.declared, pin.version):
         return Actual(pin.version, specifier, Evidence(pin.path, pin.line, f"locks {pin.version}"))
     return actual
 
 
-def _agrees(stated: Stated, actual: Actual, strictly: bool = False) -> bool:
+def _agrees(stated: StatedVersion, actual: Actual, strictly: bool = False) -> bool:
     """A version is rightly stated as the one in use or as the lowest allowed."""
     length = len(stated.version)
-    floor, release = (_numbers(v)[:length] for v in (floor_of(actual.declared), actual.release))
+    floor, release = (_padded(v)[:length] for v in (floor_of(actual.declared), actual.release))
     if stated.version in (floor, release if actual.release else None):
         return True
     if strictly:
@@ -135,18 +144,10 @@ def _agrees(stated: Stated, actual: Actual, strictly: bool = False) -> bool:
     if stated.is_floor:
         return stated.version > floor and (not actual.release or stated.version < release)
     text = ".".join(map(str, stated.version))
-    return not actual.release and (_allows(actual, text) or _allows(actual, f"{text}.999"))
+    return not actual.release and (
+        allows(actual.declared, text) or allows(actual.declared, f"{text}.999")
+    )
 
 
-def _allows(actual: Actual, version: str) -> bool:
-    from packaging.specifiers import InvalidSpecifier, SpecifierSet
-    from packaging.version import InvalidVersion
-
-    try:
-        return SpecifierSet(actual.declared).contains(version, prereleases=True)
-    except (InvalidSpecifier, InvalidVersion):
-        return True
-
-
-def _numbers(version: str) -> tuple[int, ...]:
-    return (*map(int, re.findall(r"\d+", version)), 0, 0, 0)
+def _padded(version: str) -> tuple[int, ...]:
+    return (*numbers_in(version), 0, 0, 0)

@@ -15,15 +15,16 @@ from factlint.api import (
     Span,
     Truth,
     Withdrawn,
+    absences,
     folders_above,
     is_sample,
     join,
-    lookup_path,
+    missing_names,
     removed_paths,
     similarity,
     validator,
 )
-from factlint.api.history import path_removal
+from factlint.api.history import first_removal
 from factlint.api.paths import PathValue, path_values
 from factlint.api.python import PythonSource, operands, python_source, sources_mentioning
 
@@ -111,25 +112,21 @@ def _absence(truth: Truth, value: PathValue) -> Absent | None:
         return None
     if not value.candidates or any(map(truth.kind, value.candidates)):
         return None
-    answers = [lookup_path(truth, path) for path in value.candidates]
-    absences = [answer for answer in answers if isinstance(answer, Absent)]
-    if len(absences) < len(answers):
-        return None
-    return min(absences, key=lambda absent: absent.name[len(absent.owner) :].strip("/").count("/"))
+    return min(absences(truth, value.candidates), key=lambda a: len(missing_names(a)), default=None)
 
 
 def _finding(truth: Truth, use: Use) -> Finding | None:
     value, (source, _) = use.value, use.sites[0]
     if not value.literal or not (absent := _absence(truth, value)):
         return None
-    gap = absent.name[len(absent.owner) :].lstrip("/").partition("/")[0]
+    gap = missing_names(absent)[0]
     if _FAKES_THE_DISK.search(source.file.text):
         return None
     if not value.is_anchored and _changes_folder(truth, source):
         return None
     if any(has_template(truth, path) for path in value.candidates):
         return None
-    removal = next(filter(None, (path_removal(truth, path) for path in value.candidates)), None)
+    removal = first_removal(truth, value.candidates)
     if is_expected(truth, use, gap, was_there=bool(removal)):
         return None
     severity = "error" if removal else _severity(truth, use, absent)

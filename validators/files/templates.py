@@ -19,7 +19,7 @@ from factlint.api import (
     similarity,
     validator,
 )
-from factlint.api.history import path_removal, removed_paths_ending
+from factlint.api.history import first_removal, removed_paths_ending
 from factlint.api.paths import path_values, project_definitions, resource_values
 from factlint.api.python import (
     Definition,
@@ -194,7 +194,7 @@ def _check(truth: Truth, name: str, span: Span) -> Iterator[Finding | Unchecked]
     was = (
         p for p in removed_paths_ending(truth, name) if p[: -len(name) - 1] in roots_of(truth, p)
     )
-    removal = next(filter(None, (path_removal(truth, path) for path in was)), None)
+    removal = first_removal(truth, was)
     unseen = unseen_providers(truth)
     if not removal and (is_sample(span.path) or setup(truth).is_computed):
         return

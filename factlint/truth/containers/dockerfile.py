@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from factlint.errors import Unreadable
 from factlint.truth.file import File
+from factlint.truth.grammars import syntax_tree
 from factlint.truth.snippet import HOLE, Snippet
-
-if TYPE_CHECKING:
-    from tree_sitter import Parser
 
 _NAMES = ("Dockerfile", "dockerfile", "Containerfile")
 DOCKERFILES = tuple(pattern for name in _NAMES for pattern in (name, f"*.{name}", f"{name}[._-]*"))
@@ -111,19 +107,9 @@ def _read(file: File) -> Dockerfile:
     return found
 
 
-@functools.cache
-def _parser() -> Parser:
-    import tree_sitter
-    import tree_sitter_containerfile
-
-    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_containerfile.language()))
-
-
 def _instructions(file: File) -> list[Instruction]:
-    # With one byte for each character, the parser's offsets are the text's.
-    source = re.sub(r"[^\x01-\x7f]", "x", file.text).encode() + b"\n"
     instructions = []
-    for node in _parser().parse(source).root_node.named_children:
+    for node in syntax_tree("containerfile", file.text).named_children:
         if node.is_error:
             line = node.start_point[0] + 1
             raise Unreadable(file.path, f"cannot be parsed as a Dockerfile from line {line}")

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from factlint.truth.answer import Absent
 from factlint.truth.dependencies.import_names import is_known, is_tool, known_distribution, provides
-from factlint.truth.dependencies.installed import allows, applies_here, optional_partners
+from factlint.truth.dependencies.installed import applies_here, optional_partners
 from factlint.truth.dependencies.locks import locked_versions
 from factlint.truth.dependencies.manifests import all_declarations, declarations
 from factlint.truth.dependencies.model import Dependency
-from factlint.truth.dependencies.versions import floor_of
+from factlint.truth.dependencies.versions import allows, floor_of
 from factlint.truth.python.distributions import installed_distributions, normalise, providers
 from factlint.truth.python.imports import widest_top_module
 from factlint.truth.python.modules import Module, submodule, top_module

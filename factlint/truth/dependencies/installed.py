@@ -81,16 +81,5 @@ def applies_here(truth: Truth, dependency: Dependency) -> bool:
         return False
 
 
-def allows(specifier: str, version: str) -> bool:
-    """True also where either cannot be understood."""
-    from packaging.specifiers import SpecifierSet
-    from packaging.version import Version
-
-    try:
-        return SpecifierSet(specifier).contains(Version(version), prereleases=True)
-    except ValueError:
-        return True
-
-
 def _names(names: list[str]) -> frozenset[str]:
     return frozenset(normalise(name.strip()) for name in names if name.strip())

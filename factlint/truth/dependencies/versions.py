@@ -54,12 +54,32 @@ def floor_of(specifier: str) -> str:
     return "0"
 
 
+def numbers_in(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d{1,9}", version)]
+
+
+def allows(specifier: str, version: str) -> bool:
+    """True also where either cannot be understood."""
+    from packaging.specifiers import SpecifierSet
+    from packaging.version import Version
+
+    try:
+        return SpecifierSet(specifier).contains(Version(version), prereleases=True)
+    except ValueError:
+        return True
+
+
+def allows_python(specifier: str, minor: str) -> bool:
+    """Whether any release of a Python such as `3.12` is allowed."""
+    return any(allows(specifier, f"{minor}.{patch}") for patch in (99, *range(40)))
+
+
 def declared_pythons(truth: Truth, path: str = "") -> dict[tuple[int, int], Stated]:
     """The Pythons that a project names: each classifier's, and the floor of `requires-python`."""
     declared = declarations(truth, path)
     named = {}
     if (required := declared.requires_python) and (floor := floor_of(required.text)) != "0":
-        major, minor, *_ = [*map(int, re.findall(r"\d+", floor)), 0]
+        major, minor, *_ = [*numbers_in(floor), 0]
         named[major, minor] = required
     for classifier in declared.classifiers:
         if match := _CLASSIFIER.fullmatch(classifier.text):

@@ -15,7 +15,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from factlint.truth.discovery.managers import children, past_shim, text_of
+from factlint.storage import text_on_disk
+from factlint.truth.discovery.managers import children, past_shim
 from factlint.truth.environment import Environment, read_environment
 from factlint.truth.python.distributions import distribution_in, normalise
 
@@ -96,7 +97,7 @@ class Ambient:
         return "VIRTUAL_ENV_PROMPT" in self._environ or not any(folder.glob("pre-commit*"))
 
     def _is_this_project(self, metadata: str) -> bool:
-        record = text_of(f"{metadata}/direct_url.json")
+        record = text_on_disk(f"{metadata}/direct_url.json")
         return any(f'"{Path(checkout).as_uri()}"' in record for checkout in self._checkouts)
 
 

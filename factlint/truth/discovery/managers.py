@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-import tomli
+
+from factlint.storage import text_on_disk, toml_on_disk
 
 CONDA_FILES = ("environment.yml", "environment.yaml")
 Environ = Mapping[str, str]
@@ -31,7 +32,10 @@ def past_shim(interpreter: str, project: str, environ: Environ) -> str:
     if shims.name != "shims":
         return interpreter
     files = [folder / ".python-version" for folder in (Path(project), *Path(project).parents)]
-    choices = [environ.get("PYENV_VERSION", ""), *map(text_of, [*files, shims.parent / "version"])]
+    choices = [
+        environ.get("PYENV_VERSION", ""),
+        *map(_setting_in, [*files, shims.parent / "version"]),
+    ]
     version = re.split(r"[\s:]", next(filter(None, choices), "system"))[0]
     # `3.12` stands for the newest 3.12 that is installed.
     installed = children(f"{shims.parent}/versions")
@@ -52,13 +56,8 @@ def children(folder: str) -> list[str]:
         return []
 
 
-def text_of(path: str | Path) -> str:
-    """A small file's text; nothing if there is none."""
-    try:
-        regular = os.path.isfile(path)
-        return Path(path).read_text("utf-8-sig", "replace").strip() if regular else ""
-    except OSError:
-        return ""
+def _setting_in(path: str | Path) -> str:
+    return text_on_disk(path).strip()
 
 
 def _poetry(project: str, environ: Environ) -> list[str]:
@@ -70,7 +69,7 @@ def _poetry(project: str, environ: Environ) -> list[str]:
     # `poetry env use` records its choice among several versions of Python.
     chosen = tuple(
         f"{name}-py{choice.get('minor')}"
-        for name, choice in _toml(f"{store}/envs.toml").items()
+        for name, choice in toml_on_disk(f"{store}/envs.toml").items()
         if isinstance(choice, dict)
     )
     folders = [folder for folder in children(store) if f"{mark}-py" in folder]
@@ -79,7 +78,7 @@ def _poetry(project: str, environ: Environ) -> list[str]:
 
 def _poetry_store(project: str, environ: Environ) -> str:
     config = environ.get("POETRY_CONFIG_DIR") or _poetry_folder("config", environ)
-    tables = [_toml(f"{project}/poetry.toml"), _toml(f"{config}/config.toml")]
+    tables = [toml_on_disk(f"{project}/poetry.toml"), toml_on_disk(f"{config}/config.toml")]
 
     def setting(*keys: str) -> str:
         variable = "_".join(["POETRY", *keys]).upper().replace("-", "_")
@@ -109,23 +108,23 @@ def _pipenv(project: str, environ: Environ) -> Iterator[str]:
     data = environ.get("XDG_DATA_HOME") or "~/.local/share"
     stores = (environ.get("WORKON_HOME"), f"{data}/virtualenvs", "~/.virtualenvs")
     # A file named .venv holds the environment's path, or its name in the store.
-    pointer = at_home(text_of(f"{project}/.venv"), environ)
+    pointer = at_home(_setting_in(f"{project}/.venv"), environ)
     real = os.path.realpath(project)
     for store in (at_home(store, environ) for store in stores if store):
         if pointer:
             yield from (os.path.join(base, pointer) for base in (project, store))
         for folder in children(store):
-            if (owner := text_of(f"{folder}/.project")) and os.path.realpath(owner) == real:
+            if (owner := _setting_in(f"{folder}/.project")) and os.path.realpath(owner) == real:
                 yield folder
 
 
 def _conda(project: str, environ: Environ) -> Iterator[str]:
-    text = "\n".join(text_of(f"{project}/{name}") for name in CONDA_FILES)
+    text = "\n".join(_setting_in(f"{project}/{name}") for name in CONDA_FILES)
     named = re.search(r"""(?m)^name:[ \t]*["']?([\w.+-]+)""", text)
     # The name is only a default for `conda env create`; what is activated was chosen later.
     if not named or environ.get("CONDA_DEFAULT_ENV", "base") != "base":
         return
-    known = text_of(at_home("~/.conda/environments.txt", environ)).splitlines()
+    known = _setting_in(at_home("~/.conda/environments.txt", environ)).splitlines()
     yield from (folder for folder in known if os.path.basename(folder) == named[1])
     for variable in ("MAMBA_ROOT_PREFIX", "CONDA"):
         if installation := environ.get(variable):
@@ -134,17 +133,10 @@ def _conda(project: str, environ: Environ) -> Iterator[str]:
 
 def _pyenv(project: str, environ: Environ) -> Iterator[str]:
     """Only a pyenv-virtualenv belongs to the project; a plain version is shared by all."""
-    for name in text_of(f"{project}/.python-version").split()[:1]:
+    for name in _setting_in(f"{project}/.python-version").split()[:1]:
         folder = f"{environ.get('PYENV_ROOT') or at_home('~/.pyenv', environ)}/versions/{name}"
         if os.path.isfile(f"{folder}/pyvenv.cfg"):
             yield folder
-
-
-def _toml(path: str) -> dict[str, Any]:
-    try:
-        return tomli.loads(text_of(path))
-    except tomli.TOMLDecodeError:
-        return {}
 
 
 def _numbers(text: str) -> list[int]:

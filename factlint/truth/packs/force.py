@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from factlint.errors import UsageError
 from factlint.model import Evidence, Severity, selects
-from factlint.nearest import nearest
+from factlint.nearest import did_you_mean
 from factlint.truth.dependencies.manifests import declarations
 from factlint.truth.dependencies.requirements import SCRIPT_MARK
 from factlint.truth.dependencies.versions import version_of
@@ -16,14 +16,7 @@ from factlint.truth.file import File
 from factlint.truth.instructions import instruction_files
 from factlint.truth.packs.breaches import RuleIndex, covers
 from factlint.truth.packs.directives import directive_pack
-from factlint.truth.packs.model import (
-    PYTHON,
-    InForce,
-    Pack,
-    PackRule,
-    Status,
-    release,
-)
+from factlint.truth.packs.model import PYTHON, InForce, Pack, PackRule, Status, release
 from factlint.truth.packs.pythons import supported_pythons
 from factlint.truth.packs.reading import built_in_packs, pack_files, read_pack
 from factlint.truth.python.distributions import installed_distributions
@@ -169,8 +162,7 @@ def _check_migrations(truth: Truth, known: list[str]) -> None:
     """A pack with mistakes has no name to go by, and is reported as that."""
     for name in truth.settings.migrations:
         if name not in known and not truth.from_policy(broken_packs):
-            close = nearest(name, known, limit=1)
-            hint = f"did you mean {close[0]}?" if close else f"the packs are {', '.join(known)}"
+            hint = did_you_mean(name, known, f"the packs are {', '.join(known)}")
             raise UsageError(f"the setting migrations names no pack: {name}; {hint}")
 
 

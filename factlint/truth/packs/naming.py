@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from factlint.errors import UsageError
 from factlint.model import selects
-from factlint.nearest import nearest
+from factlint.nearest import did_you_mean
 from factlint.truth.packs.model import FAMILY, Pack, PackRule
 
 
@@ -22,6 +22,6 @@ def rules_named(packs: Sequence[Pack], typed: str) -> dict[Pack, tuple[PackRule,
         return {pack: rules for pack, rules in found.items() if rules}
     short = name.removeprefix(f"{FAMILY}/")
     known = [rule.name.removeprefix(f"{FAMILY}/") for pack in packs for rule in pack.rules]
-    close = nearest(short, known if "/" in short else [pack.name for pack in packs], limit=1)
-    hint = f"did you mean {close[0]}?" if close else "`factlint rules list` shows them"
+    names = known if "/" in short else [pack.name for pack in packs]
+    hint = did_you_mean(short, names, "`factlint rules list` shows them")
     raise UsageError(f"there is no pack or rule named {typed}; {hint}")

@@ -13,7 +13,7 @@ from factlint.truth.ci.gitlab import GITLAB_ROOT, read_pipeline
 from factlint.truth.data.documents import document_at
 from factlint.truth.data.node import Node
 from factlint.truth.dependencies.manifests import declarations
-from factlint.truth.dependencies.versions import declared_pythons
+from factlint.truth.dependencies.versions import allows_python, declared_pythons
 from factlint.truth.packs.model import Release, release
 from factlint.truth.snippet import Snippet
 from factlint.truth.tree import fact
@@ -32,7 +32,7 @@ def supported_pythons(truth: Truth, path: str) -> dict[Release, Evidence]:
     # One pipeline may serve several projects.
     required = declarations(truth, path).requires_python
     for number, evidence in _tested(truth):
-        if not required or _allows(required.text, number):
+        if not required or allows_python(required.text, number):
             pythons[release(number)] = evidence
     for version, stated in declared_pythons(truth, path).items():
         note = "the project supports Python {}.{}".format(*version)
@@ -63,12 +63,3 @@ def _versions_in_ci(truth: Truth) -> Iterator[Snippet]:
 
 def _runs_tests(jobs: list[Node]) -> bool:
     return any(_TESTING.search(job.file.text, job.start, job.end) for job in jobs)
-
-
-def _allows(specifier: str, version: str) -> bool:
-    from packaging.specifiers import InvalidSpecifier, SpecifierSet
-
-    try:
-        return any(f"{version}.{micro}" in SpecifierSet(specifier) for micro in (0, 99))
-    except InvalidSpecifier:
-        return True

@@ -89,7 +89,7 @@ def _members_by_class(file: File) -> dict[ast.AST, dict[str, list[ast.AST]]]:
     members: dict[ast.AST, dict[str, list[ast.AST]]] = {}
     for cls in source.nodes(ast.ClassDef):
         own = members[cls] = {}
-        for name, node in _body_bindings(source, cls):
+        for name, node in body_bindings(source, cls):
             own.setdefault(name, []).append(node)
     for attribute in source.nodes(ast.Attribute):
         if type(attribute.ctx) is ast.Store and (holder := self_class(source, attribute.value)):
@@ -97,8 +97,11 @@ def _members_by_class(file: File) -> dict[ast.AST, dict[str, list[ast.AST]]]:
     return members
 
 
-def _body_bindings(source: PythonSource, cls: ast.ClassDef) -> Iterator[tuple[str, ast.AST]]:
-    pending: list[ast.AST] = list(reversed(cls.body))
+def body_bindings(
+    source: PythonSource, scope: ast.Module | ast.ClassDef
+) -> Iterator[tuple[str, ast.AST]]:
+    """Each name that a body binds, in source order, without indexing the rest of the file."""
+    pending: list[ast.AST] = list(reversed(scope.body))
     while pending:
         node = pending.pop()
         if isinstance(node, Function | ast.ClassDef | ast.alias):

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import re
 from collections.abc import Iterator
 
 from factlint.errors import Unreadable
 from factlint.truth.edits import Edit, Withdrawn, line_changes
 from factlint.truth.file import PYTHON_SUFFIXES, File
-from factlint.truth.python.definitions import Definition, own_members, string_constants
-from factlint.truth.python.source import Function, PythonSource, last_name, python_source
+from factlint.truth.python.definitions import (
+    Definition,
+    body_bindings,
+    own_members,
+    string_constants,
+)
+from factlint.truth.python.source import Function, last_name, python_source
 from factlint.truth.python.typing_only import is_for_type_checkers
-from factlint.truth.tree import folders_above
 
 # A fact's name, what it says, and how a file that relies on it would spell it; then its line.
 _Offers = dict[tuple[str, str, str], int]
@@ -24,21 +29,14 @@ def removed_names(edit: Edit) -> Iterator[Withdrawn]:
     """Modules, definitions, members and parameters that went, or whose meaning changed."""
     if not edit.path.endswith(PYTHON_SUFFIXES) or edit.before is None:
         return
-    if edit.after is None:
-        gone = [edit.path, *(f for f in folders_above(edit.path) if not edit.tree.kind(f))]
-        for stem in filter(None, map(_stem, gone)):
-            yield Withdrawn(
-                stem, None, rf"(import|from)\b[^\n]*\b{stem}\b|[.\"']{stem}\b|{stem}[.,:]"
-            )
-    try:
+    for stem in filter(None, map(_stem, edit.deleted)):
+        usage = rf"(import|from)\b[^\n]*\b{stem}\b|[.\"']{stem}\b|{stem}[.,:]"
+        yield Withdrawn(stem, None, usage)
+    with contextlib.suppress(Unreadable):
         if edit.after and _only_locals_differ(edit.before, edit.after):
             return
-        before = edit.before.derive(_offers)
-        after = edit.after.derive(_offers) if edit.after else {}
-    except Unreadable:
-        return
-    for offer in before.keys() - after.keys():
-        yield Withdrawn(offer[0], before[offer], offer[2])
+    for (name, _, usage), line in edit.lost(_offers).items():
+        yield Withdrawn(name, line, usage)
 
 
 def removed_strings(edit: Edit) -> Iterator[Withdrawn]:
@@ -81,16 +79,17 @@ def _offers(file: File) -> _Offers:
     source = python_source(file)
     offers: _Offers = {}
     stem = _stem(file.path)
-    for name, node in _top_level(source):
+    for name, node in body_bindings(source, source.tree):
+        line = Definition(source, node).line
         if name == "*":
-            offers[stem, ast.unparse(source.parents[node]), ""] = node.lineno
+            offers[stem, ast.unparse(source.parents[node]), ""] = line
         elif isinstance(node, ast.alias):
             # Every file has its own `os`; only one that reaches through this module has ours.
             usage = (
                 rf"[.:\"']{name}\b|from [\w.]*(\b{stem}|\.) import (\([^)]*|[^\n]*)(\b{name}\b|\*)"
             )
             meaning = f"{source.import_target(node)} {is_for_type_checkers(source, node)}"
-            offers[name, meaning, usage] = node.lineno
+            offers[name, meaning, usage] = line
         else:
             _offer(offers, Definition(source, node), "", "")
     for cls in source.nodes(ast.ClassDef):
@@ -98,17 +97,6 @@ def _offers(file: File) -> _Offers:
             usage = rf"[.\"'_]{name}(\b|__)|\b{name}(=|__)"
             _offer(offers, Definition(source, nodes[0]), cls.name, usage)
     return offers
-
-
-def _top_level(source: PythonSource) -> Iterator[tuple[str, ast.stmt | ast.Name | ast.alias]]:
-    pending: list[ast.AST] = list(source.tree.body)
-    for node in pending:
-        if isinstance(node, Function | ast.ClassDef | ast.alias):
-            yield Definition(source, node).name, node
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id, node
-        elif not isinstance(node, ast.expr) or isinstance(node, ast.Tuple):
-            pending += ast.iter_child_nodes(node)
 
 
 def _offer(offers: _Offers, definition: Definition, owner: str, usage: str) -> None:

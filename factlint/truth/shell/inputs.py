@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 
 from factlint.nearest import similarity
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
-from factlint.truth.paths import lookup_path
+from factlint.truth.paths import lookup_path, missing_names
 from factlint.truth.shell.claims import MISSING_PATH, Claim
 from factlint.truth.shell.syntax import Place
 from factlint.truth.snippet import HOLE, ROOT, Snippet, resolve_path
-from factlint.truth.tree import join
+from factlint.truth.tree import join, relative_to
 from factlint.truth.truth import Truth
 
 _NAME = re.compile(rf"[\w.+*{HOLE}-]+")
@@ -43,7 +43,7 @@ class Made:
                 self.names.update((name.replace(HOLE, "*"), posixpath.splitext(name)[0]))
 
     def covers(self, truth: Truth, absent: Absent) -> bool:
-        missing = absent.name[len(absent.owner) :].lstrip("/").partition("/")[0]
+        missing = missing_names(absent)[0]
         if any(fnmatch.fnmatchcase(missing, name) for name in self.names):
             return True
         # That a file has just been removed outweighs what an unseen command could do.
@@ -84,7 +84,7 @@ def path_claim(truth: Truth, word: Snippet, place: Place, made: Made | None = No
     # The folder from which most of the path exists is the likeliest to be meant.
     folder, answer = max(absent.items(), key=lambda item: len(item[1].owner) - len(item[0]))
     message = f"{word.text} does not exist" + (f" in {folder}/" if folder else "")
-    close = tuple(posixpath.relpath(f"/{path}", f"/{folder}") for path in answer.alternatives)
+    close = tuple(relative_to(folder, path) for path in answer.alternatives)
     return Claim(MISSING_PATH, word.span, word.text, answer, message, close)
 
 

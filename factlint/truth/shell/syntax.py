@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import functools
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from factlint.truth.grammars import syntax_tree
 from factlint.truth.snippet import HOLE, ROOT, Snippet
 
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node
 
 _BRANCHES = {"if_statement", "elif_clause", "else_clause", "case_item", "do_group"}
 _SUBSHELLS = {"subshell", "command_substitution", "process_substitution"}
@@ -57,14 +57,6 @@ class Scope:
 Run = Callable[[Sequence[Snippet], Scope], None]
 
 
-@functools.cache
-def _parser() -> Parser:
-    import tree_sitter
-    import tree_sitter_bash
-
-    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language()))
-
-
 class Walker:
     """Calls `run` with each command. A redirection comes as `cat` or `touch`."""
 
@@ -76,9 +68,7 @@ class Walker:
 
     def walk(self, scope: Scope) -> Iterator[Snippet]:
         """Yields what cannot be parsed: a statement or, if its end is not clear, all the rest."""
-        # With one byte for each character, the parser's offsets are the text's.
-        source = re.sub(r"[^\x01-\x7f]", "x", self._script.text).encode() + b"\n"
-        root = _parser().parse(source).root_node
+        root = syntax_tree("bash", self._script.text)
         if root.is_error:
             yield self._script
             return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator
 
@@ -36,13 +37,10 @@ def removed_url_names(edit: Edit) -> Iterator[Withdrawn]:
 
 
 def _lost(edit: Edit, mark: str, offers: Callable[[File], _Offers]) -> list[tuple[str, int]]:
-    try:
-        if not edit.before or not edit.path.endswith(".py") or mark not in edit.before.text:
-            return []
-        before, after = edit.before.derive(offers), edit.after.derive(offers) if edit.after else {}
-    except Unreadable:
-        return []
-    return [(offer[0], line) for offer, line in before.items() if offer not in after]
+    with contextlib.suppress(Unreadable):
+        if edit.before and edit.path.endswith(".py") and mark in edit.before.text:
+            return [(name, line) for (name, _), line in edit.lost(offers).items()]
+    return []
 
 
 def _model_offers(file: File) -> _Offers:
