@@ -1,8 +1,8 @@
 """Finds the real references in a repository by plain search, with none of factlint's readers.
 
 A reference is a name that one file defines and another spells in a place that acts on it: code,
-a build file, a link, or an instruction file. Comments and other prose are left out. So is a name
-that two definitions could answer to, since the text does not show which one a rename should take.
+a build file, a link, or an instruction file. Comments, other prose and outputs are left out. So is
+a name that two definitions could answer to, since the text does not show which one to rename.
 `config_keys` has the rule for keys.
 """
 
@@ -39,6 +39,8 @@ _LEAD_IN = {
     "markdown": re.compile(r"(\]\(|\]: |src=\"|href=\")$"),
     "template": re.compile(r"\{%-? *(extends|include|import|from) +[\"']$"),
 }
+# What follows one of these is written, or only a label.
+_NOT_READ = re.compile(r"(\btarget=|\bdst=|\btouch |>>? ?|\s-o |--output[\w-]*[= ]|\bname: .*)$")
 # Tools for other people's projects spell these without meaning their own.
 _EVERYWHERE = (
     r"(__init__|setup)\.py|[A-Z_]+\.(md|txt|rst)|pyproject\.toml|requirements\.txt|\w+\.(ini|cfg)"
@@ -70,12 +72,13 @@ def holder(path: str) -> str | None:
 
 def references(texts: Texts) -> list[Reference]:
     found = [*_paths(texts), *_keys(texts), *_variables(texts), *_targets(texts)]
-    return [reference for reference in found if not _in_comment(texts, reference)]
+    return [reference for reference in found if not _is_inert(texts, reference)]
 
 
-def _in_comment(texts: Texts, reference: Reference) -> bool:
+def _is_inert(texts: Texts, reference: Reference) -> bool:
     before = texts[reference.user][: reference.offset].rpartition("\n")[2]
-    return not reference.user.endswith(".md") and bool(re.search(r"(^|\s)#|\becho ", before))
+    is_remark = re.search(r"(^|\s)#|\becho ", before)
+    return not reference.user.endswith(".md") and bool(is_remark or _NOT_READ.search(before))
 
 
 def _paths(texts: Texts) -> Iterator[Reference]:

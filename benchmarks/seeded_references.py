@@ -1,6 +1,6 @@
 """Renames real references on one side, and reports the share that blocks for each kind.
 
-python benchmarks/seeded_references.py CLONE... [-n 40] [--seed 0] [--misses]
+python benchmarks/seeded_references.py CLONE... [-n 40] [--seed 0] [--kind KIND]... [--misses]
 
 Each reference is broken twice: where it is used, and where it is defined. A rename counts as
 caught if an error stands on a line that spells the broken name. The clone is not written to.
@@ -83,13 +83,15 @@ def _sample(found: list[Reference], count: int, chance: random.Random) -> list[R
     return list(filter(None, turns))[:count]
 
 
-def trials(clone: Path, count: int, seed: int, options: Options) -> Iterator[Trial]:
+def trials(
+    clone: Path, kinds: list[str], count: int, seed: int, options: Options
+) -> Iterator[Trial]:
     chance = random.Random(seed)
     with Workspace(clone) as workspace:
         head = workspace.repository.head()
         texts = _texts(head)
         found = references(texts)
-        for kind in KINDS:
+        for kind in kinds:
             for reference in _sample([r for r in found if r.kind == kind], count, chance):
                 ending = chance.choice(_ENDINGS)
                 line = texts[reference.user].count("\n", 0, reference.offset) + 1
@@ -107,21 +109,23 @@ def main() -> None:
     parser.add_argument("clones", type=Path, nargs="+")
     parser.add_argument("-n", type=int, default=40, help="references of each kind in each clone")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--kind", action="append", choices=KINDS, help="seed only these kinds")
     parser.add_argument("--python", type=Path, help="the environment, if it is not found unaided")
     parser.add_argument("--misses", action="store_true", help="list what did not block")
     given = parser.parse_args()
+    kinds = given.kind or list(KINDS)
     options = Options(python=str(given.python.absolute()) if given.python else "")
 
     groups: defaultdict[tuple[str, str], list[bool]] = defaultdict(list)
     for clone in given.clones:
-        for trial in trials(clone, given.n, given.seed, options):
+        for trial in trials(clone, kinds, given.n, given.seed, options):
             reference = trial.reference
             for group in ("", f"at the {trial.side}", f"in {holder(reference.user)}"):
                 groups[reference.kind, group].append(trial.blocked)
             if given.misses and not trial.blocked:
                 place = f"{clone.name}/{reference.user}:{trial.line}"
                 print(f"missed {reference.kind} at the {trial.side}: {place} {reference.name}")
-    for kind in KINDS:
+    for kind in kinds:
         if (kind, "") not in groups:
             print(f"{kind}: no references found")
         for (_, group), results in sorted(item for item in groups.items() if item[0][0] == kind):
