@@ -136,3 +136,24 @@ def test_an_edit_elsewhere_strands_a_command(project, command, rule, change):
 def test_what_cannot_be_parsed_is_listed_as_unchecked(project):
     report = project.edit({"run.sh": "if true; then (\n"}, FILES)
     assert [entry.path for entry in report.unchecked] == ["run.sh"]
+
+
+def test_other_package_managers_run_scripts_and_programs(project):
+    commands = [
+        "yarn lint  # expect: unknown-target",
+        "pnpm run check  # expect: unknown-target",
+        "bun run devs  # expect: unknown-target",
+        *("yarn dev", "yarn tsc", "bun run vite", "bun test", "yarn eslint"),
+    ]
+    scripts = '{"scripts": {"dev": "", "lint": "", "test": "", "eslint": ""}}'
+    after = '{"scripts": {"dev": ""}, "devDependencies": {"eslint": "9"}}'
+    project.edit({"package.json": after, **workflow(commands)}, {"package.json": scripts})
+
+
+def test_after_a_build_only_a_slip_of_a_real_name_is_missing(project):
+    commands = [
+        "generate && cat notes/releases.md  # expect: missing-path",
+        "generate && cat notes/release.md notes/summary.md notes/release_new.md",
+    ]
+    before = {"notes/release.md": "", "tool.py": "NAME = 'release_new'\n"}
+    project.edit(workflow(commands), before)

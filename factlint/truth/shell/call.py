@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from factlint.model import Rule
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.python.roots import PROJECT_FILES
 from factlint.truth.shell.claims import Claim, name_claim
-from factlint.truth.shell.inputs import Made, path_claim
+from factlint.truth.shell.inputs import Made, is_alike, path_claim
 from factlint.truth.shell.syntax import Place, Scope
 from factlint.truth.snippet import ROOT, Snippet, resolve_path
 from factlint.truth.tasks.just import JUSTFILES
@@ -61,7 +62,7 @@ class Call:
     def read(self, words: Iterable[Snippet]) -> None:
         """Claim inputs that, for all that is known, an earlier build could have made."""
         for word in words:
-            if not self.shell.made.built or _HAND_WRITTEN.search(word.text):
+            if not self.shell.made.built or _HAND_WRITTEN.search(word.text) or self._is_slip(word):
                 self.need(word)
             else:
                 self.mention([word])
@@ -84,6 +85,18 @@ class Call:
     def _is_known_path(self, word: Snippet) -> bool:
         paths = self.paths(word) if word.is_literal else []
         return any(self.truth.kind(path) or self.truth.existed_before(path) for path in paths)
+
+    def _is_slip(self, word: Snippet) -> bool:
+        """Whether it is much like a file in the same folder, and nothing else spells its name."""
+        claim = path_claim(self.truth, word, self.scope.place, self.shell.made)
+        if not isinstance(absent := claim.answer, Absent):
+            return False
+        folder, name = posixpath.split(absent.name)
+        beside = (path for path in absent.alternatives if posixpath.dirname(path) == folder)
+        if not any(is_alike(name, path) for path in beside):
+            return False
+        stem = posixpath.splitext(name)[0]
+        return sum(self.truth.text(path).count(stem) for path in self.truth.mentioning(stem)) < 2
 
     def is_missing(self, word: Snippet) -> bool:
         claim = path_claim(self.truth, word, self.scope.place, self.shell.made)

@@ -106,11 +106,11 @@ def _is_meant_here(truth: Truth, written: str, absent: dict[str, Absent]) -> boo
     if truth.paths(ending, f"{ending}/*"):
         return False
     return any(
-        len(answer.owner) > len(folder) or any(_is_alike(ending, a) for a in answer.alternatives)
+        len(answer.owner) > len(folder) or any(is_alike(ending, a) for a in answer.alternatives)
         for folder, answer in absent.items()
     )
 
 
-def _is_alike(written: str, real: str) -> bool:
+def is_alike(written: str, real: str) -> bool:
     ours, theirs = (posixpath.splitext(posixpath.basename(path)) for path in (written, real))
     return bool(ours[1]) and ours[1] == theirs[1] and similarity(ours[0], theirs[0]) > _ALIKE

@@ -7,6 +7,7 @@ from functools import partial
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.past import before_change
 from factlint.truth.paths import is_ignored
 from factlint.truth.shell.arguments import parse
 from factlint.truth.shell.call import Call, Program
@@ -17,8 +18,14 @@ from factlint.truth.tasks.just import find_justfile, lookup_recipe, read_justfil
 from factlint.truth.tasks.make import find_makefile, lookup_make_target, read_makefile
 from factlint.truth.tasks.npm import find_package_json, lookup_npm_script
 from factlint.truth.tree import join
+from factlint.truth.truth import Truth
 
 _MAKE_VALUED = "-C --directory -f --file --makefile -I --include-dir -o -W --eval"
+# Those of Yarn, pnpm and Bun that scripts are also named after.
+_BUILT_IN_COMMANDS = re.compile(
+    r"\w+ (install|update|upgrade|publish|pack|version|audit|link|init|ci)"
+    r"|bun (test|build)|pnpm (deploy|setup)"
+)
 _MAKEFILE_SOURCES = ("Makefile.*", "CMakeLists.txt", "configure*", "*.pro")
 
 
@@ -83,6 +90,34 @@ def _just(call: Call) -> None:
     call.finish(call.words[1:])
 
 
+def _is_script(call: Call, name: str, follows_run: bool) -> bool:
+    """Yarn, Bun and a bare `pnpm` also take a dependency's program, which never holds a colon.
+
+    Any other name is a script's if it was one before the change, or varies one after `run`.
+    """
+    if re.fullmatch(r"[\w-]+(:[\w-]+)+", name):
+        return True
+    is_built_in = not follows_run and _BUILT_IN_COMMANDS.fullmatch(f"{call.program} {name}")
+    if is_built_in or not re.fullmatch(r"[\w-]+", name):
+        return False
+    truth, folders = call.truth, call.scope.place.folders
+    paths = {path for folder in folders if (path := find_package_json(truth, folder))}
+    if any(_has_script(truth, path, name) for path in paths):
+        return True
+    if any(re.search(rf'["/]{name}":', truth.text(path)) for path in truth.paths("package.json")):
+        return False
+    stem = re.sub(r"s$|_.*", "", name)
+    return any(
+        any(before_change(truth, _has_script, path, name))
+        or (follows_run and _has_script(truth, path, stem))
+        for path in paths
+    )
+
+
+def _has_script(truth: Truth, path: str, name: str) -> bool:
+    return isinstance(lookup_npm_script(truth, path, name), Present)
+
+
 def _npm(call: Call) -> None:
     parsed = parse(call.words, "--prefix -C --dir --cwd", "-s --silent")
     inner = call.inside(parsed.values("--prefix -C --dir --cwd"))
@@ -92,10 +127,9 @@ def _npm(call: Call) -> None:
             script = parsed.operands[1]
         case ["test", *_] if call.program == "npm":
             script = parsed.operands[0]
-    # The others also run a dependency's program by name, which never holds a colon.
-    if call.program != "npm":
-        script = next((word for word in parsed.operands[:2] if word.text != "run"), None)
-        script = script if script and re.fullmatch(r"[\w-]+(:[\w-]+)+", script.text) else None
+    if call.program != "npm" and not (script and call.program == "pnpm"):
+        word = next((word for word in parsed.operands[:2] if word.text != "run"), None)
+        script = word if word and _is_script(inner, word.text, word is script) else None
 
     def lookup(name: str, folder: str) -> Answer[object] | None:
         path = find_package_json(call.truth, folder)
