@@ -244,3 +244,15 @@ def test_a_manuals_listing_may_leave_a_file_to_its_reader(project):
     )
     after = {"docs_src/one.py": code.format("warn"), "examples/one.py": code.format("expect")}
     project.edit(after, rules=RULES)
+
+
+def test_a_script_given_to_an_interpreter_must_exist(project):
+    code = """
+        import subprocess, sys
+        subprocess.run(["bash", "scripts/deploy.sh"])  # expect: missing-file
+        subprocess.check_call([sys.executable, "scripts/seeds.py"])  # expect: missing-file
+        subprocess.run([sys.executable, "scripts/seed.py"])
+        subprocess.run(["bash", "scripts/deploy.sh"], cwd="/srv")
+        subprocess.run(["bash", "-c", "ls"])
+    """
+    project.edit({"main.py": code}, {"scripts/seed.py": ""})

@@ -42,7 +42,7 @@ _METHODS: dict[str, Way] = {
 _WRITERS = re.compile(r"to_[a-z]+|save\w*|makedirs|mkdir")
 _VERBS = re.compile(
     r"(?i)open|read|load|scan|file|parse|copy|dir|walk|save|^to_|resource|get_data|genfromtxt"
-    r"|run_path|dotenv|templates|config"
+    r"|run_path|dotenv|templates|config|^(run|call|check_call|check_output)$"
 )
 _PATH_KEYWORDS = (
     *("file", "filename", "fname", "fp", "io", "name", "path", "source", "src"),
@@ -68,6 +68,8 @@ def access(source: PythonSource, call: ast.Call) -> Access | None:
     if _RESOURCE_READERS.fullmatch(dotted):
         resource = argument(call, 1, "resource") if len(call.args) < 3 else None
         return Access("read", call, resource, first) if resource and first else None
+    if dotted.startswith("subprocess."):
+        return Access("read", call, script) if (script := _script_run(source, call)) else None
     if first and _OPENERS.fullmatch(dotted):
         return Access(_way_of_opening(source, call, 1), call, first)
     if first and _READERS.fullmatch(dotted):
@@ -89,6 +91,19 @@ def access(source: PythonSource, call: ast.Call) -> Access | None:
 def _may_access(name: str) -> bool:
     """Most calls are ruled out by their last name, which is quicker than following imports."""
     return name in _METHODS or name in _PROBES or bool(_VERBS.search(name))
+
+
+def _script_run(source: PythonSource, call: ast.Call) -> ast.expr | None:
+    """The file that an interpreter is given, unless it starts in another folder."""
+    match call.args:
+        case [ast.List([program, script, *_])] if all(
+            k.arg not in (None, "cwd") for k in call.keywords
+        ):
+            is_python = source.imported_name(program) == "sys.executable"
+            if is_python or source.string(program) in ("python", "python3", "bash", "sh"):
+                # A shell searches PATH for a bare name.
+                return script if re.search(r"/.*\.sh\b|\.py\b", ast.unparse(script)) else None
+    return None
 
 
 def _way_of_opening(source: PythonSource, call: ast.Call, index: int) -> Way:

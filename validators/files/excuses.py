@@ -132,8 +132,9 @@ def _handed_on(truth: Truth, source: PythonSource) -> Iterator[ast.expr]:
             continue
         for operand in operands(call):
             value = source.value(operand)
+            items = value.elts if isinstance(value, ast.List | ast.Tuple) else [operand]
             if not found or operand is not found.path:
-                yield from value.elts if isinstance(value, ast.List | ast.Tuple) else [operand]
+                yield from (item for item in items if not found or item is not found.path)
 
 
 def _sources_naming(truth: Truth, reader: PythonSource, name: str, gap: str) -> list[PythonSource]:
