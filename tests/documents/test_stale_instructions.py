@@ -148,3 +148,35 @@ def test_a_renamed_key_is_found_with_no_file_named(project):
     report = project.edit({"config.yaml": "queue:\n  max_retries: 5\n"}, before, rules=RULES)
 
     assert report.findings[0].suggestions[0] == "queue.max_retries"
+
+
+def test_a_drawn_tree_goes_stale_only_where_it_was_true(project):
+    agents = """
+        ```
+        checkout/
+        ├── app/
+        │   ├── db.py       # expect: stale-instruction
+        │   ├── planned.py
+        │   ├── <plugin>/
+        │   │   └── db.py
+        │   └── views/      # expect: stale-instruction
+        │       └── home.py
+        └── db.py
+        ```
+    """
+    gone = {"app/db.py": "a = 1\n", "app/views/home.py": "b = 1\n"}
+    before = {"AGENTS.md": agents, "app/main.py": "", "db.py": "", **gone}
+    project.edit(dict.fromkeys(gone), before, rules=RULES)
+
+
+def test_an_example_goes_stale_only_where_it_was_true(project):
+    agents = """
+        ```python
+        from app.store import Kept, ToBeWritten
+        from app.store import (
+            Store,  # expect: stale-instruction
+        )
+        ```
+    """
+    before = {"AGENTS.md": agents, "app/store.py": "class Store: ...\nclass Kept: ...\n"}
+    project.edit({"app/store.py": "class Repo: ...\nclass Kept: ...\n"}, before, rules=RULES)

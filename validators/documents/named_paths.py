@@ -26,7 +26,8 @@ from factlint.api.history import (
 )
 from factlint.api.instructions import INSTRUCTION_FILES, Passage, expand_braces, governed_folder
 
-from .staleness import STALE_INSTRUCTION, gravity, line_at, passages
+from .staleness import STALE_INSTRUCTION, fences, gravity, line_at, passages
+from .trees import drawn_paths
 
 _PATH = re.compile(
     r"(?:\.{0,2}/)*(?P<path>[\w.@+-]+(?:/[\w.@+ -]+)*/?)(?:(?:::?|#)[\w:.()\[\]-]+)?"
@@ -43,6 +44,26 @@ def stale_paths(file: File, truth: Truth) -> Iterator[Finding]:
         for written, span in _mentions(file, passage):
             if finding := _finding(truth, file, passage, written, span):
                 yield finding
+
+
+@validator(
+    STALE_INSTRUCTION, files=INSTRUCTION_FILES, mentions=["─", "-- "], stranded_by=[removed_paths]
+)
+def stale_trees(file: File, truth: Truth) -> Iterator[Finding]:
+    """A tree may be a plan or an example, so only an entry that was true while it stood counts."""
+    for fence in fences(truth, file):
+        gone: list[str] = []
+        for drawn, span in drawn_paths(file, fence):
+            paths = [*readings(file, drawn), *readings(file, drawn.partition("/")[2] or drawn)]
+            if drawn.startswith(tuple(gone)) or any(map(truth.kind, paths)):
+                continue
+            absent = (path for path in paths if isinstance(lookup_path(truth, path), Absent))
+            removal = next(filter(None, (path_removal(truth, path) for path in absent)), None)
+            if removal and _stood_before(truth, file, span, removal):
+                gone.append(f"{drawn}/")
+                message = f"{removal.path} no longer exists"
+                close = filter(None, [removal.successor])
+                yield STALE_INSTRUCTION.at(span, removal.path, message, [removal.evidence()], close)
 
 
 def _mentions(file: File, passage: Passage) -> Iterator[tuple[str, Span]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from factlint.api import File, Rule, Severity, Span, Truth
 from factlint.api.history import Removal, stood_around
-from factlint.api.instructions import Passage, markdown
+from factlint.api.instructions import Fence, Passage, markdown
 
 from .pages import page_kind
 
@@ -18,6 +18,7 @@ Windsurf, in any folder. Agents follow these files over working code.
 | Written | Error | Warning |
 |---|---|---|
 | `app/store.py` | it existed and is gone | a very similar path exists |
+| an entry of a drawn tree, an import in an example | it was true while the line stood | |
 | `load_all()`, `Store` | it was defined and is gone | |
 | `Store.load_all()`, `app/store.py::load` | the class or module lacks it | |
 | `queue.retries = 5` | it was true while the line stood | the file that is named disagrees |
@@ -39,6 +40,11 @@ History is searched for a limited time, and a shallow clone has little.
 def passages(truth: Truth, file: File) -> Iterator[Passage]:
     if page_kind(truth, file) == "instructions":
         yield from markdown(file).passages
+
+
+def fences(truth: Truth, file: File) -> Iterator[Fence]:
+    if page_kind(truth, file) == "instructions":
+        yield from markdown(file).fences
 
 
 def line_at(file: File, span: Span) -> str:
