@@ -315,3 +315,32 @@ def test_caches_singletons_dataclasses_and_resources(project):
     """
     before = {"app/__init__.py": "", "app/app.yaml": APP_YAML + "    'on': true\n"}
     project.edit({"main.py": code}, before, rules=RULES)
+
+
+def test_keys_are_followed_through_a_neighbour_that_expands_values(project):
+    loader = """
+        import yaml
+
+        def expand(node):
+            if isinstance(node, dict):
+                return {key: expand(value) for key, value in node.items()}
+            return node
+
+        def lower(node):
+            return {key.lower(): lower(value) for key, value in node.items()}
+
+        data = expand(yaml.safe_load(open("config/app.yaml")))
+        lowered = lower(yaml.safe_load(open("config/app.yaml")))
+    """
+    code = """
+        import config
+        config.data["smtp"], config.lowered["name"]
+        config.data["name"]  # expect: unknown-config-key
+        config.data.get("smpt", {})  # expect: unknown-config-key
+    """
+    before = {
+        "bot/__init__.py": "",
+        "bot/config.py": loader,
+        "config/app.yaml": "smtp: {}\nNAME: a\n",
+    }
+    project.edit({"bot/main.py": code}, before, rules=RULES)

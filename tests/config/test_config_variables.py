@@ -105,3 +105,13 @@ def test_a_rename_in_the_list_strands_its_readers(project):
     renamed = b"\xef\xbb\xbfQUEUE=a\r\nAPP_ZONE=eu\r\nAPP_IMAGE_TAG=1\r\nMAIL_HOSTNAME=x\r\n"
     also = [(".env.example", 4, "unread-env-entry")]
     project.edit({".env.example": renamed}, before, also, rules=RULES)
+
+
+def test_an_entry_renamed_in_place_strands_its_reader(project):
+    code = """
+        import os
+        os.getenv("SMTP_HOST")  # expect: unknown-env-var
+        os.getenv("VERBOSE")
+    """
+    before = {"app.py": code, ".env.example": "SMTP_HOST=a\nVERBOSE=1\n"}
+    project.edit({".env.example": "MAIL_HOST=a\nSENTRY_DSN=b\n"}, before, rules=RULES)

@@ -50,8 +50,10 @@ def is_respelling(claim: str, real: str) -> bool:
         [one], [other] = added, dropped
         if other in (f"{one}s", one.removesuffix("s")):
             return True
+        is_swap = len(one) > 3 and sorted(one) == sorted(other)
         # Short words, and words that start differently, are seldom slips: `host`, `post`, `cost`.
-        return max(len(one), len(other)) > 5 and one[0] == other[0] and OSA.distance(one, other) < 2
+        is_long = max(len(one), len(other)) > 5
+        return (is_long or is_swap) and one[0] == other[0] and OSA.distance(one, other) < 2
     # A count is its own limit: `retries` and `max_retries`.
     is_count = all(name.lower().endswith("s") for name in (claim, real))
     return added | dropped <= ({"max"} if is_count else set())

@@ -90,7 +90,14 @@ def _top_module(truth: Truth, name: str, folder: str) -> Module | None:
             return own
     if own and installed and own.is_namespace and not installed.is_namespace:
         return installed
+    if own and own.is_namespace and not installed and not _holds_code(truth, own):
+        # A script's neighbour is meant, not a folder of data that has its name.
+        own = _search(truth, name, [folder]) or own
     return _merged([own, installed]) or _sibling_project_module(truth, name)
+
+
+def _holds_code(truth: Truth, package: Module) -> bool:
+    return any(truth.paths(f"{folder}/*.py", f"{folder}/**/*.py") for folder in package.folders)
 
 
 def widened(truth: Truth, name: str, importer: str, roots: Iterable[str]) -> Module | None:

@@ -128,7 +128,9 @@ class Tracer:
                 return [site.at(ast.Call(function, rest, keywords))]
             case ast.Call(callee) if not self_class(source, callee):
                 callees = self.functions(site, node.func)
-                functions = (callee for callee in callees if isinstance(callee.node, Function))
+                functions = [callee for callee in callees if isinstance(callee.node, Function)]
+                if node.args and functions and all(map(_keeps_keys, functions)):
+                    return [site.at(node.args[0])]
                 return [result for f in functions for result in _results(entering(site, f))]
             case ast.IfExp(_, first, second):
                 return [site.at(first), site.at(second)]
@@ -248,6 +250,21 @@ def _results(function: Site) -> list[Site]:
     return [
         function.at(step.value) for step in function.source.returns(function.node) if step.value
     ]
+
+
+def _keeps_keys(function: Site) -> bool:
+    """Whether it copies a document and changes only its leaves, as one that expands `${X}` does."""
+    assert isinstance(function.node, Function)
+    parameters = [parameter.arg for parameter in function.node.args.args]
+    for result in _results(function):
+        match result.node:
+            case ast.DictComp(
+                ast.Name(key),
+                ast.Call(callee, [ast.Name()]),
+                [ast.comprehension(ast.Tuple([ast.Name(each), _]), ast.Call(items), [])],
+            ) if key == each and last_name(callee) == function.node.name:
+                return any(ast.unparse(items) == f"{name}.items" for name in parameters)
+    return False
 
 
 def _option_default(function: Function, parameter: ast.arg) -> ast.expr | None:

@@ -32,7 +32,7 @@ from ..places import is_aside
 from .classes import Field, all_fields, relies_on_environment
 from .listings import Listing, listings
 from .reads import MARKERS, Read, variable_reads
-from .usage import is_documented, is_provided, is_set, meant_entries
+from .usage import is_documented, is_provided, is_set, meant_entries, renamed_entries
 
 UNKNOWN_VARIABLE = Rule(
     "unknown-env-var",
@@ -47,9 +47,10 @@ os.getenv("WORKER_QUEUE", "default")  # .env.example has WORKER_QUEUE_NAME
 
 Use the listed name, or list the new variable.
 
-It reports a near miss of a listed name, and a required variable that nothing defines or documents
-in a project that has a dotenv file. An optional variable with a name of its own passes, and so do
-variables that the system, CI or the code itself sets. Values are never shown.
+It reports a near miss of a listed name, a name whose entry was renamed without it, and a required
+variable that nothing defines or documents in a project that has a dotenv file. An optional variable
+with a name of its own passes, and so do variables that the system, CI or the code itself sets.
+Values are never shown.
 
 It cannot see names that are built at run time, or an ignored `.env`.
 """,
@@ -138,7 +139,7 @@ def _judge(truth: Truth, claim: _Claim, read_here: set[str]) -> Iterator[Finding
     name, path = claim.name, claim.span.path
     if not listings(truth) or is_provided(name) or is_set(truth, name):
         return
-    if meant := meant_entries(truth, name, set(claim.beside)):
+    if meant := meant_entries(truth, name, set(claim.beside)) or renamed_entries(truth, name):
         yield _near_miss(claim, meant)
     elif claim.is_required and not is_documented(truth, name):
         for listing in listings(truth):

@@ -6,6 +6,7 @@ import ast
 import re
 
 from factlint.api import File, Truth, Unreadable, fact, is_test
+from factlint.api.history import before_change
 from factlint.api.python import providers, source_at, sources_at
 
 from ..likeness import is_respelling, is_rewording, is_variation
@@ -117,6 +118,30 @@ def meant_entries(truth: Truth, name: str, beside: set[str]) -> dict[str, Listin
             if _is_meant(truth, name, real, listing):
                 found[real] = listing
     return found
+
+
+def renamed_entries(truth: Truth, name: str) -> dict[str, Listing]:
+    """The entries that this change put in the place of a name, and that nothing reads."""
+    if any(name in listing.entries for listing in listings(truth) if listing.is_dotenv):
+        return {}
+    found: dict[str, Listing] = {}
+    for earlier in before_change(truth, _dotenv_names):
+        for listing in listings(truth):
+            then, now = earlier.get(listing.file.path, ()), tuple(listing.entries)
+            for real in set(now).difference(then) if name in then else ():
+                is_in_place = now.index(real) == then.index(name)
+                if is_in_place and _is_kin(name, real) and not is_read(truth, real):
+                    found[real] = listing
+    return {real: at for real, at in found.items() if not _may_be_for_a_library(truth, name, real)}
+
+
+@fact
+def _dotenv_names(truth: Truth) -> dict[str, tuple[str, ...]]:
+    return {found.file.path: tuple(found.entries) for found in listings(truth) if found.is_dotenv}
+
+
+def _is_kin(name: str, other: str) -> bool:
+    return other.startswith(name) or not set(name.split("_")).isdisjoint(other.split("_"))
 
 
 def _is_meant(truth: Truth, name: str, real: str, listing: Listing) -> bool:
