@@ -1,4 +1,4 @@
-"""Finds a working tree without running git, for the hook's client."""
+"""Finds a working tree, and a path's place in it, without running git, for the hook's client."""
 
 import os
 
@@ -11,3 +11,12 @@ def working_tree_root(folder: str) -> str:
         if not name:
             return ""
     return folder
+
+
+def path_in_tree(root: str, path: str) -> str:
+    """The repository's name for an absolute path; empty if it lies outside."""
+    try:
+        real = os.path.realpath(path)
+    except ValueError:
+        return ""
+    return real[len(root) + 1 :].replace(os.sep, "/") if real.startswith(root + os.sep) else ""

@@ -25,6 +25,22 @@ class AgentSettings:
 
 
 @dataclass(frozen=True)
+class Forbidden:
+    command: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class WorkingSetSettings:
+    facts: bool = True
+    ledger: bool = True
+    anchors: bool = True
+    reuse: bool = False
+    pinned: tuple[str, ...] = ()
+    forbid: tuple[Forbidden, ...] = ()
+
+
+@dataclass(frozen=True)
 class Settings:
     """Each field is a key, with `-` for `_`. A field that is a dataclass is a table."""
 
@@ -38,6 +54,7 @@ class Settings:
     packs: tuple[str, ...] = ()
     migrations: tuple[str, ...] = ()
     agent: AgentSettings = AgentSettings()
+    working_set: WorkingSetSettings = WorkingSetSettings()
     plugins: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 

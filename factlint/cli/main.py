@@ -23,6 +23,7 @@ COMMANDS = {
     "facts": "print what an edit to some files depends on",
     "split": "group files so that parallel agents share few facts",
     "mcp": "serve check and facts over the Model Context Protocol, on stdio",
+    "session": "show what an agent read, changed and was told",
     "service": "show or stop this working tree's resident service",
     "hook": "answer one event of an agent, given as JSON on stdin; its hooks run this",
     "rules": "list the migration rules in force, or test a pack",

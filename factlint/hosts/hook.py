@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import os
 import traceback
+from functools import partial
 from pathlib import Path
 
 from factlint.engine.workspace import Workspace
 from factlint.errors import ToolFailure, UsageError
 from factlint.formats.failures import logged
 from factlint.hosts import replies
+from factlint.hosts.activities import HABITS, read_activity
 from factlint.hosts.protocols import HOSTS, read_event
 from factlint.hosts.replies import Reply
 from factlint.roots import working_tree_root
 from factlint.session.events import Event
 from factlint.session.gate import Caller, Gate
 from factlint.session.store import Store
+from factlint.working_set.keeper import attended
 
 
 def respond(
@@ -32,7 +35,7 @@ def respond(
         if event.moment == "other":
             return Reply()
         gate = Gate(workspace, store, event, caller)
-        answer = gate.answer()
+        answer = attended(gate, gate.answer(), host, HABITS[host], partial(read_activity, payload))
     except (UsageError, ToolFailure, OSError) as error:
         return replies.failure(data, str(error))
     except Exception as error:

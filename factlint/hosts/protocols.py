@@ -39,10 +39,17 @@ _COMMON: dict[str, Moment] = {
     "PreToolUse": "before tool",
     "PostToolUse": "after tool",
     "Stop": "stop",
+    "SubagentStart": "subagent start",
     "SubagentStop": "subagent stop",
 }
 HOSTS = {
-    "codex": Host("Codex", ".codex/hooks.json", _COMMON, "Bash", {"apply_patch": _patched}),
+    "codex": Host(
+        "Codex",
+        ".codex/hooks.json",
+        {**_COMMON, "PostCompact": "compacted"},
+        "Bash",
+        {"apply_patch": _patched},
+    ),
     "claude": Host(
         "Claude Code",
         ".claude/settings.json",
@@ -59,6 +66,7 @@ HOSTS = {
             "BeforeTool": "before tool",
             "AfterTool": "after tool",
             "AfterAgent": "stop",
+            "PreCompress": "compacted",
         },
         "run_shell_command",
         dict.fromkeys(("write_file", "replace"), _file_path),
@@ -90,9 +98,13 @@ def read_event(host: Host, payload: Mapping[str, Any], cwd: str) -> Event:
 
 def _moment(host: Host, payload: Mapping[str, Any]) -> Moment:
     moment = host.moments.get(payload["hook_event_name"], "other")
-    # A compaction happens in mid-turn, and Claude Code's summariser stops as a nameless subagent.
-    is_compaction = payload.get("source") == "compact" or payload.get("agent_type") == ""
-    return "other" if is_compaction and moment in ("start", "subagent stop") else moment
+    if moment == "start" and payload.get("source") == "compact":
+        return "restart"
+    # Claude Code's summariser is a nameless subagent.
+    is_summariser = moment.startswith("subagent") and payload.get("agent_type") == ""
+    # Gemini CLI sends this before every request, compressing or not, unless the user asked for it.
+    is_routine = payload["hook_event_name"] == "PreCompress" and payload.get("trigger") != "manual"
+    return "other" if is_summariser or is_routine else moment
 
 
 def _text(values: Mapping[str, Any], key: str) -> str:

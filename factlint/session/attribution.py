@@ -37,7 +37,7 @@ def adopt(session: Session, tree: Snapshot) -> None:
             finding
             for finding in session.owed
             if finding not in standing
-            and finding.excerpt.encode() not in _content(session.baseline, finding.span.path)
+            and finding.excerpt.encode() not in content(session.baseline, finding.span.path)
         ]
         session.owed = [finding for finding in standing + away if finding.severity == "error"]
         unchecked = {path: session.baseline.entry(path) for path in session.unsettled - foreign}
@@ -51,7 +51,7 @@ def adopt(session: Session, tree: Snapshot) -> None:
     session.policy = session.policy.rebased(tree.listing)
 
 
-def _content(snapshot: Snapshot, path: str) -> bytes:
+def content(snapshot: Snapshot, path: str) -> bytes:
     try:
         return snapshot.read(path)
     except Unreadable:

@@ -5,7 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-Moment = Literal["start", "prompt", "before tool", "after tool", "stop", "subagent stop", "other"]
+Moment = Literal[
+    "start",
+    "prompt",
+    "before tool",
+    "after tool",
+    "stop",
+    "subagent start",
+    "subagent stop",
+    # The context has been compacted. Only at a restart, which may follow, can it be restored.
+    "compacted",
+    "restart",
+    "other",
+]
 
 
 @dataclass(frozen=True)

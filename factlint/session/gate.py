@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import re
 import time
 from collections.abc import Callable, Mapping
@@ -14,6 +13,7 @@ from factlint.engine.check import Options
 from factlint.engine.workspace import Workspace
 from factlint.errors import UsageError
 from factlint.model import Report, Unchecked
+from factlint.roots import path_in_tree
 from factlint.session import attribution, stop, wording
 from factlint.session.coverups import unsourced
 from factlint.session.events import Answer, Event
@@ -43,27 +43,28 @@ class Gate:
     """The handling of one event."""
 
     def __init__(self, workspace: Workspace, store: Store, event: Event, caller: Caller) -> None:
-        self._workspace = workspace
+        self.workspace = workspace
         self._store = store
-        self._event = event
+        self.event = event
         self._caller = caller
         self._is_stop = event.moment in ("stop", "subagent stop")
-        self._named = [path for path in map(self._in_tree, event.edited) if path]
+        edited = (path_in_tree(str(workspace.root), path) for path in event.edited)
+        self.named = [path for path in edited if path]
         is_tool = event.moment in ("before tool", "after tool")
-        self._now = workspace.recent_tree(self._named) if is_tool else workspace.working_tree()
+        self.now = workspace.recent_tree(self.named) if is_tool else workspace.working_tree()
         known = store.session(event.session)
         self._is_new = known is None
         self.session = known or store.add(event.session, self._begin())
 
     def answer(self) -> Answer:
-        event, calls = self._event, self._store.authors().calls
+        event, calls = self.event, self._store.authors().calls
         calls.pop(event.session, None)
         if event.moment == "before tool":
             if event.edited or event.command:
-                calls[event.session] = Call(time.time(), self._named)
+                calls[event.session] = Call(time.time(), self.named)
             return Answer()
         if event.moment in ("start", "prompt"):
-            attribution.adopt(self.session, self._now)
+            attribution.adopt(self.session, self.now)
             self.session.writes_seen = self._store.authors().writes
             # Broken settings are reported when there is something to check.
             with contextlib.suppress(UsageError):
@@ -73,11 +74,11 @@ class Gate:
         self._attribute()
         if self._is_stop:
             return self._at_stop()
-        return self._after_tool() if event.moment == "after tool" else Answer()
+        return self._after_tool() if event.moment in ("after tool", "restart") else Answer()
 
     def _begin(self) -> Session:
         """Without a start, the session answers for the files that its first event points to."""
-        event, now = self._event, self._now
+        event, now = self.event, self.now
         is_late = event.moment not in ("start", "prompt", "before tool")
         session = Session(now, now, now, now, is_late, self._store.authors().writes)
         if is_late and (self._is_stop or self._store.was_damaged(event.session)):
@@ -85,40 +86,39 @@ class Gate:
         return session
 
     def _attribute(self) -> None:
-        event, session, now = self._event, self.session, self._now
+        event, session, now = self.event, self.session, self.now
         if session.joined_late:
             written = now.overlay if self._is_new and _WRITING_COMMAND.search(event.command) else ()
             mentioned = (path for path in written if path.rpartition("/")[2] in event.command)
             untouched = [
                 path
-                for path in (*self._named, *mentioned)
+                for path in (*self.named, *mentioned)
                 if session.policy.entry(path) == now.entry(path) and path in now.overlay
             ]
             attribution.charge_from_head(session, untouched)
-        attribution.adopt_what_git_brought(self._workspace.repository, session, now)
+        attribution.adopt_what_git_brought(self.workspace.repository, session, now)
         authors = self._store.authors()
-        attribution.adopt_other_agents_work(authors, event.session, session, now, self._named)
+        attribution.adopt_other_agents_work(authors, event.session, session, now, self.named)
 
     def _keep_hidden_files(self) -> None:
         """A file with an error does not leave the change because the agent has git ignore it."""
         raised = {finding.span.path for finding in self.session.raised.values()}
-        policy = self._workspace.tree(self.session.policy)
-        if missing := [p for p in raised if not self._now.entry(p) and not is_ignored(policy, p)]:
-            self._now = self._now.updated(self._workspace.repository.on_disk(missing))
+        policy = self.workspace.tree(self.session.policy)
+        if missing := [p for p in raised if not self.now.entry(p) and not is_ignored(policy, p)]:
+            self.now = self.now.updated(self.workspace.repository.on_disk(missing))
 
     def _after_tool(self) -> Answer:
-        event, session, now = self._event, self.session, self._now
+        event, session, now = self.event, self.session, self.now
         report = Report()
         if session.unsettled or now.differences(session.seen):
-            options = self._options(self._settings.deadline)
-            report = review(self._workspace, session, now, event.agent, options)
+            report = review(self.workspace, session, now, event.agent, self.options())
         made = [fault for fault in session.faults.values() if self._was_made_by_this_edit(fault)]
         for fault in made:
             fault.agent, fault.told = event.agent, "no"
         blocks = bool(made) and self._settings.errors == "block"
         due = ("no",) if blocks else ("no", "in a block")
         news = [f for f in session.faults.values() if f.agent == event.agent and f.told in due]
-        news.sort(key=lambda fault: fault.finding.span.path not in self._named)
+        news.sort(key=lambda fault: fault.finding.span.path not in self.named)
         for fault in news:
             fault.told = "in a block" if blocks and fault.finding.severity == "error" else "yes"
         text = wording.after_tool(
@@ -133,25 +133,23 @@ class Gate:
         """A parallel call's hook may have seen the edit first."""
         path = fault.finding.span.path
         return (
-            path in self._named
-            and fault.version == version_of(self._now, path)
+            path in self.named
+            and fault.version == version_of(self.now, path)
             and fault.finding.severity == "error"
             and not fault.can_wait
         )
 
     def _at_stop(self) -> Answer:
-        workspace, session, now = self._workspace, self.session, self._now
+        workspace, session, now = self.workspace, self.session, self.now
         if not (session.faults or session.raised or now.differences(session.baseline)):
             session.seen = now
             return Answer()
-        options = self._options(self._settings.stop_deadline)
-        report = review(workspace, session, now, self._event.agent, options, whole=True)
-        if self._is_new and self._event.is_retry:
+        options = self.options()
+        report = review(workspace, session, now, self.event.agent, options, whole=True)
+        if self._is_new and self.event.is_retry:
             # Where no record can be kept, refusals would go on for ever.
             session.refusals = dict.fromkeys(session.raised, stop.MAX_REFUSALS)
-        return stop.decide(
-            session, self._event, report, unsourced(workspace, session, now, options)
-        )
+        return stop.decide(session, self.event, report, unsourced(workspace, session, now, options))
 
     def _new_gaps(self, report: Report) -> list[Unchecked]:
         """A lasting gap is mentioned once; work that was cut off, every time."""
@@ -174,18 +172,15 @@ class Gate:
     def _settings(self) -> AgentSettings:
         """The agent's edits to the settings count only where the user's cannot be read."""
         try:
-            return self._workspace.settings(self.session.policy).agent
+            return self.workspace.settings(self.session.policy).agent
         except UsageError:
-            repaired = {name: self._now.entry(name) for name in (OWN_FILE, SHARED_FILE)}
+            repaired = {name: self.now.entry(name) for name in (OWN_FILE, SHARED_FILE)}
             self.session.policy = self.session.policy.updated(repaired)
-            return self._workspace.settings(self.session.policy).agent
+            return self.workspace.settings(self.session.policy).agent
 
-    def _options(self, seconds: float) -> Options:
+    def options(self) -> Options:
+        """With the deadline for this event."""
+        seconds = self._settings.stop_deadline if self._is_stop else self._settings.deadline
         self._caller.expect(self._settings)
         left = seconds * _SHARE_FOR_CHECKING - max(time.time() - self._caller.began, 0)
         return Options(environ=self._caller.environ, deadline=time.monotonic() + left)
-
-    def _in_tree(self, path: str) -> str:
-        """The repository's name for an absolute path; empty if it lies outside."""
-        root, real = f"{self._workspace.root}{os.sep}", os.path.realpath(path)
-        return real[len(root) :].replace(os.sep, "/") if real.startswith(root) else ""

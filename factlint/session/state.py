@@ -9,6 +9,7 @@ from factlint.changes.change import Change
 from factlint.changes.repository import Repository
 from factlint.changes.snapshot import Snapshot
 from factlint.model import Finding
+from factlint.session.ledger import WorkingSet
 
 
 @dataclass
@@ -56,6 +57,7 @@ class Session:
     said: set[str] = field(default_factory=set)
     # Other working trees that the session has edited.
     elsewhere: list[str] = field(default_factory=list)
+    working_set: WorkingSet = field(default_factory=WorkingSet)
 
     def change(
         self, repository: Repository, after: Snapshot, since: Snapshot, revisit: set[str]

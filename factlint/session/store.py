@@ -20,7 +20,7 @@ from factlint.changes.repository import Repository
 from factlint.changes.snapshot import Entry, Snapshot
 from factlint.changes.watcher import stamp
 from factlint.errors import ToolFailure
-from factlint.privacy import made_private
+from factlint.privacy import is_private, made_private
 from factlint.session.state import Authors, Session
 from factlint.storage import cache_folder, write_whole
 
@@ -45,9 +45,10 @@ class _Held:
 class Store:
     """Changes to what it hands out are saved by `commit`."""
 
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, is_reader: bool = False) -> None:
+        """A reader also finds the records in a cache that it cannot write, as in a sandbox."""
         self._repository = repository
-        self._home = _home()
+        self._home = _home(is_reader)
         self.folder = self._home / _digest(str(repository.root))
         self._held: dict[str, _Held] = {}
         self._lent: set[str] = set()
@@ -55,6 +56,12 @@ class Store:
     def session(self, name: str) -> Session | None:
         """None if there is no record that can be read."""
         return self._load(_digest(name), Session)
+
+    def sessions(self) -> Iterator[Session]:
+        """The latest first."""
+        records = sorted(self.folder.glob(f"*/{_RECORD}"), key=os.path.getmtime, reverse=True)
+        keys = (record.parent.name for record in records if record.parent.name != "authors")
+        return filter(None, (self._load(key, Session) for key in keys))
 
     def was_damaged(self, name: str) -> bool:
         return (self.folder / _digest(name)).exists()
@@ -65,12 +72,15 @@ class Store:
     def authors(self) -> Authors:
         return self._load("authors", Authors) or self._hold("authors", Authors())
 
-    def commit(self) -> None:
+    def commit(self, must_save: bool = False) -> None:
         """Where the disk refuses, the state lasts as long as this process."""
         while self._lent:
             key = self._lent.pop()
-            with contextlib.suppress(OSError):
+            try:
                 self._save(self.folder / key, self._held[key])
+            except OSError:
+                if must_save:
+                    raise
         for key in list(self._held)[:-_MAX_IN_MEMORY]:
             del self._held[key]
 
@@ -156,10 +166,10 @@ class Store:
             yield
 
 
-def _home() -> Path:
+def _home(is_reader: bool) -> Path:
     """The cache or, where that cannot be written, a private folder among the temporary files."""
     cached = cache_folder("sessions")
-    if made_private(str(cached)):
+    if made_private(str(cached)) or (is_reader and is_private(str(cached))):
         return cached / _FORMAT
     spare = Path(tempfile.gettempdir(), f"factlint-sessions-{_digest(str(cached))}")
     return (spare if made_private(str(spare)) else cached) / _FORMAT

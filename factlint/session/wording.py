@@ -12,6 +12,7 @@ ABSTAINING = (
     "If you cannot find the real fact, or a finding is wrong, end your final message with a line "
     "`BLOCKED: NAME - REASON`, where NAME is the name or path in question. The user will see it."
 )
+REFUSAL = "factlint: you cannot finish yet"
 _CAN_WAIT = "These can wait while you work, but must be resolved before you finish:"
 _MAX_LISTED = 5
 
@@ -40,9 +41,7 @@ def after_tool(
 
 
 def refusal(errors: Sequence[Finding], start_unknown: bool) -> str:
-    lines = [
-        f"factlint: you cannot finish yet; your changes leave {counted(len(errors), 'error')}."
-    ]
+    lines = [f"{REFUSAL}; your changes leave {counted(len(errors), 'error')}."]
     if start_unknown:
         lines.append("The session's start was not seen. Leave any error that you did not cause.")
     opening, ending = as_lines(lines), as_lines([GUIDANCE, ABSTAINING])

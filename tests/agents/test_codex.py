@@ -121,6 +121,47 @@ def test_parallel_calls_and_a_subagent(drive):
     assert sum("you cannot finish yet" in text and "s.py:2" in text for text in news) == 1
 
 
+@pytest.mark.parametrize(
+    ("mode", "restarts"), [("direct", True), ("code", True), ("direct", False)]
+)
+def test_a_forced_compaction_keeps_the_task_the_changes_and_the_findings(
+    drive, hooked, tmp_path, mode, restarts
+):
+    """Without its SessionStart hook, Codex is like 0.135, which sends none in mid-turn."""
+    hooks = json.loads((hooked.root / ".codex/hooks.json").read_text())
+    hooks["hooks"]["SessionStart"][0]["matcher"] = "*" if restarts else "startup"
+    hooked.commit({".codex/hooks.json": json.dumps(hooks), "AGENTS.md": "Use tabs.\n"})
+    (tmp_path / "plan.toml").write_text("[tools.update_plan]\nenabled = true\n")
+    steps = [
+        {"tool": "update_plan", "args": {"plan": [{"step": "Write a.py", "status": "completed"}]}},
+        {"shell": "cat lib.py"},
+        {"patch": adding("a.py", BAD), "tokens": 60_000},
+        {"shell": "cat lib.py"},
+        {"say": "BLOCKED: get_cwd - it is not there"},
+    ]
+    options = ["--compact-at", "50000", "--prompt", "Port it.", "--config", tmp_path / "plan.toml"]
+    *_, compacted, following = drive(mode, steps, *options)
+    assert "Summary of the work" in compacted
+    restored, other = (compacted, following) if restarts else (following, compacted)
+    assert "[written by a person]\\nPort it." in restored and "a.py (new)" in restored
+    assert FOUND in restored and "[completed] Write a.py" in restored
+    assert "context was compacted" not in other and "already read" not in following
+
+
+@both_modes
+def test_repeats_are_nudged_and_a_forbidden_command_does_not_run(drive, hooked, mode):
+    rule = 'working-set.forbid = [{ command = "touch", reason = "Ask first." }]\n'
+    hooked.commit({"factlint.toml": (hooked.root / "factlint.toml").read_text() + rule})
+    steps = [
+        {"shell": "cat lib.py"},
+        {"shell": "nl -ba lib.py | sed -n 1,2p"},
+        {"shell": "touch x"},
+    ]
+    _, first, second, denied = drive(mode, steps)
+    assert "factlint" not in first and "already read, unchanged" in second
+    assert "Ask first." in denied and not (hooked.root / "x").exists()
+
+
 def test_doctor_asks_codex_whether_it_trusts_the_hooks(codex, hooked, tmp_path):
     hooked.run("init", "codex")
     config = tmp_path / "home/.codex/config.toml"
@@ -137,7 +178,7 @@ def test_doctor_asks_codex_whether_it_trusts_the_hooks(codex, hooked, tmp_path):
 
     assert "FAIL Codex trust: Codex does not load" in doctor().stdout
     config.write_text(f'[projects."{hooked.root}"]\ntrust_level = "trusted"\n')
-    assert "FAIL Codex trust: Codex skips 6 hooks" in doctor().stdout
+    assert "FAIL Codex trust: Codex skips 8 hooks" in doctor().stdout
 
     # What /hooks stores.
     listing = subprocess.run(
@@ -149,4 +190,4 @@ def test_doctor_asks_codex_whether_it_trusts_the_hooks(codex, hooked, tmp_path):
         for hook in json.loads(listing.stdout):
             stream.write(f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
     done = doctor()
-    assert done.returncode == 0 and "ok   Codex trust: Codex runs 6 hooks" in done.stdout
+    assert done.returncode == 0 and "ok   Codex trust: Codex runs 8 hooks" in done.stdout

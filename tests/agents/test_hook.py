@@ -36,7 +36,10 @@ def test_every_captured_payload_is_understood(hooked, host):
     agent = Agent(hooked, host).start()
     names = [path.stem for path in (PAYLOADS / host).iterdir()]
     assert len(names) > 15
-    assert [name for name in names if not agent.send(name).silent] == []
+    answers = {name: agent.send(name) for name in names}
+    assert [name for name, heard in answers.items() if heard.status or heard.notice] == []
+    said = [heard.context for heard in answers.values() if not heard.silent]
+    assert all(text.startswith(("factlint: your context", "factlint: already")) for text in said)
 
 
 @pytest.mark.parametrize(

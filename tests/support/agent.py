@@ -23,6 +23,7 @@ _CAPTURED = {
         "stop": "AfterAgent-first",
     },
 }
+_TOOL_EVENTS = "PreToolUse", "PostToolUse"
 _USUAL = {"start": "SessionStart-startup", "prompt": "UserPromptSubmit-basic", "stop": "Stop-first"}
 
 
@@ -77,7 +78,8 @@ class Agent:
         return Heard(done.returncode, done.stdout, done.stderr)
 
     def start(self):
-        assert self.send("start").silent
+        heard = self.send("start")
+        assert heard.silent or (heard.context.startswith("# Facts") and not heard.notice)
         return self
 
     def prompt(self):
@@ -97,6 +99,46 @@ class Agent:
         self.project.write(writes or {})
         subprocess.run(command, shell=True, cwd=self.project.root, check=True, capture_output=True)
         return self.send("shell", tool_input={"command": command})
+
+    def call(self, tool, given, perform):
+        """A call with the hooks before and after it. Returns the first answer with any text."""
+        names = ("BeforeTool", "AfterTool") if self.host == "gemini" else _TOOL_EVENTS
+        fields = {"tool_name": tool, "tool_input": given}
+        before = self.send("shell", hook_event_name=names[0], tool_response=None, **fields)
+        if before.block:
+            return before
+        after = self.send("shell", hook_event_name=names[1], tool_response=perform(), **fields)
+        return after if before.silent else before
+
+    def run(self, command):
+        """Unlike `shell`, it announces the command and reports the real output."""
+
+        def perform():
+            done = subprocess.run(command, shell=True, cwd=self.project.root, capture_output=True)
+            return self.printed(done.stdout.decode())
+
+        tool = "run_shell_command" if self.host == "gemini" else "Bash"
+        return self.call(tool, {"command": command}, perform)
+
+    def printed(self, text):
+        return {
+            "codex": text,
+            "claude": {"stdout": text.rstrip(), "stderr": "", "interrupted": False},
+            "gemini": {"llmContent": f"Output: {text.rstrip()}\nProcess Group PGID: {id(text)}"},
+        }[self.host]
+
+    def read(self, path, first=1, last=10_000):
+        """With the host's own tool, if it has one."""
+        file = self.project.root / path
+        lines = file.read_text(encoding="utf-8").splitlines(keepends=True)[first - 1 : last]
+        if self.host == "claude":
+            given = {"file_path": str(file), "offset": first, "limit": last - first + 1}
+            got = {"content": "".join(lines), "startLine": first, "numLines": len(lines)}
+            return self.call("Read", given, lambda: {"type": "text", "file": got})
+        if self.host == "gemini":
+            given = {"file_path": path, "start_line": first, "end_line": last}
+            return self.call("read_file", given, lambda: {"llmContent": "".join(lines)})
+        return self.run(f"sed -n '{first},{last}p' '{path}'")
 
     def stop(self, message="Done.", **fields):
         said = "prompt_response" if self.host == "gemini" else "last_assistant_message"

@@ -19,7 +19,7 @@ _LISTS = "-r --requirement --requirements -c --constraint --constraints --build-
 _GROUPS = "--group --only-group --no-group"
 _PIP_VALUED = f"{_LISTS} -e --editable --group --extra -o --output-file -f --find-links -t -w -d"
 _PIP_FLAGS = "-U --upgrade -q -v --no-cache-dir --no-deps --user --system --pre --no-cache"
-_UV_VALUED = (
+UV_VALUED = (
     f"{_GROUPS} --extra --no-extra --with --with-editable --with-requirements -p --python --from "
     "--directory --project --package --env-file --index --resolution --python-preference -w"
 )
@@ -81,7 +81,7 @@ def _declared(call: Call, kind: Kind, words: Iterable[Snippet], search: bool = T
 
 
 def _uv(call: Call) -> None:
-    before = parse(call.words, _UV_VALUED, _RUN_FLAGS, ordered=True)
+    before = parse(call.words, UV_VALUED, _RUN_FLAGS, ordered=True)
     action, words = "".join(word.text for word in before.operands[:1]), before.operands[1:]
     call = call.inside(before.values("--directory"))
     if action == "pip":
@@ -89,7 +89,7 @@ def _uv(call: Call) -> None:
     elif action == "tool" and words and words[0].text == "run":
         _uvx(replace(call, words=words[1:]))
     elif action in ("run", "sync", "export"):
-        parsed = parse(words, _UV_VALUED, _RUN_FLAGS, ordered=action == "run")
+        parsed = parse(words, UV_VALUED, _RUN_FLAGS, ordered=action == "run")
         parsed.options += before.options
         inner = call.inside(
             w for w in parsed.values("--directory") if w not in before.values("--directory")
@@ -121,7 +121,7 @@ def _run(call: Call, parsed: Arguments) -> None:
 
 
 def _uvx(call: Call) -> None:
-    parsed = parse(call.words, _UV_VALUED, _RUN_FLAGS, ordered=True)
+    parsed = parse(call.words, UV_VALUED, _RUN_FLAGS, ordered=True)
     parsed.operands[:1] = [word.partition("@")[0] for word in parsed.operands[:1]]
     _run(call, parsed)
 

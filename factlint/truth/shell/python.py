@@ -31,7 +31,7 @@ _CHECKER_FLAGS = (
     "--ignore-missing-imports --count --show-source --recursive"
 )
 # Programs whose operands are all paths to read, with the subcommands that come before them.
-_CHECKERS = {
+CHECKERS = {
     **dict.fromkeys(("bandit", "black", "flake8", "isort", "mypy", "pyright"), ()),
     **dict.fromkeys(("basedpyright", "compileall", "pycodestyle", "pydocstyle", "pyflakes"), ()),
     **dict.fromkeys(("codespell", "hadolint", "shellcheck", "vulture", "yamllint"), ()),
@@ -190,7 +190,7 @@ def _server(call: Call) -> None:
 
 def _checker(call: Call) -> None:
     parsed = parse(call.words, flags=_CHECKER_FLAGS)
-    operands, subcommands = parsed.sure_operands, _CHECKERS[call.program]
+    operands, subcommands = parsed.sure_operands, CHECKERS[call.program]
     config_files(call)
     if not subcommands or (operands and operands[0].text in subcommands):
         # Some options take a list of words, so only what looks like a path is insisted on.
@@ -214,7 +214,7 @@ def _sphinx(call: Call) -> None:
 
 
 PROGRAMS: dict[str, Program] = {
-    **dict.fromkeys(_CHECKERS, _checker),
+    **dict.fromkeys(CHECKERS, _checker),
     **dict.fromkeys(("python", "py", "pypy"), _python),
     **dict.fromkeys(("pytest", "py.test"), _pytest),
     **dict.fromkeys(("daphne", "granian", "gunicorn", "hypercorn", "uvicorn"), _server),

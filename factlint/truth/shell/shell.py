@@ -57,7 +57,7 @@ class Shell:
         if not words:
             return
         first, *rest = words
-        call = Call(self, scope, _program_name(first.text), rest)
+        call = Call(self, scope, program_name(first.text), rest)
         is_path = "/" in first.text.removeprefix(ROOT[0]) or first.text.startswith(ROOT)
         is_script = first.text.endswith((".sh", ".py", ".bash"))
         own = is_path and any(map(self.truth.file, call.paths(first)))
@@ -77,7 +77,7 @@ class Shell:
         second = call.words[0].text
         if second == "-m" or second.endswith(".py"):
             _PROGRAMS["python"](call)
-        elif _program_name(second) in python.PROGRAMS:
+        elif program_name(second) in python.PROGRAMS:
             # The variable may hold `docker run`, which has a working folder of its own.
             inner = call.scope.copy()
             inner.place = Place(inner.place.folders, certain=False)
@@ -86,7 +86,7 @@ class Shell:
             utilities.unknown(call)
 
 
-def _program_name(word: str) -> str:
+def program_name(word: str) -> str:
     name = word.rpartition("/")[2].removesuffix(".exe")
     return re.sub(rf"^(python|pypy|pip)[\d.{HOLE}]*t?$", r"\1", name)
 

@@ -15,7 +15,7 @@ _CONFIG_OPTIONS = (
 _OWN_CONFIG_OPTION = {"helm": "-f", "kubectl": "-f", "mkdocs": "-f", "tsc": "-p --project"}
 _OUTPUT_OPTIONS = "-o --out --output --output-file --output-dir --outdir --outfile"
 # The options of each wrapper that take a value.
-_WRAPPERS = {
+WRAPPERS = {
     "command": "",
     "env": "-u --unset -C --chdir",
     "exec": "-a",
@@ -48,7 +48,7 @@ def config_files(call: Call) -> set[str]:
 
 
 def _wrapper(call: Call) -> None:
-    parsed = parse(call.words, _WRAPPERS[call.program], ordered=True)
+    parsed = parse(call.words, WRAPPERS[call.program], ordered=True)
     words = parsed.operands[call.program in ("timeout", "gosu") :]
     while words and re.match(r"\w+=", words[0].text):
         words = words[1:]
@@ -180,7 +180,7 @@ def _nothing(call: Call) -> None:
 
 
 PROGRAMS: dict[str, Program] = {
-    **dict.fromkeys(_WRAPPERS, _wrapper),
+    **dict.fromkeys(WRAPPERS, _wrapper),
     **dict.fromkeys(("cd", "pushd", "popd"), _change_folder),
     **dict.fromkeys(
         ("bash", "sh", "zsh", "dash", "node", "nodemon", "tsx", "ruby", "perl"), _interpreter
