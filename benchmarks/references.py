@@ -40,7 +40,9 @@ _LEAD_IN = {
     "template": re.compile(r"\{%-? *(extends|include|import|from) +[\"']$"),
 }
 # What follows one of these is written, or only a label.
-_NOT_READ = re.compile(r"(\btarget=|\bdst=|\btouch |>>? ?|\s-o |--output[\w-]*[= ]|\bname: .*)$")
+_NOT_READ = re.compile(
+    r"(\btarget=|\bdst=|\btouch |>>? ?|\s-o |--output[\w-]*[= ]|\b(name|description): .*)$"
+)
 # Tools for other people's projects spell these without meaning their own.
 _EVERYWHERE = (
     r"(__init__|setup)\.py|[A-Z_]+\.(md|txt|rst)|pyproject\.toml|requirements\.txt|\w+\.(ini|cfg)"
@@ -77,7 +79,7 @@ def references(texts: Texts) -> list[Reference]:
 
 def _is_inert(texts: Texts, reference: Reference) -> bool:
     before = texts[reference.user][: reference.offset].rpartition("\n")[2]
-    is_remark = re.search(r"(^|\s)#|\becho ", before)
+    is_remark = re.search(r"(^|\s)#|\b(echo|printf) ", before)
     return not reference.user.endswith(".md") and bool(is_remark or _NOT_READ.search(before))
 
 

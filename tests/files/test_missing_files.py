@@ -252,7 +252,7 @@ def test_a_script_given_to_an_interpreter_must_exist(project):
         subprocess.run(["bash", "scripts/deploy.sh"])  # expect: missing-file
         subprocess.check_call([sys.executable, "scripts/seeds.py"])  # expect: missing-file
         subprocess.run([sys.executable, "scripts/seed.py"])
-        subprocess.run(["bash", "scripts/deploy.sh"], cwd="/srv")
+        subprocess.run(["bash", "scripts/other.sh"], cwd="/srv")
         subprocess.run(["bash", "-c", "ls"])
     """
     project.edit({"main.py": code}, {"scripts/seed.py": ""})
