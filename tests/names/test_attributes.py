@@ -358,3 +358,57 @@ def test_without_an_environment_only_known_receivers_are_judged(project):
         }
     )
     assert report.environment_missing
+
+
+def test_values_that_have_more_than_their_annotation_says(project):
+    project.edit(
+        before={
+            "optional.py": """
+            try:
+                from uninstalled_plots import Axes
+            except ImportError:
+                pass
+            """
+        },
+        after={
+            "plot.py": """
+            from optional import Axes
+
+            def draw(axes: "Axes"):
+                return axes.zorkmid_extent()
+            """,
+            "app.py": """
+            import logging
+            from urllib.error import URLError
+
+            import pandas as pd
+            from pydantic import create_model
+
+            class Bag(dict):
+                def __getattr__(self, name):
+                    return self[name]
+
+                def copy(self) -> dict:
+                    return Bag(self)
+
+            class RatingField:
+                def attach(self, cls):
+                    cls.add_to_class("get_%s_name" % type(self).__name__.lower(), None)
+
+            def read(frame: pd.DataFrame, record: logging.LogRecord, pair: tuple, bag: Bag, model):
+                logging.error("", extra={"tenant_ref": 1})
+                print(record.tenant_ref, record.tenant_zork)  # expect: unknown-attribute
+                for row in frame.itertuples():
+                    print(row.unseen_column)
+                print(pair.unseen_column)  # expect: unknown-attribute
+                print(create_model("M", zork_level=(int, 1))().zork_level)
+                print(bag.copy().tenant_ref, model.get_ratingfield_name())
+                frame.groupby("a").agg(zork_total=("b", "sum"))
+                try:
+                    print(model)
+                except URLError as error:
+                    error.read()
+                    error.status_code  # expect: unknown-attribute
+            """,
+        },
+    )

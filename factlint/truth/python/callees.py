@@ -105,7 +105,11 @@ def may_take_any_keyword(truth: Truth, method: str) -> bool:
             ):
                 return True
     words = installed_words(truth)
-    header = re.compile(rf"def {method}\((.*?)\)(?::| ->)|\bclass {method}\b".encode(), re.DOTALL)
+    # A class, or an alias in a class body, shows no parameters here.
+    header = re.compile(
+        rf"def {method}\((.*?)\)(?::| ->)|\bclass {method}\b|\n    {method} = \w+\n".encode(),
+        re.DOTALL,
+    )
     for package in dict.fromkeys([STDLIB, *words.places]):
         truth.seconds_left()
         for _, data in words.sources_holding(package, method):

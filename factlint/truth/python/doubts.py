@@ -11,13 +11,16 @@ from factlint.truth.python.inference import definitions_of, types_of
 from factlint.truth.python.modules import Module, top_module
 from factlint.truth.python.origins import Origin, made_classes, origins
 from factlint.truth.python.source import PythonSource, last_name, source_at, sources_mentioning
-from factlint.truth.python.vocabulary import imported_packages
+from factlint.truth.python.symbols import find_symbols
+from factlint.truth.python.vocabulary import imported_packages, is_installed_package
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _MOCK_MEMBERS = ("return_value", "side_effect", "call_", "called", "assert_")
 # What these give has whatever members it is asked for, or cannot be read ahead of time.
 _MAKE_ANYTHING = {"patch", "create_autospec", "mocker", "importorskip", "import_module", "CDLL"}
+# What these give is annotated as a base, and is of a class that they make from data.
+_MAKE_CLASSES = {"create_model", "itertuples"}
 _CONTAINERS = (ast.Dict, ast.List, ast.Set, ast.DictComp, ast.ListComp, ast.SetComp)
 
 
@@ -31,6 +34,8 @@ def may_be_anything(truth: Truth, source: PythonSource, use: ast.Attribute) -> b
     found = list(origins(truth, source, use.value))
     if any(_is_beyond_reading(meaning) for origin in found for meaning in origin.meanings):
         return True
+    if _is_of_a_made_class(source, use.value):
+        return True
     called = source.call_of(use) is not None
     return any(_is_served_by_a_hook(truth, origin, called) for origin in found)
 
@@ -39,10 +44,26 @@ def may_be_anything(truth: Truth, source: PythonSource, use: ast.Attribute) -> b
 def is_used_beside_a_missing_package(truth: Truth, name: str) -> bool:
     """A value of such a package can travel anywhere, but is used near its import too."""
     return any(
-        not top_module(truth, package, source.path)
+        _imports_a_missing_package(truth, source)
         for source in sources_mentioning(truth, name)
         if name in source.attributes
-        for package in imported_packages(source)
+    )
+
+
+def _imports_a_missing_package(truth: Truth, source: PythonSource) -> bool:
+    """Directly, or through a module of the repository that gathers optional imports."""
+    if any(not top_module(truth, package, source.path) for package in imported_packages(source)):
+        return True
+    targets = map(source.import_target, source.nodes(ast.alias))
+    return any(
+        isinstance(found, Definition)
+        and isinstance(found.node, ast.alias)
+        and not is_installed(found.path)
+        and (package := found.source.import_target(found.node).partition(".")[0])
+        and not top_module(truth, package, found.path)
+        for target in targets
+        if not is_installed_package(truth, target.partition(".")[0])
+        for found in find_symbols(truth, target, source.path)
     )
 
 
@@ -59,6 +80,11 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
     ):
         return True
     values = [receiver, *filter(None, map(source.assigned, variables))]
+    if _is_of_a_made_class(source, receiver) or _borrows_a_builtins_name(variables, use.attr):
+        return True
+    # A subclass's `copy` gives the subclass, although it is often annotated as giving the base.
+    if any(_is_copy_with(truth, source, value, use.attr) for value in values):
+        return True
     reads = [value for value in values if isinstance(value, ast.Attribute)]
     # A metaclass turns the fields of a class body into something else.
     for definitions in definitions_of(truth, source, reads):
@@ -77,6 +103,39 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
         for variable in variables
     )
     return is_element and any(_is_loose_container(o) for o in origins(truth, source, receiver))
+
+
+def _is_of_a_made_class(source: PythonSource, value: ast.expr) -> bool:
+    makers = set(source.uses(*_MAKE_CLASSES))
+    steps: list[ast.AST] = [value] if makers else []
+    for step in steps:
+        earlier = [step.func, *step.args] if isinstance(step, ast.Call) else []
+        for binder in source.bindings(step) if isinstance(step, ast.Name) else ():
+            holder = next(a for a in source.ancestors(binder) if not isinstance(a, ast.Tuple))
+            earlier += filter(None, (getattr(holder, field, None) for field in ("value", "iter")))
+        steps += [node for node in earlier if node not in steps]
+    return not makers.isdisjoint(steps)
+
+
+def _borrows_a_builtins_name(variables: list[ast.AST], member: str) -> bool:
+    """`spec: Dict` means a dictionary, even where the file has imported another `Dict`."""
+    annotations = (v.annotation for v in variables if isinstance(v, ast.arg) and v.annotation)
+    kinds = {"Dict": dict, "List": list, "Set": set, "Tuple": tuple}
+    return any(
+        name in kinds and hasattr(kinds[name], member) for name in map(last_name, annotations)
+    )
+
+
+def _is_copy_with(truth: Truth, source: PythonSource, value: ast.expr, member: str) -> bool:
+    match value:
+        case ast.Call(func=ast.Attribute(value=original, attr="copy")):
+            return any(
+                isinstance(cls, Definition)
+                and cls.is_class
+                and (declared_members(truth, cls, member) or is_open(truth, cls, member, True))
+                for cls in types_of(truth, source, [original])[0]
+            )
+    return False
 
 
 def _namesake_has(truth: Truth, variable: str, member: str) -> bool:

@@ -24,7 +24,7 @@ STDLIB, LIBRARY = "(stubs)", "(library)"
 _SEARCHES_BEFORE_LISTING = 20
 _SOURCES = (".py", ".pyi")
 # Compiled modules keep their members' names as plain strings.
-_SPELLING = (*_SOURCES, ".pyx", ".pxd", ".so", ".pyd")
+_SPELLING = (*_SOURCES, ".pyx", ".pxd", ".pxi", ".so", ".pyd")
 _MAX_FILE_BYTES = 32 * 1024 * 1024
 _SKIPPED_FOLDERS = {"__pycache__", "tests", "locale", "static", "node_modules", "site-packages"}
 _SKIPPED_IN_STDLIB = {"test", "idlelib", "lib2to3", "pydoc_data", "encodings", "lib-dynload"}

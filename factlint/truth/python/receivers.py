@@ -39,6 +39,7 @@ _VAGUE = {
     "ModuleType",
     "super",
     "Namespace",
+    "LogRecord",
 }
 _VAGUE_HOMES = ("/typing.pyi", "/types.pyi", "/_typeshed/__init__.pyi", "/typing_extensions.pyi")
 _MIXIN = re.compile(r"Mix[Ii]n|(^|[a-z_])(Base|Abstract)")
@@ -109,6 +110,11 @@ def _member(
             heirs += tuple(installed_subclasses_spelling(truth, owner, packages, name))
         if any(declared_members(truth, heir, name) for heir in heirs):
             return UNKNOWN
+        # A handler gets every subclass of the error that it names, with all that those inherit.
+        if _is_caught(source, use.value) and is_known_name(truth, source, name):
+            subclasses = installed_subclasses_spelling(truth, owner, [], owner.name)
+            if any(declared_members(truth, heir, name) for heir in subclasses):
+                return UNKNOWN
         if relatives_with(truth, owner, name, not is_self) or (
             is_self and _awaits_a_host(truth, source, owner, heirs)
         ):
@@ -144,6 +150,11 @@ def _inherited(truth: Truth, cls: Definition, name: str) -> Absent | None:
         if isinstance(answers[0], Absent) and all(isinstance(a, Absent) for a in answers)
         else None
     )
+
+
+def _is_caught(source: PythonSource, value: ast.expr) -> bool:
+    binders = source.bindings(value) if isinstance(value, ast.Name) else []
+    return any(isinstance(binder, ast.ExceptHandler) for binder in binders)
 
 
 def _is_none(owner: Symbol) -> bool:

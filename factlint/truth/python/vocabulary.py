@@ -28,6 +28,7 @@ _TEMPLATES = (".html", ".jinja", ".jinja2", ".j2")
 _DECLARING = re.compile(
     r"""def \w+\((.*?)\)(?::| ->)|lambda ([^:]*):|\n    (\w+)(?::| = )|["'](\w+)["']""", re.DOTALL
 )
+_ASSEMBLERS = ("setattr", "add_to_class", "dest argparse")
 BUILTIN_MEMBERS = frozenset(
     name for kind in (str, bytes, list, dict, set, int, float, type, OSError) for name in dir(kind)
 )
@@ -177,7 +178,8 @@ def _is_assembled(truth: Truth, name: str) -> bool:
     for pattern, changes_case in _assembled_names(truth):
         if match := re.fullmatch(pattern, name):
             parts = [part.swapcase() if changes_case else part for part in match.groups()]
-            if all(map(truth.mentioning, parts)):
+            # Beside fixed text, a lowered part may come from a name in any case.
+            if (changes_case and pattern != "(.+)") or all(map(truth.mentioning, parts)):
                 return True
     return False
 
@@ -185,7 +187,7 @@ def _is_assembled(truth: Truth, name: str) -> bool:
 @fact
 def _assembled_names(truth: Truth) -> frozenset[tuple[str, bool]]:
     shapes: set[tuple[str, bool]] = set()
-    for path in sorted(truth.mentioning("setattr") | truth.mentioning("dest argparse")):
+    for path in sorted(set().union(*map(truth.mentioning, _ASSEMBLERS))):
         file = truth.file(path) if path.endswith(".py") else None
         shapes.update(file.derive(_shapes_in) if file else ())
     return frozenset(shapes)
@@ -198,6 +200,7 @@ def _shapes_in(file: File) -> list[tuple[str, bool]]:
     except Unreadable:
         return []
     names = [argument(call, 1) for call in source.calls("setattr")]
+    names += [argument(call, 0) for call in source.calls("add_to_class")]
     names += [keyword.value for keyword in source.nodes(ast.keyword) if keyword.arg == "dest"]
     shapes = []
     for value in (source.value(name) for name in names if name):
