@@ -1,5 +1,6 @@
-"""The paths that Python expressions stand for."""
+"""The paths that Python expressions stand for, and the rule for one that is missing."""
 
+from factlint.truth.path_rule import MISSING_PATH
 from factlint.truth.python.path_values import (
     PathValue,
     files_named,
@@ -11,6 +12,7 @@ from factlint.truth.python.path_values import (
 from factlint.truth.python.variables import given_arguments
 
 __all__ = [
+    "MISSING_PATH",
     "PathValue",
     "files_named",
     "given_arguments",

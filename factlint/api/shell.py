@@ -8,7 +8,6 @@ from factlint.truth.data.references import lookup_key, snippet_of, snippets
 from factlint.truth.shell.call import Build, Call
 from factlint.truth.shell.claims import (
     COMMAND_RULES,
-    MISSING_PATH,
     UNKNOWN_EXTRA,
     UNKNOWN_SERVICE,
     UNKNOWN_TARGET,
@@ -43,7 +42,6 @@ __all__ = [
     "HOLE",
     "JUSTFILES",
     "MAKEFILES",
-    "MISSING_PATH",
     "ROOT",
     "UNKNOWN_EXTRA",
     "UNKNOWN_SERVICE",

@@ -12,7 +12,7 @@ from support.cli import CHECKOUT, FAULT
 from support.environments import install, make_environment
 from support.packaging import PACKAGED, published, wheel_of
 
-DEMO_RULES = ["missing-file", "migration", "unknown-config-key", "unknown-keyword"]
+DEMO_RULES = ["missing-path", "migration", "unknown-config-key", "unknown-keyword"]
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@
 
 import pytest
 
-RULES = ("missing-file",)
+RULES = ("missing-path",)
 DATA = {"shop/__init__.py": "", "shop/data/rates.csv": "a\n", "config/production.env": "A=1\n"}
 
 
@@ -16,24 +16,24 @@ def test_each_way_of_reading(project):
 
         HERE = Path(__file__).parent
         open(HERE / "data" / "rates.csv")
-        open(HERE / "rates.csv")  # expect: missing-file
-        open(HERE / "data" / "Rates.csv")  # expect: missing-file
-        open(os.path.join(os.path.dirname(__file__), "fees.csv"), "rb")  # expect: missing-file
-        (HERE / "data/taxes.csv").read_text()  # expect: missing-file
-        (HERE / "assets").iterdir()  # expect: missing-file
+        open(HERE / "rates.csv")  # expect: missing-path
+        open(HERE / "data" / "Rates.csv")  # expect: missing-path
+        open(os.path.join(os.path.dirname(__file__), "fees.csv"), "rb")  # expect: missing-path
+        (HERE / "data/taxes.csv").read_text()  # expect: missing-path
+        (HERE / "assets").iterdir()  # expect: missing-path
         pd.read_csv("shop/data/rates.csv")
         pd.read_csv("data/rates.csv")
-        pd.read_csv("data/prices.csv")  # expect: missing-file
+        pd.read_csv("data/prices.csv")  # expect: missing-path
         pd.read_csv("https://example.com/prices.csv")
         pd.read_sql("prices", None)
         load_dotenv("config/production.env")
-        load_dotenv("config/prod.env")  # expect: missing-file
+        load_dotenv("config/prod.env")  # expect: missing-path
         load_dotenv(".env")
         configparser.ConfigParser().read("optional.ini")
         resources.files("shop").joinpath("data/rates.csv").read_text()
-        resources.files("shop").joinpath("data/old.csv").read_text()  # expect: missing-file
+        resources.files("shop").joinpath("data/old.csv").read_text()  # expect: missing-path
         pkgutil.get_data("shop", "data/rates.csv")
-        pkgutil.get_data(__name__, "rates.json")  # expect: missing-file
+        pkgutil.get_data(__name__, "rates.json")  # expect: missing-path
         open("/etc/hosts")
         open("path/to/file.txt")
         """
@@ -68,7 +68,7 @@ def test_absences_that_the_code_allows_for(project):
             if (HERE / "a.txt").exists():
                 open(HERE / "a.txt")
             if (HERE / "data").exists():
-                open(HERE / "data" / "b.txt")  # expect: missing-file
+                open(HERE / "data" / "b.txt")  # expect: missing-path
             with contextlib.suppress(OSError):
                 open(HERE / "c.txt")
             try:
@@ -76,7 +76,7 @@ def test_absences_that_the_code_allows_for(project):
             except FileNotFoundError:
                 pass
             try:
-                open(HERE / "e.txt")  # expect: missing-file
+                open(HERE / "e.txt")  # expect: missing-path
             except Exception:
                 print("no", HERE / "e.txt")
 
@@ -111,7 +111,7 @@ def test_a_path_is_claimed_where_it_is_spelled(project):
     after = {
         "shop/places.py": """
             from shop.loading import DATA
-            FEES = DATA / "fees.csv"  # expect: missing-file
+            FEES = DATA / "fees.csv"  # expect: missing-path
             UNREAD = DATA / "unread.csv"
             """,
         "shop/money.py": """
@@ -120,7 +120,7 @@ def test_a_path_is_claimed_where_it_is_spelled(project):
             open(places.FEES)
             places.FEES.read_text()
             load_table("rates")
-            load_table("prices")  # expect: missing-file
+            load_table("prices")  # expect: missing-path
             """,
     }
     project.edit(after, before, rules=RULES)
@@ -132,14 +132,14 @@ def test_a_renamed_file_strands_its_readers(project):
         "shop/places.py": """
             from pathlib import Path
             DATA = Path(__file__).parent / "data"
-            RATES = DATA / "rates.csv"  # expect: missing-file
+            RATES = DATA / "rates.csv"  # expect: missing-path
             def load_table(name):
                 return (DATA / f"{name}.csv").read_text()
             """,
         "shop/money.py": "from shop.places import RATES\nopen(RATES)\n",
         "shop/tables.py": """
             from shop.places import load_table
-            load_table("rates")  # expect: missing-file
+            load_table("rates")  # expect: missing-path
             """,
     }
     after = {"shop/data/rates.csv": None, "shop/data/fx.csv": "a\n"}
@@ -151,7 +151,7 @@ def test_a_renamed_file_strands_its_readers(project):
 
 def test_a_changed_folder_constant_strands_other_modules(project):
     places = "from pathlib import Path\nDATA = Path(__file__).parent / '{}'\n"
-    reader = "from shop.places import DATA\nopen(DATA / 'rates.csv')  # expect: missing-file\n"
+    reader = "from shop.places import DATA\nopen(DATA / 'rates.csv')  # expect: missing-path\n"
     before = {**DATA, "shop/places.py": places.format("data"), "shop/money.py": reader}
     project.edit({"shop/places.py": places.format("tables")}, before, rules=RULES)
 
@@ -159,9 +159,9 @@ def test_a_changed_folder_constant_strands_other_modules(project):
 @pytest.mark.parametrize(
     ("path", "prelude", "mark"),
     [
-        ("script.py", "", "expect: missing-file"),
+        ("script.py", "", "expect: missing-path"),
         ("script.py", "import os; os.chdir('/tmp')", ""),
-        ("shop/cli.py", "", "warn: missing-file"),
+        ("shop/cli.py", "", "warn: missing-path"),
         ("examples/demo.py", "", ""),
     ],
 )
@@ -173,8 +173,8 @@ def test_whose_working_directory_it_is(project, path, prelude, mark):
 def test_a_string_that_named_a_file_is_held_to_it(project):
     code = """
         import vendor
-        vendor.plot("rates.csv")  # expect: missing-file
-        vendor.draw("{}")  # expect: missing-file
+        vendor.plot("rates.csv")  # expect: missing-path
+        vendor.draw("{}")  # expect: missing-path
         vendor.draw("elsewhere.svg")
         vendor.draw(vendor.scratch() / "rates.csv")
         assert vendor.name() == "rates.csv"
@@ -199,7 +199,7 @@ def test_a_string_that_named_a_file_is_held_to_it(project):
 
 
 def test_a_malformed_ignore_pattern_spoils_no_other(project):
-    code = "open('local/a.txt')\nopen('b.txt')  # expect: missing-file\n"
+    code = "open('local/a.txt')\nopen('b.txt')  # expect: missing-path\n"
     project.edit({"script.py": code}, {".gitignore": "[d-S]\nlocal/\n"}, rules=RULES)
 
 
@@ -212,12 +212,12 @@ def test_settings_constructors_and_defaults(project):
     code = """
         from django.conf import settings
         open(settings.HOME / "data/rates.csv")
-        open(settings.HOME / "data/fees.csv")  # expect: missing-file
+        open(settings.HOME / "data/fees.csv")  # expect: missing-path
         class Table:
-            def __init__(self, path="shop/data/taxes.csv"):  # expect: missing-file
+            def __init__(self, path="shop/data/taxes.csv"):  # expect: missing-path
                 self.rows = open(path)
         Table("shop/data/rates.csv")
-        Table("shop/data/prices.csv")  # expect: missing-file
+        Table("shop/data/prices.csv")  # expect: missing-path
         """
     project.edit({"shop/money.py": code}, before, rules=RULES)
 
@@ -226,7 +226,7 @@ def test_a_test_that_only_raises_does_not_excuse_a_removal(project):
     code = """
         from pathlib import Path
         def rates():
-            path = Path(__file__).parent / "data/rates.csv"  # expect: missing-file
+            path = Path(__file__).parent / "data/rates.csv"  # expect: missing-path
             if not path.exists():
                 raise FileNotFoundError(path)
             return path.read_text()
@@ -240,7 +240,7 @@ def test_a_test_that_only_raises_does_not_excuse_a_removal(project):
 
 def test_a_manuals_listing_may_leave_a_file_to_its_reader(project):
     code = (
-        "from pathlib import Path\nopen(Path(__file__).parent / 'notes.md')  # {}: missing-file\n"
+        "from pathlib import Path\nopen(Path(__file__).parent / 'notes.md')  # {}: missing-path\n"
     )
     after = {"docs_src/one.py": code.format("warn"), "examples/one.py": code.format("expect")}
     project.edit(after, rules=RULES)

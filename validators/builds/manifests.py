@@ -5,16 +5,8 @@ from collections.abc import Iterator
 from factlint.api import File, Truth, folders_above, join, removed_paths, validator
 from factlint.api.data import Node, document
 from factlint.api.dependencies import REQUIREMENTS_FILES
-from factlint.api.shell import (
-    MISSING_PATH,
-    Call,
-    Place,
-    Scope,
-    Shell,
-    Snippet,
-    removed_modules,
-    snippets,
-)
+from factlint.api.paths import MISSING_PATH
+from factlint.api.shell import Call, Place, Scope, Shell, Snippet, removed_modules, snippets
 
 from .results import Results, results
 

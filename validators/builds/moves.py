@@ -19,7 +19,8 @@ from factlint.api import (
 from factlint.api.ci import GITHUB_ACTIONS, GITHUB_WORKFLOWS, GITLAB_ROOT
 from factlint.api.containers import DOCKERFILES
 from factlint.api.history import before_change, path_removal
-from factlint.api.shell import JUSTFILES, MAKEFILES, MISSING_PATH, Snippet, resolve_path
+from factlint.api.paths import MISSING_PATH
+from factlint.api.shell import JUSTFILES, MAKEFILES, Snippet, resolve_path
 
 _SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "package.json", ".pre-commit-config.yaml")
 _OTHERS = (GITLAB_ROOT, "*compose*.y*ml", "*.sh", "MANIFEST.in", ".coveragerc", "*ruff.toml")

@@ -3,27 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from factlint.api import (
-    Absent,
-    File,
-    Finding,
-    Present,
-    Truth,
-    fact,
-    join,
-    name_parts,
-    validator,
-)
+from factlint.api import Absent, File, Finding, Present, Truth, fact, join, name_parts, validator
 from factlint.api.history import before_change, path_removal
 from factlint.api.instructions import INSTRUCTION_FILES, MARKDOWN_FILES
-from factlint.api.shell import (
-    COMMAND_FACTS,
-    COMMAND_RULES,
-    MISSING_PATH,
-    UNKNOWN_TARGET,
-    Claim,
-    false_claims,
-)
+from factlint.api.paths import MISSING_PATH
+from factlint.api.shell import COMMAND_FACTS, COMMAND_RULES, UNKNOWN_TARGET, Claim, false_claims
 
 from .pages import Page, page_kind
 from .scripts import claims_in

@@ -19,11 +19,10 @@ from factlint.api import (
     validator,
 )
 from factlint.api.history import before_change, path_removal
-from factlint.api.paths import path_values
+from factlint.api.paths import MISSING_PATH, path_values
 from factlint.api.python import PythonSource, is_handled, last_name, python_source, source_at
 
 from .excuses import is_probed, is_written
-from .reads import MISSING_FILE
 
 _FILE_NAME = re.compile(r"(?:[\w.-]+/)*[\w-][\w.-]*\.[a-z]\w{0,7}")
 # Any project has these, so code that spells one seldom means its own.
@@ -34,7 +33,7 @@ _COMMON = re.compile(
 _JOINING = ("join", "joinpath", "Path", "with_name")
 
 
-@validator(MISSING_FILE, files=["*.py"], stranded_by=[removed_paths], priority=-1)
+@validator(MISSING_PATH, files=["*.py"], stranded_by=[removed_paths], priority=-1)
 def renamed_files(file: File, truth: Truth) -> Iterator[Finding]:
     source = python_source(file)
     loose = [text for text in file.derive(_file_names) if not paths_ending(truth, join(text))]
@@ -108,7 +107,7 @@ def _finding(
     # A deleted file's bare name may be meant for some other file by now.
     is_proven = not removal or removal.successor or "/" in text
     message = f"{path} does not exist"
-    return MISSING_FILE.at(
+    return MISSING_PATH.at(
         source.span(node), text, message, [evidence], close, "error" if is_proven else "warning"
     )
 

@@ -10,7 +10,6 @@ from factlint.api import (
     Edit,
     File,
     Finding,
-    Rule,
     Severity,
     Span,
     Truth,
@@ -25,40 +24,12 @@ from factlint.api import (
     validator,
 )
 from factlint.api.history import first_removal
-from factlint.api.paths import PathValue, path_values
+from factlint.api.paths import MISSING_PATH, PathValue, path_values
 from factlint.api.python import PythonSource, operands, python_source, sources_mentioning
 
 from .constants import changed_path_constants, path_constants
 from .excuses import has_template, is_expected, is_written, may_be_made
 from .uses import READING, Use, uses_in
-
-MISSING_FILE = Rule(
-    "missing-file",
-    "Python reads a file or folder that is not in the repository",
-    """\
-Checks the paths given to `open`, pathlib, package resources and common readers such as
-`read_csv` and `load_dotenv`. A path is followed through constants, `__file__`, `os.path`,
-f-strings, other modules and the project's own loader functions. Letter case counts.
-
-```python
-RATES = Path(__file__).parent / "rates.csv"  # the file is data/rates.csv
-rates = RATES.read_text()
-```
-
-Use the real path, or add the file.
-
-A string that named one of the repository's files before the change is checked too, whatever
-reads it, if the change moves that file or puts another name in the string's place.
-
-These pass: paths that git ignores, files that the project writes or has an example of, reads
-behind an existence test or a `FileNotFoundError` handler, and paths with an unknown part.
-
-A relative path is looked for from the root and from each folder above the file. In tests,
-examples and distributed packages the working directory may be anyone's, so there it is an error
-only if its folder is in the repository, a similar file is, or history shows that it once was. A
-default, and a reader that passes over a missing file, need one of the last two.
-""",
-)
 
 # With one of these in the file, a relative path may lead anywhere.
 _LEAVES_THE_FOLDER = re.compile(r"chdir|isolated_filesystem|pytester|testdir")
@@ -77,7 +48,7 @@ def removed_stems(edit: Edit) -> Iterator[Withdrawn]:
 
 
 @validator(
-    MISSING_FILE, files=["*.py"], stranded_by=[removed_paths, removed_stems, changed_path_constants]
+    MISSING_PATH, files=["*.py"], stranded_by=[removed_paths, removed_stems, changed_path_constants]
 )
 def missing_files(file: File, truth: Truth) -> Iterator[Finding]:
     source = python_source(file)
@@ -138,7 +109,7 @@ def _finding(truth: Truth, use: Use) -> Finding | None:
     evidence = [*absent.evidence, *([removal.evidence()] if removal else [])]
     suggestions = dict.fromkeys([removal.successor if removal else "", *absent.alternatives])
     message = f"{value.path} does not exist{where}"
-    return MISSING_FILE.at(
+    return MISSING_PATH.at(
         _place(use), value.path, message, evidence, filter(None, suggestions), severity
     )
 

@@ -8,26 +8,9 @@ from dataclasses import dataclass
 from factlint.model import Finding, Rule, Span
 from factlint.nearest import nearest
 from factlint.truth.answer import Absent, Answer
+from factlint.truth.path_rule import MISSING_PATH
 from factlint.truth.snippet import Snippet
 
-MISSING_PATH = Rule(
-    "missing-path",
-    "A command or a build file needs a file or folder that is not in the repository",
-    """\
-Checks the paths in shell commands, Dockerfiles, compose files, CI workflows, Makefiles, justfiles,
-`package.json`, `pyproject.toml`, requirements files and pre-commit hooks against the repository.
-Each path is read from the folder that its tool would use. Letter case counts.
-
-```yaml
-- run: python scripts/refresh.py    # the file is tools/refresh.py
-```
-
-Correct the path, or add the file.
-
-Outputs, ignored files, globs, placeholders, paths that are tested for, and files that an earlier
-command may have made all pass. So does a path that depends on a value known only at run time.
-""",
-)
 UNKNOWN_TARGET = Rule(
     "unknown-target",
     "A make target, just recipe or npm script that is not defined",

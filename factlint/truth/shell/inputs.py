@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 
 from factlint.nearest import similarity
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.path_rule import MISSING_PATH
 from factlint.truth.paths import lookup_path, missing_names
-from factlint.truth.shell.claims import MISSING_PATH, Claim
+from factlint.truth.shell.claims import Claim
 from factlint.truth.shell.syntax import Place
 from factlint.truth.snippet import HOLE, ROOT, Snippet, resolve_path
 from factlint.truth.tree import join, relative_to
