@@ -7,7 +7,6 @@ from factlint.truth.ci.github import (
     environment,
     fill_expressions,
     job_pythons,
-    matrix_values,
     workflow_variables,
 )
 from factlint.truth.ci.gitlab import (
@@ -34,7 +33,6 @@ __all__ = [
     "job_pythons",
     "jobs_of",
     "local_includes",
-    "matrix_values",
     "pipeline_variables",
     "read_pipeline",
     "workflow_variables",

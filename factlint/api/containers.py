@@ -14,10 +14,8 @@ from factlint.truth.containers.dockerfile import (
     DOCKERFILES,
     Dockerfile,
     Instruction,
-    Stage,
     dockerfile,
     expand,
-    image_python,
 )
 
 __all__ = [
@@ -25,12 +23,10 @@ __all__ = [
     "DOCKERFILES",
     "Dockerfile",
     "Instruction",
-    "Stage",
     "all_compose_files",
     "default_files",
     "dockerfile",
     "expand",
-    "image_python",
     "is_compose",
     "is_default_name",
     "lookup_section",

@@ -14,7 +14,7 @@ from factlint.truth.dependencies.import_names import (
     known_distributions,
 )
 from factlint.truth.dependencies.installed import applies_here, pulled_in
-from factlint.truth.dependencies.locks import LOCK_FILES, Locked, is_compiled, locked_versions
+from factlint.truth.dependencies.locks import LOCK_FILES, is_compiled, locked_versions
 from factlint.truth.dependencies.manifests import (
     MANIFEST_FILES,
     REQUIREMENTS_FILES,
@@ -24,10 +24,9 @@ from factlint.truth.dependencies.manifests import (
     is_manifest,
     manifest,
 )
-from factlint.truth.dependencies.model import Dependency, Manifest, Role, Stated
+from factlint.truth.dependencies.model import Dependency, Stated
 from factlint.truth.dependencies.requirements import SCRIPT_MARK
 from factlint.truth.dependencies.versions import (
-    KnownVersion,
     allows,
     allows_python,
     declared_pythons,
@@ -47,10 +46,6 @@ __all__ = [
     "Declarations",
     "Dependency",
     "Doubt",
-    "KnownVersion",
-    "Locked",
-    "Manifest",
-    "Role",
     "Stated",
     "all_declarations",
     "allows",

@@ -2,27 +2,22 @@
 
 from factlint.truth.instructions import (
     INSTRUCTION_FILES,
-    Instructions,
     expand_braces,
     governed_folder,
-    instruction_files,
     instructions_for,
     is_instruction_file,
     is_second_name,
 )
-from factlint.truth.markdown import MARKDOWN_FILES, Fence, Markdown, Passage, Piece, markdown
+from factlint.truth.markdown import MARKDOWN_FILES, Fence, Passage, Piece, markdown
 
 __all__ = [
     "INSTRUCTION_FILES",
     "MARKDOWN_FILES",
     "Fence",
-    "Instructions",
-    "Markdown",
     "Passage",
     "Piece",
     "expand_braces",
     "governed_folder",
-    "instruction_files",
     "instructions_for",
     "is_instruction_file",
     "is_second_name",

@@ -12,7 +12,6 @@ from factlint.truth.python.decorators import wrappers
 from factlint.truth.python.definitions import (
     Definition,
     Meanings,
-    Symbol,
     own_members,
     self_class,
     string_constants,
@@ -46,7 +45,6 @@ from factlint.truth.python.lookup import (
     is_plainly_bound,
     lookup_dotted,
     lookup_member,
-    member_names,
 )
 from factlint.truth.python.modules import (
     Module,
@@ -59,7 +57,7 @@ from factlint.truth.python.modules import (
 )
 from factlint.truth.python.openness import makes_names
 from factlint.truth.python.outside import is_set_by_repository
-from factlint.truth.python.purpose import Purpose, purpose_of
+from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.receivers import receiver_member
 from factlint.truth.python.records import field_parameters
 from factlint.truth.python.removals import removed_names, removed_strings
@@ -81,15 +79,7 @@ from factlint.truth.python.source import (
 )
 from factlint.truth.python.statements import Import, imports_in
 from factlint.truth.python.subclasses import repository_subclasses
-from factlint.truth.python.symbols import (
-    Ancestry,
-    ancestry,
-    dotted_name,
-    find_symbols,
-    inherits,
-    refers_to,
-    resolve,
-)
+from factlint.truth.python.symbols import ancestry, dotted_name, find_symbols, inherits, resolve
 from factlint.truth.python.twins import source_twin
 from factlint.truth.python.typing_only import absent_at_run_time, is_for_type_checkers
 from factlint.truth.python.variables import (
@@ -109,7 +99,6 @@ from factlint.truth.python.vocabulary import (
 
 __all__ = [
     "STDLIB",
-    "Ancestry",
     "Callee",
     "Definition",
     "Distribution",
@@ -118,9 +107,7 @@ __all__ = [
     "InvalidSyntax",
     "Meanings",
     "Module",
-    "Purpose",
     "PythonSource",
-    "Symbol",
     "Types",
     "absent_at_run_time",
     "ancestry",
@@ -167,7 +154,6 @@ __all__ = [
     "makes_names",
     "may_be_anything",
     "may_take_any_keyword",
-    "member_names",
     "module_at",
     "module_name",
     "module_stem",
@@ -183,7 +169,6 @@ __all__ = [
     "python_version",
     "reaching",
     "receiver_member",
-    "refers_to",
     "removed_names",
     "removed_strings",
     "repository_subclasses",

@@ -8,7 +8,6 @@ from factlint.truth.data.references import lookup_key, snippet_of, snippets
 from factlint.truth.shell.call import Build, Call
 from factlint.truth.shell.claims import (
     COMMAND_RULES,
-    UNKNOWN_EXTRA,
     UNKNOWN_SERVICE,
     UNKNOWN_TARGET,
     Claim,
@@ -17,13 +16,12 @@ from factlint.truth.shell.claims import (
 )
 from factlint.truth.shell.inputs import Made, path_claim
 from factlint.truth.shell.removals import COMMAND_FACTS, removed_modules
-from factlint.truth.shell.shell import Shell, command_claims
+from factlint.truth.shell.shell import Shell
 from factlint.truth.shell.syntax import Place, Scope
 from factlint.truth.snippet import HOLE, ROOT, Snippet, resolve_path
 from factlint.truth.tasks.just import (
     JUSTFILES,
     Justfile,
-    Recipe,
     find_justfile,
     lookup_recipe,
     read_justfile,
@@ -43,7 +41,6 @@ __all__ = [
     "JUSTFILES",
     "MAKEFILES",
     "ROOT",
-    "UNKNOWN_EXTRA",
     "UNKNOWN_SERVICE",
     "UNKNOWN_TARGET",
     "Build",
@@ -53,11 +50,9 @@ __all__ = [
     "Made",
     "Makefile",
     "Place",
-    "Recipe",
     "Scope",
     "Shell",
     "Snippet",
-    "command_claims",
     "false_claims",
     "find_justfile",
     "find_makefile",

@@ -53,22 +53,6 @@ def find_symbols(truth: Truth, dotted: str, importer: str = "") -> Meanings:
     return _import(truth, importer, dotted, frozenset())
 
 
-def refers_to(truth: Truth, source: PythonSource, expression: ast.AST, *dotted: str) -> bool:
-    """Whether an expression is one of these public names, under any alias or re-export."""
-    written = source.imported_name(expression)
-    if written in dotted:
-        return True
-    meanings = resolve(truth, source, expression) if written or last_name(expression) else ()
-    for meaning in meanings:
-        if isinstance(meaning, Definition) and isinstance(meaning.node, ast.alias):
-            # An import that leads to a package which is not installed.
-            if meaning.source.import_target(meaning.node) in dotted:
-                return True
-        elif any(meaning in find_symbols(truth, name) for name in dotted):
-            return True
-    return False
-
-
 @fact
 def declared_member(truth: Truth, module: Module, name: str) -> Answer[Meanings]:
     """A module's member as its text declares it, without asking its `__getattr__`."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from factlint.truth.shell import containers, installers, python, runners, utilities
 from factlint.truth.shell.call import Build, Call, Program
@@ -89,12 +89,3 @@ class Shell:
 def program_name(word: str) -> str:
     name = word.rpartition("/")[2].removesuffix(".exe")
     return re.sub(rf"^(python|pypy|pip)[\d.{HOLE}]*t?$", r"\1", name)
-
-
-def command_claims(
-    truth: Truth, script: Snippet, folders: Iterable[str], certain: bool = True
-) -> list[Claim]:
-    """The claims of one script. A claim is absent only if it is so from every folder."""
-    shell = Shell(truth)
-    shell.run(script, Place(tuple(dict.fromkeys(folders)), certain))
-    return shell.claims
