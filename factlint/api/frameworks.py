@@ -18,6 +18,7 @@ from factlint.truth.frameworks.django.models import django_bases, is_django_code
 from factlint.truth.frameworks.django.paths import Use, broken_part, unknown_field
 from factlint.truth.frameworks.django.removals import removed_model_names, removed_url_names
 from factlint.truth.frameworks.django.settings import lookup_setting, uses_django
+from factlint.truth.frameworks.django.sources import is_migration
 from factlint.truth.frameworks.django.urls import lookup_url
 from factlint.truth.frameworks.django.values import ModelTracer, Value, annotated, synchronous
 from factlint.truth.frameworks.sqlalchemy.mapping import (
@@ -54,6 +55,7 @@ __all__ = [
     "is_annotation",
     "is_derived_name",
     "is_django_code",
+    "is_migration",
     "lookup_attribute",
     "lookup_column",
     "lookup_mapped",

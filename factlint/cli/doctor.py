@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from factlint.changes.change import Change
@@ -19,6 +18,7 @@ from factlint.formats.wording import as_lines, counted, named
 from factlint.installation import version
 from factlint.plugins import load_plugins
 from factlint.setup import liveness
+from factlint.setup.liveness import Diagnosis
 from factlint.truth.python.distributions import installed_distributions
 from factlint.truth.python.inference import diagnostics
 
@@ -28,15 +28,6 @@ _PROBE = "factlint_probe.py"
 _FAULT = (
     b"from pathlib import Path\n\n\ndef probe(path: Path):\n    return path.read_whole_text()\n"
 )
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    # None for a remark, which is neither.
-    healthy: bool | None
-    subject: str
-    # What was found or, if it is not healthy, how to mend it.
-    detail: str
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -96,7 +87,7 @@ def _planted_fault(workspace: Workspace, options: Options) -> Iterator[Diagnosis
 
 
 def _hooks(workspace: Workspace, options: Options) -> Iterator[Diagnosis]:
-    return (Diagnosis(*result) for result in liveness.examine(workspace.repository.git))
+    return liveness.examine(workspace.repository.git)
 
 
 EXAMINATIONS: list[Callable[[Workspace, Options], Iterable[Diagnosis]]] = [

@@ -1,1 +1,1 @@
-"""Adds factlint to a project's pre-commit and CI configuration, and takes it out."""
+"""Adds factlint to a project's agents, pre-commit and CI, checks the hooks, and takes it out."""

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from factlint.changes.git import Git
 from factlint.errors import ToolFailure, UsageError
@@ -19,37 +20,42 @@ from factlint.setup import agents
 from factlint.setup.codex_trust import listed_hooks
 from factlint.storage import scratch_folder, toml_on_disk
 
-# Whether it is well, or None for a remark; the subject; what was found, or how to mend it.
-Result = tuple[bool | None, str, str]
-
 _REVIEW = "type /hooks in Codex and trust factlint's"
 _TRUST_PROJECT = "Codex does not load this project's hooks; trust the project, with hooks enabled"
 
 
-def examine(git: Git) -> Iterator[Result]:
+class Diagnosis(NamedTuple):
+    # None for a remark, which is neither.
+    healthy: bool | None
+    subject: str
+    # What was found or, if it is not healthy, how to mend it.
+    detail: str
+
+
+def examine(git: Git) -> Iterator[Diagnosis]:
     is_installed = False
     for name, host in HOSTS.items():
         path = agents.settings_path(git, name)
         try:
             document = agents.read(path)
         except UsageError as error:
-            yield None, f"{host.title} hooks", str(error)
+            yield Diagnosis(None, f"{host.title} hooks", str(error))
             continue
         handlers = {event: agents.own_handlers(document, event) for event in agents.wanted(name)}
         if not any(handlers.values()):
             continue
         is_installed, again = True, f"run `factlint init {name}`"
         if missing := [event for event, found in handlers.items() if not found]:
-            yield False, f"{host.title} hooks", f"none for {', '.join(missing)}; {again}"
+            yield Diagnosis(False, f"{host.title} hooks", f"none for {', '.join(missing)}; {again}")
         elif document.get("disableAllHooks"):
-            yield False, f"{host.title} hooks", f"{path} sets disableAllHooks"
+            yield Diagnosis(False, f"{host.title} hooks", f"{path} sets disableAllHooks")
         else:
-            yield True, f"{host.title} hooks", str(path)
+            yield Diagnosis(True, f"{host.title} hooks", str(path))
         commands = [handler["command"] for found in handlers.values() for handler in found]
         for command in dict.fromkeys(commands):
             runs = agents.is_runnable(command)
             detail = command if runs else f"`{command}` is not found; {again}"
-            yield runs, f"{host.title} executable", detail
+            yield Diagnosis(runs, f"{host.title} executable", detail)
         if name == "codex":
             yield _codex_trust(git.root, path, commands)
         elif name == "gemini":
@@ -57,14 +63,11 @@ def examine(git: Git) -> Iterator[Result]:
     if is_installed:
         yield _refuses_a_fault()
     else:
-        yield (
-            None,
-            "hooks",
-            f"no agent's hooks are installed; see `factlint init {'|'.join(HOSTS)}`",
-        )
+        remedy = f"see `factlint init {'|'.join(HOSTS)}`"
+        yield Diagnosis(None, "hooks", f"no agent's hooks are installed; {remedy}")
 
 
-def _codex_trust(root: Path, path: Path, commands: list[str]) -> Result:
+def _codex_trust(root: Path, path: Path, commands: list[str]) -> Diagnosis:
     codex = shutil.which("codex")
     try:
         listed = listed_hooks(codex, root) if codex else None
@@ -75,24 +78,28 @@ def _codex_trust(root: Path, path: Path, commands: list[str]) -> Result:
     ours = [hook for hook in listed if hook.get("command") in commands]
     skipped = [h for h in ours if h["trustStatus"] in ("untrusted", "modified") or not h["enabled"]]
     if not ours:
-        return False, "Codex trust", _TRUST_PROJECT
+        return Diagnosis(False, "Codex trust", _TRUST_PROJECT)
     if skipped:
-        return False, "Codex trust", f"Codex skips {counted(len(skipped), 'hook')}; {_REVIEW}"
-    return True, "Codex trust", f"Codex runs {counted(len(ours), 'hook')} of factlint's"
+        return Diagnosis(
+            False, "Codex trust", f"Codex skips {counted(len(skipped), 'hook')}; {_REVIEW}"
+        )
+    return Diagnosis(True, "Codex trust", f"Codex runs {counted(len(ours), 'hook')} of factlint's")
 
 
-def _recorded_codex_trust(path: Path, needed: int) -> Result:
+def _recorded_codex_trust(path: Path, needed: int) -> Diagnosis:
     """Codex's settings show a review that is missing, but not one that is out of date."""
     settings = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex", "config.toml")
     table = toml_on_disk(settings)
     if table.get("projects", {}).get(str(path.parents[1]), {}).get("trust_level") != "trusted":
-        return False, "Codex trust", _TRUST_PROJECT
+        return Diagnosis(False, "Codex trust", _TRUST_PROJECT)
     if sum(key.startswith(f"{path}:") for key in table.get("hooks", {}).get("state", ())) < needed:
-        return False, "Codex trust", f"Codex skips hooks that are not trusted; {_REVIEW}"
-    return None, "Codex trust", f"{settings} records a review, but `codex` could not be asked"
+        return Diagnosis(False, "Codex trust", f"Codex skips hooks that are not trusted; {_REVIEW}")
+    return Diagnosis(
+        None, "Codex trust", f"{settings} records a review, but `codex` could not be asked"
+    )
 
 
-def _gemini_trust(root: Path) -> Result:
+def _gemini_trust(root: Path) -> Diagnosis:
     try:
         rules = dict(json.loads((Path.home() / ".gemini/trustedFolders.json").read_bytes()))
     except (OSError, ValueError, TypeError):
@@ -100,11 +107,13 @@ def _gemini_trust(root: Path) -> Result:
     trusted = [Path(folder) for folder, level in rules.items() if level == "TRUST_FOLDER"]
     trusted += [Path(folder).parent for folder, level in rules.items() if level == "TRUST_PARENT"]
     if rules.get(str(root)) != "DO_NOT_TRUST" and any(map(root.is_relative_to, trusted)):
-        return True, "Gemini CLI trust", "this folder is trusted"
-    return False, "Gemini CLI trust", "this folder is not trusted; start `gemini` here and accept"
+        return Diagnosis(True, "Gemini CLI trust", "this folder is trusted")
+    return Diagnosis(
+        False, "Gemini CLI trust", "this folder is not trusted; start `gemini` here and accept"
+    )
 
 
-def _refuses_a_fault() -> Result:
+def _refuses_a_fault() -> Diagnosis:
     """It runs this installation in a scratch repository, never a command that the project names."""
     with scratch_folder() as name:
         folder = Path(name).resolve()
@@ -121,6 +130,8 @@ def _refuses_a_fault() -> Result:
         )
         where = "by the service" if control.stop(str(folder)) else "in process, with no service"
     if done.returncode == 2 and b"no_such_name" in done.stderr:
-        return True, "hook", f"a planted fault was refused, {where}"
+        return Diagnosis(True, "hook", f"a planted fault was refused, {where}")
     said = (done.stderr or done.stdout).decode(errors="replace").strip()
-    return False, "hook", f"a planted fault was not refused: {said or 'the hook was silent'}"
+    return Diagnosis(
+        False, "hook", f"a planted fault was not refused: {said or 'the hook was silent'}"
+    )

@@ -25,7 +25,7 @@ from factlint.api.python import (
 
 from .findings import is_assigned_to, is_excused, report
 
-UNKNOWN_ARGUMENT = Rule(
+UNKNOWN_DESTINATION = Rule(
     "unknown-argparse-destination",
     "An attribute of parsed arguments that no option or default creates",
     """\
@@ -91,7 +91,7 @@ def _removed_destinations(edit: Edit) -> Iterator[Withdrawn]:
 
 
 @validator(
-    UNKNOWN_ARGUMENT,
+    UNKNOWN_DESTINATION,
     files=["*.py"],
     mentions=["args", "opts", "options", "arguments"],
     stranded_by=[_removed_destinations],
@@ -111,7 +111,7 @@ def argparse_destinations(file: File, truth: Truth) -> Iterator[Finding]:
             evidence = Evidence(parsed.sources[0].path, parsed.line, "the parser is made here")
             absent = Absent(node.attr, "", (evidence,), tuple(filter(None, names)))
             message = f"the parser has no argument with the destination {node.attr}"
-            yield report(UNKNOWN_ARGUMENT, source.name_span(node), absent, message)
+            yield report(UNKNOWN_DESTINATION, source.name_span(node), absent, message)
 
 
 def _destinations(file: File) -> set[str | None]:

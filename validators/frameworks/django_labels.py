@@ -7,6 +7,7 @@ from dataclasses import replace
 from factlint.api import Absent, Edit, File, Finding, Rule, Truth, Withdrawn, validator
 from factlint.api.frameworks import (
     app_folders,
+    is_migration,
     lookup_migration,
     lookup_model,
     removed_model_names,
@@ -59,7 +60,7 @@ _RELATIONS = ("ForeignKey", "OneToOneField", "ManyToManyField")
     priority=1,
 )
 def model_labels(file: File, truth: Truth) -> Iterator[Finding]:
-    if not uses_django(truth) or "migrations/" in file.path:
+    if not uses_django(truth) or is_migration(file.path):
         return
     source = python_source(file)
     for label, node in _model_strings(truth, source):
@@ -99,7 +100,7 @@ def _own_label(truth: Truth, path: str) -> str:
 
 
 def removed_migrations(edit: Edit) -> Iterator[Withdrawn]:
-    if edit.after is None and "migrations/" in edit.path:
+    if edit.after is None and is_migration(edit.path):
         yield Withdrawn(edit.path.rpartition("/")[2].removesuffix(".py"))
 
 

@@ -9,6 +9,7 @@ from factlint.api.frameworks import (
     Value,
     django_bases,
     is_annotation,
+    is_migration,
     lookup_attribute,
     removed_model_names,
     uses_django,
@@ -44,7 +45,7 @@ _SERIALIZER_HOOKS = {"get_fields", "get_field_names", "build_field", "build_unkn
     priority=1,
 )
 def django_options(file: File, truth: Truth) -> Iterator[Finding]:
-    if not uses_django(truth) or "migrations/" in file.path:
+    if not uses_django(truth) or is_migration(file.path):
         return
     source, tracer = python_source(file), ModelTracer(truth)
     for node in source.nodes(ast.ClassDef):

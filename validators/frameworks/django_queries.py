@@ -12,6 +12,7 @@ from factlint.api.frameworks import (
     annotated,
     class_text,
     is_django_code,
+    is_migration,
     lookup_attribute,
     lookup_method,
     removed_model_names,
@@ -66,7 +67,7 @@ _NOT_FILTERS = {"defaults", "create_defaults", "then", "condition", "_connector"
     UNKNOWN_MEMBER, UNKNOWN_FIELD, files=["*.py"], stranded_by=[removed_model_names], priority=1
 )
 def django_models(file: File, truth: Truth) -> Iterator[Finding]:
-    if not uses_django(truth) or "migrations/" in file.path:
+    if not uses_django(truth) or is_migration(file.path):
         return
     source, tracer = python_source(file), ModelTracer(truth)
     for node, owner in tracer.read_attributes(source):

@@ -72,7 +72,7 @@ def manifest(file: File) -> Manifest:
 
 def declarations(tree: Tree, path: str = "") -> Declarations:
     """What is declared for the file at a path: in itself, in its folder and in those above."""
-    above = _above(tree, path.rpartition("/")[0])
+    above = _declared_above(tree, path.rpartition("/")[0])
     file = tree.file(path) if path.endswith(".py") else None
     if file and requirements.SCRIPT_MARK in file.text:
         return Declarations((*_read(tree, [path]), *above.manifests))
@@ -86,7 +86,7 @@ def all_declarations(tree: Tree) -> Declarations:
 
 
 @fact
-def _above(tree: Tree, folder: str) -> Declarations:
+def _declared_above(tree: Tree, folder: str) -> Declarations:
     folders = (folder, *folders_above(folder))
     return Declarations(tuple(found for above in folders for found in _in_folder(tree, above)))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from factlint.truth.frameworks.aws import is_aws_name
 from factlint.truth.frameworks.django.names import is_django_name
+from factlint.truth.frameworks.django.sources import is_migration
 from factlint.truth.frameworks.options import is_option_name
 from factlint.truth.frameworks.plotting import is_artist_alias
 from factlint.truth.truth import Truth
@@ -21,7 +22,7 @@ def is_derived_name(truth: Truth, name: str, user: str = "") -> bool:
     return (
         any(path.endswith(_DEFINITION_FILES) for path in truth.mentioning(name))
         or is_option_name(truth, name)
-        or is_django_name(truth, name, not user or "migrations/" in user)
+        or is_django_name(truth, name, not user or is_migration(user))
         or is_artist_alias(truth, name)
         or is_aws_name(truth, name)
     )

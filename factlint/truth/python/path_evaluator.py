@@ -63,7 +63,7 @@ class Frame:
         return Frame(function.source, arguments, None if unpacks(call) else function.node)
 
 
-class Evaluator:
+class PathEvaluator:
     """For one question: it gives up after a fixed number of steps."""
 
     def __init__(self, truth: Truth) -> None:

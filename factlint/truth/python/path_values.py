@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.path_evaluator import Evaluator, Frame, Texts
+from factlint.truth.python.path_evaluator import Frame, PathEvaluator, Texts
 from factlint.truth.python.path_text import CWD, HOLE, ROOT
 from factlint.truth.python.source import PythonSource
 from factlint.truth.tree import folders_above, join
@@ -43,7 +43,7 @@ def path_values(
 
     With `calls`, the expression is in the last call's function, whose parameters are then known.
     """
-    texts = Evaluator(truth).texts(_frame(source, calls), expression)
+    texts = PathEvaluator(truth).texts(_frame(source, calls), expression)
     return _located(calls[0][0] if calls else source, texts)
 
 
@@ -55,7 +55,7 @@ def resource_values(
     calls: Calls = (),
 ) -> tuple[PathValue, ...]:
     """The path of a file that is given as a package and names within it."""
-    return _located(source, Evaluator(truth).resource(_frame(source, calls), package, names))
+    return _located(source, PathEvaluator(truth).resource(_frame(source, calls), package, names))
 
 
 def files_named(
@@ -69,14 +69,14 @@ def files_named(
 
 def text_patterns(truth: Truth, source: PythonSource, expression: ast.AST) -> tuple[str, ...]:
     """Each text that the expression may be, wherever it leads, with `*` for what is unknown."""
-    texts = Evaluator(truth).texts(Frame(source), expression)
+    texts = PathEvaluator(truth).texts(Frame(source), expression)
     marks = f"(?:{ROOT}|{CWD}|{HOLE})+"
     return tuple(dict.fromkeys(re.sub(marks, "*", text.text) for text in texts))
 
 
 def project_definitions(truth: Truth, source: PythonSource, node: ast.AST) -> Sequence[Definition]:
     """Where the repository defines a name, `module.name` or `self.name`. It reads no package."""
-    return Evaluator(truth).definitions(Frame(source), node)
+    return PathEvaluator(truth).definitions(Frame(source), node)
 
 
 def _frame(source: PythonSource, calls: Calls) -> Frame:

@@ -11,13 +11,13 @@ from factlint.api import Truth
 from factlint.api.python import Function, argument, is_handled, last_name
 
 from .lookups import Key, Lookup, key_at, lookups_at, passed
-from .tracing import Site, Tracer, entering, tied_files
+from .tracing import OriginTracer, Site, entering, tied_files
 
 ACCESSOR_LIKE = re.compile(r"(?i)^_?get|conf|cfg|setting|option|param|lookup|require|section")
 _MAX_STATEMENTS = 12
 
 
-def accessor_lookups(tracer: Tracer, site: Site) -> Iterator[Lookup]:
+def accessor_lookups(tracer: OriginTracer, site: Site) -> Iterator[Lookup]:
     """What a call, or an instance's `__getitem__`, looks up with the strings that it is given."""
     node = site.node
     if isinstance(node, ast.Subscript):

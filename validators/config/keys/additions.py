@@ -20,10 +20,10 @@ from factlint.api.python import (
 )
 
 from ..places import code_mentioning
-from .evaluation import Evaluator
+from .evaluation import SectionEvaluator
 from .loaders import uses_in_file
 from .sections import ANY, Keys, Section
-from .tracing import Site, Tracer
+from .tracing import OriginTracer, Site
 
 _MERGING = re.compile(r"(?i)update|merge|setattr|setitem|read_dict|override|extend|append|insert")
 _FETCHING = re.compile(r"(?i)get|load|default|conf|cfg|setting")
@@ -42,9 +42,9 @@ def may_be_added(truth: Truth, reader: PythonSource, section: Section, key: str)
 
 def _may_hold(truth: Truth, site: Site, section: Section) -> bool:
     """What cannot be traced may be this config, unless a call outside the project just made it."""
-    if found := Evaluator(truth).section(site):
+    if found := SectionEvaluator(truth).section(site):
         return bool(set(found.roots) & set(section.roots))
-    origins = [origin.node for origin in Tracer(truth).origins(site)]
+    origins = [origin.node for origin in OriginTracer(truth).origins(site)]
     return not all(isinstance(o, ast.Call) and not _FETCHING.search(last_name(o)) for o in origins)
 
 
@@ -153,7 +153,7 @@ class _Changes:
         return bool(_MERGING.search(name))
 
     def _passed(self, source: PythonSource, call: ast.Call, value: ast.AST, keys: Keys) -> bool:
-        tracer, site = Tracer(self._truth), Site(source, call)
+        tracer, site = OriginTracer(self._truth), Site(source, call)
         callees = tracer.functions(site, call.func)
         callees += [init for cls in callees for init in tracer.members(cls, "__init__")]
         for callee in callees:

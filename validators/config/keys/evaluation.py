@@ -15,7 +15,7 @@ from .accessors import accessor_lookups, tied_lookup
 from .loaders import inputs_of, parsed_format
 from .lookups import Lookup, lookups_at
 from .sections import ANY, Section, literal_node, loaded, merged
-from .tracing import Site, Tracer, tied_files
+from .tracing import OriginTracer, Site, tied_files
 
 _COPIES = re.compile(r"builtins\.(dict|list|sorted)|copy\.(deep)?copy|types\.MappingProxyType")
 _WITH_ATTRIBUTES = re.compile(
@@ -25,12 +25,12 @@ _WITH_ATTRIBUTES = re.compile(
 _MAX_DEPTH = 25
 
 
-class Evaluator:
+class SectionEvaluator:
     """Every answer is a section, or None if the value may be something that cannot be seen."""
 
     def __init__(self, truth: Truth) -> None:
         self.truth = truth
-        self.tracer = Tracer(truth)
+        self.tracer = OriginTracer(truth)
         self._depth = 0
 
     def section(self, site: Site) -> Section | None:

@@ -27,7 +27,7 @@ from .files import changed_keys, may_reach_config
 from .lookups import Lookup
 from .reads import config_reads
 from .sections import ANY, Section
-from .tracing import Tracer
+from .tracing import OriginTracer
 
 GUESSED_VALUE = Rule(
     "guessed-config-value",
@@ -72,7 +72,7 @@ def guessed_values(file: File, truth: Truth) -> Iterator[Finding]:
 def _fallback(truth: Truth, lookup: Lookup) -> ast.Constant | None:
     if not lookup.fallback or lookup.fallback.source is not lookup.site.source:
         return None
-    match [origin.node for origin in Tracer(truth).origins(lookup.fallback)]:
+    match [origin.node for origin in OriginTracer(truth).origins(lookup.fallback)]:
         case [ast.Constant(str() | int() | float() as value) as constant]:
             return constant if value and value is not True else None
     return None

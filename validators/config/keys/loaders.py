@@ -14,7 +14,7 @@ from factlint.api.paths import PathValue, path_values, resource_values
 from factlint.api.python import Definition, PythonSource, argument, last_name
 
 from .files import EXAMPLE_WORDS, IN_EVERY_PROJECT
-from .tracing import Site, Tracer, declares_option
+from .tracing import OriginTracer, Site, declares_option
 
 _PARSERS: dict[Format, re.Pattern[str]] = {
     "yaml": re.compile(r"(ruamel\.)?yaml\.(\w+_)?load|omegaconf\.OmegaConf\.load"),
@@ -48,7 +48,7 @@ class Inputs:
     is_partial: bool = False
 
 
-def parsed_format(tracer: Tracer, site: Site, call: ast.Call) -> Format | None:
+def parsed_format(tracer: OriginTracer, site: Site, call: ast.Call) -> Format | None:
     """The format that a call parses. For INI, the call is the one that makes the parser."""
     name = site.source.imported_name(call.func)
     if name is None and isinstance(call.func, ast.Attribute) and call.func.attr == "load":
@@ -59,7 +59,7 @@ def parsed_format(tracer: Tracer, site: Site, call: ast.Call) -> Format | None:
     return next((kind for kind, names in _PARSERS.items() if names.fullmatch(name or "")), None)
 
 
-def inputs_of(tracer: Tracer, site: Site, call: ast.Call, format: Format) -> Inputs | None:
+def inputs_of(tracer: OriginTracer, site: Site, call: ast.Call, format: Format) -> Inputs | None:
     """None if anything but the repository's files may be parsed."""
     given = _ini_sources(site, call) if format == "ini" else call.args[:1]
     inputs = Inputs()
@@ -88,7 +88,7 @@ def uses_in_file(holder: Definition) -> list[ast.expr]:
     return [*source.reads_of(holder.node, holder.name)]
 
 
-def _collect(tracer: Tracer, site: Site, inputs: Inputs, depth: int) -> bool:
+def _collect(tracer: OriginTracer, site: Site, inputs: Inputs, depth: int) -> bool:
     for origin in tracer.origins(site):
         inner = _unwrapped(origin, inputs)
         if inner is None:
@@ -102,7 +102,7 @@ def _collect(tracer: Tracer, site: Site, inputs: Inputs, depth: int) -> bool:
     return True
 
 
-def _paths(tracer: Tracer, site: Site) -> tuple[PathValue, ...]:
+def _paths(tracer: OriginTracer, site: Site) -> tuple[PathValue, ...]:
     source, node = site.source, site.node
     if isinstance(node, ast.Call) and node.args and _is_resource(source, node):
         return resource_values(tracer.truth, source, node.args[0], node.args[1:2])
@@ -137,7 +137,7 @@ def _unwrapped(site: Site, inputs: Inputs) -> list[ast.expr] | None:
     return None
 
 
-def _add(tracer: Tracer, site: Site, value: PathValue, inputs: Inputs) -> bool:
+def _add(tracer: OriginTracer, site: Site, value: PathValue, inputs: Inputs) -> bool:
     truth = tracer.truth
     inputs.is_default |= value.is_default
     if "*" in value.path:

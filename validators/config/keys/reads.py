@@ -10,7 +10,7 @@ from factlint.api import File, Truth, fact, is_test
 from factlint.api.python import PythonSource, last_name, python_source, reaching
 
 from .accessors import ACCESSOR_LIKE
-from .evaluation import Evaluator
+from .evaluation import SectionEvaluator
 from .files import CONFIG_LIKE, may_reach_config
 from .lookups import GETTERS, Lookup
 from .sections import Section
@@ -33,7 +33,9 @@ def config_reads(truth: Truth, file: File) -> tuple[tuple[Lookup, Section], ...]
     for node in _candidates(truth, source):
         if (receiver := _receiver(source, node)) not in barren:
             reads = [
-                read for read in Evaluator(truth).resolved(Site(source, node)) if read[1].roots
+                read
+                for read in SectionEvaluator(truth).resolved(Site(source, node))
+                if read[1].roots
             ]
             found += reads
             if not reads:

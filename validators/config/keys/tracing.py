@@ -46,7 +46,7 @@ class Site:
         return Site(self.source, node, self.arguments, self.calls)
 
 
-class Tracer:
+class OriginTracer:
     """For one question: it gives up after a fixed number of steps."""
 
     def __init__(self, truth: Truth) -> None:

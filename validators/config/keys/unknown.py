@@ -12,7 +12,7 @@ from factlint.api.data import document_at
 from factlint.api.python import conditions, is_handled
 
 from .additions import is_written, may_be_added
-from .evaluation import Evaluator
+from .evaluation import SectionEvaluator
 from .files import changed_keys
 from .lookups import Key, Lookup
 from .misses import elsewhere, meant_keys
@@ -20,7 +20,7 @@ from .reads import config_reads
 from .sections import ANY, Section
 from .tracing import Site
 
-UNKNOWN_KEY = Rule(
+UNKNOWN_CONFIG_KEY = Rule(
     "unknown-config-key",
     "Python reads a key that the config file does not have.",
     """\
@@ -46,7 +46,7 @@ _MISSING = (KeyError, AttributeError, configparser.NoOptionError, configparser.N
 _MAX_LISTED = 8
 
 
-@validator(UNKNOWN_KEY, files=["*.py"], stranded_by=[changed_keys])
+@validator(UNKNOWN_CONFIG_KEY, files=["*.py"], stranded_by=[changed_keys])
 def unknown_keys(file: File, truth: Truth) -> Iterator[Finding]:
     for lookup, section in config_reads(truth, file):
         for key in lookup.keys:
@@ -79,7 +79,9 @@ def _judge(truth: Truth, lookup: Lookup, section: Section, key: Key) -> Finding 
     others = [".".join(keys) for keys in elsewhere(section, key.text)]
     suggestions = dict.fromkeys([*meant, *nearest(key.text, section.names), *others])
     message = f"{owner} has no {kind} {key.text}{where}"
-    return UNKNOWN_KEY.at(_span(key), key.text, message, [evidence], [*suggestions][:3], severity)
+    return UNKNOWN_CONFIG_KEY.at(
+        _span(key), key.text, message, [evidence], [*suggestions][:3], severity
+    )
 
 
 def _span(key: Key) -> Span:
@@ -101,7 +103,7 @@ def _tests_config(truth: Truth, site: Site, test: ast.AST) -> bool:
     """That the whole file is there, or is a mapping, says nothing about its keys."""
     for node in ast.walk(test):
         is_value = isinstance(node, ast.Name | ast.Attribute | ast.Call | ast.Subscript)
-        if is_value and (found := Evaluator(truth).section(site.at(node))) and found.roots:
+        if is_value and (found := SectionEvaluator(truth).section(site.at(node))) and found.roots:
             match site.source.parents[node]:
                 case (
                     ast.UnaryOp()
@@ -120,7 +122,7 @@ def _holds(truth: Truth, site: Site, test: ast.expr) -> bool:
     around = set(site.source.ancestors(site.node))
     if not isinstance(branch, ast.If) or around.isdisjoint(branch.body):
         return False
-    found = Evaluator(truth).section(site.at(test))
+    found = SectionEvaluator(truth).section(site.at(test))
     return bool(found and found.nodes and all(node.value is True for node in found.nodes))
 
 

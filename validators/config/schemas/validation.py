@@ -34,7 +34,7 @@ from .tools import MANY_CHOICES, has_other_spelling, installed_tool_spells, is_t
 if TYPE_CHECKING:
     from .faults import Fault
 
-UNKNOWN_KEY = Rule(
+UNKNOWN_SCHEMA_KEY = Rule(
     "unknown-schema-key",
     "A config file has a key that its schema does not.",
     """\
@@ -84,7 +84,7 @@ def changed_schema(edit: Edit) -> Iterator[Withdrawn]:
             yield Withdrawn("")
 
 
-@validator(UNKNOWN_KEY, INVALID_VALUE, files=DATA_FILES, stranded_by=[changed_schema])
+@validator(UNKNOWN_SCHEMA_KEY, INVALID_VALUE, files=DATA_FILES, stranded_by=[changed_schema])
 def schema_faults(file: File, truth: Truth) -> Iterator[Finding | Unchecked]:
     try:
         for schema in schemas_for(truth, file):
@@ -152,7 +152,9 @@ class _Judge:
         note = f"{self._source} has no such key there"
         homes = [self._label((*home, name)) for home in self._places.get(name, ())]
         suggestions = [*homes[:2], *nearest(name, known)][:3]
-        return UNKNOWN_KEY.at(key.span_of(), name, message, [self._evidence(note)], suggestions)
+        return UNKNOWN_SCHEMA_KEY.at(
+            key.span_of(), name, message, [self._evidence(note)], suggestions
+        )
 
     def _value(self, nodes: list[Node], fault: Fault) -> Finding | None:
         node, label = nodes[-1], self._label(fault.path) or "the file"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
@@ -14,7 +13,12 @@ from factlint.truth.frameworks.django.models import (
     metaclass_members,
     target_of,
 )
-from factlint.truth.frameworks.django.names import field_stems, is_django_name, translated_stems
+from factlint.truth.frameworks.django.names import (
+    FIELD_METHOD,
+    field_stems,
+    is_django_name,
+    translated_stems,
+)
 from factlint.truth.frameworks.django.relations import Step, reverse_names, reverse_step
 from factlint.truth.python.lookup import evidence_for
 from factlint.truth.python.outside import is_set_by_repository
@@ -27,7 +31,6 @@ _ON_EVERY_MODEL = (
     *("DoesNotExist", "MultipleObjectsReturned", "NotUpdated"),
     *("get_next_in_order", "get_previous_in_order"),
 )
-_FIELD_METHOD = re.compile(r"get_(\w+)_display|get_(?:next|previous)_by_(\w+)")
 
 
 @fact
@@ -98,7 +101,7 @@ def lookup_attribute(truth: Truth, model: Model, name: str) -> Answer[None]:
 def _has_attribute(truth: Truth, model: Model, name: str) -> bool:
     if model.lineage.find(name) or name in _ON_EVERY_MODEL or name == "objects":
         return True
-    if derived := _FIELD_METHOD.fullmatch(name):
+    if derived := FIELD_METHOD.fullmatch(name):
         field = fields_of(truth, model).get(derived[1] or derived[2])
         if field and derived[1] and field.is_stock and field.kind == "plain":
             call = field.definition.value

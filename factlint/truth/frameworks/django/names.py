@@ -16,7 +16,7 @@ from factlint.truth.python.distributions import installed_distributions
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
-_FROM_FIELD = re.compile(r"get_(\w+)_display|get_(?:next|previous)_by_(\w+)")
+FIELD_METHOD = re.compile(r"get_(\w+)_display|get_(?:next|previous)_by_(\w+)")
 _FROM_MODEL = re.compile(r"(\w+)_(?:set|ptr|ptr_id)|[gs]et_(\w+)_order|(\w+)")
 _PLAIN_FIELD = re.compile(
     r"(Char|Text|Slug|Email|URL|Boolean|Date|Time|Decimal|Float|File|Image|JSON|Integer|Many)Field$"
@@ -50,7 +50,7 @@ def is_django_name(truth: Truth, name: str, with_migrations: bool) -> bool:
         quoted = re.compile(rf"""\b(?i:{last.replace("_", "")})\(\s*["']{path}["']""")
         return any(quoted.search(file.text) for file in python_mentioning(truth, path))
     return (
-        any(map(is_field, _stems(_FROM_FIELD, name)))
+        any(map(is_field, _stems(FIELD_METHOD, name)))
         or any(map(is_model, _stems(_FROM_MODEL, name)))
         or any(map(is_field, (*field_stems(truth, name), *translated_stems(truth, name))))
         or fits_related_template(truth, name)
