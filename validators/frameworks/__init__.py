@@ -2,7 +2,8 @@
 
 from .arguments import argparse_destinations
 from .aws import aws_clients
-from .django_labels import migration_parents, model_labels
+from .django_labels import model_labels
+from .django_migrations import migration_parents
 from .django_options import django_options
 from .django_queries import django_models
 from .django_settings import django_paths, django_settings

@@ -1,14 +1,12 @@
-"""Models and migrations that are named by their app's label."""
+"""Models that are named by their app's label."""
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
 
-from factlint.api import Absent, Edit, File, Finding, Rule, Truth, Withdrawn, validator
+from factlint.api import Absent, File, Finding, Rule, Truth, validator
 from factlint.api.frameworks import (
     app_folders,
     is_migration,
-    lookup_migration,
     lookup_model,
     removed_model_names,
     uses_django,
@@ -30,22 +28,6 @@ buyer = models.ForeignKey("shop.Client", models.CASCADE)  # the model is shop.Cu
 Name a model that the app declares.
 
 It cannot see apps that are not installed, or models that are made at run time.
-""",
-)
-UNKNOWN_MIGRATION = Rule(
-    "unknown-django-migration",
-    "A Django migration that depends on one which does not exist",
-    """\
-Checks `dependencies` and `run_before` against the app's migrations, and those that a squashed
-migration replaces.
-
-```python
-dependencies = [("shop", "0002_add_price")]  # the file is 0002_book_price.py
-```
-
-Name the app's latest migration, or let `makemigrations` write the file.
-
-It cannot see apps that are not installed, or that `MIGRATION_MODULES` moves.
 """,
 )
 
@@ -97,28 +79,3 @@ def _model_strings(truth: Truth, source: PythonSource) -> Iterator[tuple[str, as
 def _own_label(truth: Truth, path: str) -> str:
     folder = path.rpartition("/models")[0]
     return next((label for label, known in app_folders(truth).items() if folder in known), "")
-
-
-def removed_migrations(edit: Edit) -> Iterator[Withdrawn]:
-    if edit.after is None and is_migration(edit.path):
-        yield Withdrawn(edit.path.rpartition("/")[2].removesuffix(".py"))
-
-
-@validator(
-    UNKNOWN_MIGRATION, files=["migrations/*.py"], stranded_by=[removed_migrations], priority=1
-)
-def migration_parents(file: File, truth: Truth) -> Iterator[Finding]:
-    if not uses_django(truth):
-        return
-    source = python_source(file)
-    for binder in (*source.binders.get("dependencies", ()), *source.binders.get("run_before", ())):
-        for parent in getattr(source.assigned(binder), "elts", ()):
-            match parent:
-                case ast.Tuple(elts=[ast.Constant(str(label)), ast.Constant(str(name)) as node]):
-                    if isinstance(answer := lookup_migration(truth, label, name), Absent):
-                        others = set(answer.alternatives) - {file.name.removesuffix(".py")}
-                        answer = replace(answer, alternatives=tuple(others))
-                        message = f"the app {label} has no migration {name}"
-                        yield report(
-                            UNKNOWN_MIGRATION, part_span(source, node, name), answer, message
-                        )

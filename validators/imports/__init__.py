@@ -3,7 +3,8 @@
 from .additions import unknown_dependencies
 from .configured import unknown_configured_classes
 from .entry_points import unknown_entry_points
-from .loaders import unknown_exports, unknown_loaded_names
+from .exports import unknown_exports
+from .loaders import unknown_loaded_names
 from .patches import unknown_patch_targets
 from .statements import unknown_imports
 from .undeclared import undeclared_dependencies

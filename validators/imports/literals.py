@@ -1,10 +1,11 @@
-"""The text of an expression that is built from constants."""
+"""The strings that Python writes out."""
 
 import ast
+from collections.abc import Iterator
 
 from factlint.api import Truth
 from factlint.api.paths import text_patterns
-from factlint.api.python import PythonSource
+from factlint.api.python import PythonSource, items_of
 
 
 def text_of(truth: Truth, source: PythonSource, expression: ast.expr) -> str | None:
@@ -13,3 +14,12 @@ def text_of(truth: Truth, source: PythonSource, expression: ast.expr) -> str | N
         return source.string(expression)
     texts = text_patterns(truth, source, expression)
     return texts[0] if len(texts) == 1 and "*" not in texts[0] else None
+
+
+def listed_strings(source: PythonSource, variable: str) -> Iterator[tuple[ast.expr, str]]:
+    """The strings that a module-level variable is given or extended with."""
+    for binder in source.bound_in(source.tree, variable):
+        value = getattr(source.parents[binder], "value", None)
+        for item in items_of(value) if value else ():
+            if isinstance(item, ast.Constant) and isinstance(item.value, str):
+                yield item, item.value

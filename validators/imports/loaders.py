@@ -6,23 +6,19 @@ import ast
 import re
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Truth, Unchecked, join, nearest, validator
+from factlint.api import Absent, File, Finding, Truth, Unchecked, join, validator
 from factlint.api.python import (
     PythonSource,
     argument,
     is_guarded,
-    items_of,
     last_name,
-    lookup_member,
     lookup_module,
-    module_at,
     module_name,
-    purpose_of,
     python_source,
     removed_names,
 )
 
-from .literals import text_of
+from .literals import listed_strings, text_of
 from .references import check_reference
 from .rules import UNKNOWN_REFERENCE
 
@@ -62,24 +58,8 @@ def unknown_loaded_names(file: File, truth: Truth) -> Iterator[Finding | Uncheck
             yield from found
 
 
-@validator(UNKNOWN_REFERENCE, files=["*.py"], mentions=["__all__"], stranded_by=[removed_names])
-def unknown_exports(file: File, truth: Truth) -> Iterator[Finding]:
-    source = python_source(file)
-    for node, name in _listed(source, "__all__"):
-        if source.bound_in(source.tree, name) or not name.isidentifier():
-            continue
-        answer = lookup_member(truth, (module_at(truth, file.path),), name)
-        if not isinstance(answer, Absent) or purpose_of(truth, file.path) == "data":
-            continue
-        if not is_guarded(truth, source, node, AttributeError) and len(source.strings[name]) == 1:
-            exported = {listed for _, listed in _listed(source, "__all__")}
-            close = nearest(name, set(answer.alternatives) - exported)
-            message = f"__all__ lists {name}, which this module does not define"
-            yield UNKNOWN_REFERENCE.at(source.span(node), name, message, answer.evidence, close)
-
-
 def _loaded_modules(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.expr, str]]:
-    for node, name in _listed(source, "pytest_plugins"):
+    for node, name in listed_strings(source, "pytest_plugins"):
         # A bare name may be one of pytest's own plugins, or an entry point's name.
         if "." in name:
             yield node, f"{name}:"
@@ -154,15 +134,6 @@ def _settings_classes(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.
             is_removal = isinstance(value, ast.Constant) and not value.value
             if name.isupper() and not is_removal and not _OF_OLD_NAMES.search(name):
                 yield node, text
-
-
-def _listed(source: PythonSource, variable: str) -> Iterator[tuple[ast.expr, str]]:
-    """The strings that a module-level variable is given or extended with."""
-    for binder in source.bound_in(source.tree, variable):
-        value = getattr(source.parents[binder], "value", None)
-        for item in items_of(value) if value else ():
-            if isinstance(item, ast.Constant) and isinstance(item.value, str):
-                yield item, item.value
 
 
 def _key_of(source: PythonSource, value: ast.AST) -> str | None:
