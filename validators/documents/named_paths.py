@@ -12,6 +12,7 @@ from factlint.api import (
     absences,
     folders_above,
     join,
+    lookup_path,
     paths_ending,
     removed_paths,
     similarity,
