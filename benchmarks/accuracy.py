@@ -124,7 +124,9 @@ def main() -> None:
         seeder = Seeder(project, options.random_seed)
         seeds = [seed for kind in KINDS for seed in seeder.seeds(kind, options.seeds)]
         tally.update(seed.kind for seed in seeds)
-        for batch in rounds(seeds):
+        # A false import would hide the types on which the other seeds depend.
+        imports = [seed for seed in seeds if seed.kind == "import"]
+        for batch in (*rounds(imports), *rounds([seed for seed in seeds if seed not in imports])):
             score_seeds(project, batch, known, tally, options.verbose)
     print_table(options.tools, tally)
 

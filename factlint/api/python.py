@@ -1,12 +1,6 @@
 """Python source, and the names that it uses."""
 
-from factlint.truth.python.callees import (
-    Callee,
-    callees,
-    may_take_any_keyword,
-    named_callees,
-    parameters_of_namesakes,
-)
+from factlint.truth.python.callees import Callee, callees, named_callees
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.decorators import wrappers
 from factlint.truth.python.definitions import (
@@ -55,6 +49,7 @@ from factlint.truth.python.modules import (
     stdlib_lifetime,
     top_module_names,
 )
+from factlint.truth.python.namesakes import Parameters, namesakes
 from factlint.truth.python.openness import makes_names
 from factlint.truth.python.outside import is_set_by_repository
 from factlint.truth.python.purpose import purpose_of
@@ -89,6 +84,7 @@ from factlint.truth.python.variables import (
     reaching,
 )
 from factlint.truth.python.vocabulary import (
+    BUILTIN_MEMBERS,
     imported_packages,
     is_installed_package,
     is_known_name,
@@ -98,6 +94,7 @@ from factlint.truth.python.vocabulary import (
 )
 
 __all__ = [
+    "BUILTIN_MEMBERS",
     "STDLIB",
     "Callee",
     "Definition",
@@ -107,6 +104,7 @@ __all__ = [
     "InvalidSyntax",
     "Meanings",
     "Module",
+    "Parameters",
     "PythonSource",
     "Types",
     "absent_at_run_time",
@@ -153,16 +151,15 @@ __all__ = [
     "lookup_name",
     "makes_names",
     "may_be_anything",
-    "may_take_any_keyword",
     "module_at",
     "module_name",
     "module_stem",
     "named_callees",
+    "namesakes",
     "operands",
     "own_definitions",
     "own_members",
     "parameter_default",
-    "parameters_of_namesakes",
     "providers",
     "purpose_of",
     "python_source",

@@ -192,6 +192,30 @@ def test_keywords_on_receivers_of_unknown_type(project):
     )
 
 
+def test_a_near_miss_that_kwargs_swallows(project):
+    project.edit(
+        {
+            "app.py": """
+        import argparse
+
+        import flask
+        import pytest
+
+        def draw(colour=None, **style):
+            return style
+
+        draw(colour="red", zork_width=1), flask.url_for("a", zork_page=1)
+        draw(colour_zork="red")  # expect: unknown-keyword
+        draw(colour_depth=1), draw()["colour_depth"]
+        flask.Flask("a").add_url_rule("/", view_func_ref=draw)  # expect: unknown-keyword
+        argparse.ArgumentParser().add_argument("-a", choices_list=[])  # expect: unknown-keyword
+        pytest.mark.zork_slow, pytest.mark.parametrize
+        pytest.mark.parametrize_all  # expect: unknown-attribute
+        """
+        }
+    )
+
+
 def test_calls_that_cannot_bind(project):
     report = project.edit(
         {

@@ -8,7 +8,6 @@ from factlint.api import (
     UNKNOWN,
     Absent,
     Answer,
-    Evidence,
     File,
     Finding,
     Rule,
@@ -26,14 +25,10 @@ from factlint.api.python import (
     in_play,
     is_installed_package,
     is_parameter_name,
-    is_spelled_anywhere,
     is_spelled_by,
     last_name,
     lookup_keyword,
-    may_be_anything,
-    may_take_any_keyword,
     named_callees,
-    parameters_of_namesakes,
     purpose_of,
     python_source,
     removed_names,
@@ -41,6 +36,7 @@ from factlint.api.python import (
 )
 
 from .leads import doubted_calls, is_expected_to_fail
+from .swallowed import lookup_swallowed
 
 UNKNOWN_KEYWORD = Rule(
     "unknown-keyword",
@@ -56,7 +52,8 @@ httpx.get(url, follow_redirects=True)  # the repair
 ```
 
 A call passes behind a version test or a handler of `TypeError`, and where `**kwargs` is stored,
-searched or ignored, or a decorator may take the keyword.
+searched or ignored, or a decorator may take the keyword. Even then, a keyword that nothing anywhere
+reads is reported if it is a near miss of a parameter that the call leaves out.
 """,
 )
 
@@ -99,22 +96,14 @@ def _is_suspect(truth: Truth, source: PythonSource, call: ast.Call, keyword: str
     if top in sys.stdlib_module_names:
         return not is_spelled_by(truth, [STDLIB], keyword)
     if found := named_callees(truth, source, call):
-        answers = (lookup_keyword(truth, c.definition, keyword, c.receiver) for c in found)
-        return all(isinstance(answer, Absent) for answer in answers)
+        answer = either([lookup_keyword(truth, c.definition, keyword, c.receiver) for c in found])
+        return isinstance(answer, Absent) or (
+            answer is UNKNOWN and not is_parameter_name(truth, keyword)
+        )
     return not is_spelled_by(truth, packages, keyword) and not is_parameter_name(truth, keyword)
 
 
 def _lookup(truth: Truth, source: PythonSource, call: ast.Call, keyword: str) -> Answer[Definition]:
-    if found := callees(truth, source, call, keyword):
-        return either([lookup_keyword(truth, c.definition, keyword, c.receiver) for c in found])
-    if not truth.environment or not isinstance(call.func, ast.Attribute):
-        return UNKNOWN
-    if is_parameter_name(truth, keyword) or is_spelled_anywhere(truth, source, keyword):
-        return UNKNOWN
-    if may_take_any_keyword(truth, call.func.attr) or may_be_anything(truth, source, call.func):
-        return UNKNOWN
-    note = f"nothing named {call.func.attr}, here or in the repository, takes {keyword}"
-    evidence = Evidence(truth.environment.prefix, None, note)
-    return Absent(
-        keyword, call.func.attr, (evidence,), parameters_of_namesakes(truth, call.func.attr)
-    )
+    found = callees(truth, source, call, keyword)
+    answer = either([lookup_keyword(truth, c.definition, keyword, c.receiver) for c in found])
+    return lookup_swallowed(truth, source, call, keyword, found) if answer is UNKNOWN else answer

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,10 +10,9 @@ from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
 from factlint.truth.python.estimates import estimated_class
 from factlint.truth.python.inference import types_of
-from factlint.truth.python.installed_words import STDLIB, installed_words
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.records import declares_record
-from factlint.truth.python.source import Function, PythonSource, last_name, sources_mentioning
+from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.subclasses import (
     installed_subclasses_spelling,
     relatives_with,
@@ -22,7 +20,6 @@ from factlint.truth.python.subclasses import (
 )
 from factlint.truth.python.symbols import ancestry, resolve
 from factlint.truth.python.vocabulary import imported_packages
-from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
 
@@ -83,53 +80,6 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
             ]
         found += methods
     return _callable(found)
-
-
-@fact
-def may_take_any_keyword(truth: Truth, method: str) -> bool:
-    """Whether anything of this name, anywhere, may take `**kwargs`. For unknown receivers."""
-    defined = False
-    for source in sources_mentioning(truth, method):
-        if any(isinstance(use.ctx, ast.Store) for use in source.attributes.get(method, ())):
-            return True
-        for node in source.binders.get(method, ()):
-            if isinstance(node, Function):
-                defined = True
-                if node.args.kwarg or set(map(last_name, node.decorator_list)) - {
-                    "staticmethod",
-                    "classmethod",
-                }:
-                    return True
-            elif isinstance(source.scope(node), ast.ClassDef | ast.Module) and not isinstance(
-                node, ast.alias
-            ):
-                return True
-    words = installed_words(truth)
-    # A class, or an alias in a class body, shows no parameters here.
-    header = re.compile(
-        rf"def {method}\((.*?)\)(?::| ->)|\bclass {method}\b|\n    {method} = \w+\n".encode(),
-        re.DOTALL,
-    )
-    for package in dict.fromkeys([STDLIB, *words.places]):
-        truth.seconds_left()
-        for _, data in words.sources_holding(package, method):
-            for match in header.finditer(data):
-                defined = True
-                if match[1] is None or b"**" in match[1]:
-                    return True
-    return not defined
-
-
-def parameters_of_namesakes(truth: Truth, method: str) -> tuple[str, ...]:
-    """The keywords of the repository's functions of this name, for suggestions."""
-    return tuple(
-        parameter.arg
-        for source in sources_mentioning(truth, method)
-        for node in source.binders.get(method, ())
-        if isinstance(node, Function)
-        for parameter in (*node.args.args, *node.args.kwonlyargs)
-        if parameter.arg not in ("self", "cls")
-    )
 
 
 def _methods(truth: Truth, cls: Definition, name: str) -> list[Callee]:

@@ -13,13 +13,14 @@ from factlint.truth.python.source import Function, PythonSource, last_name, pyth
 from factlint.truth.python.symbols import ancestry, resolve
 from factlint.truth.python.tables import returned_values
 from factlint.truth.python.twins import source_twin
-from factlint.truth.tree import fact
+from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 # These move existing members about, and bring no new names.
 _COPYING = {"__setstate__", "__copy__", "__deepcopy__", "__setattr__", "copy", "clone", "_clone"}
 # With this few public methods, a class that stores what it is given is only a bag of values.
 _MAX_BAG_METHODS = 3
+_MAX_RECORD_MEMBERS = 40
 
 
 class Dynamism(IntEnum):
@@ -46,7 +47,11 @@ def dynamism(truth: Truth, cls: Definition) -> Dynamism:
     for base in (*classes, *twins):
         if is_stdlib_stub(base.path) or is_record_maker(truth, base):
             continue
-        level = max(level, base.source.file.derive(_writes_by_class).get(base.node, level))
+        written = base.source.file.derive(_writes_by_class).get(base.node, level)
+        # A library's large class that sets what it is given is setting its own properties.
+        if is_installed(base.path) and len(own_members(base)) > _MAX_RECORD_MEMBERS:
+            written = min(written, Dynamism.CODE)
+        level = max(level, written)
         if _is_reshaped(truth, base):
             level = max(level, Dynamism.CODE)
     return level

@@ -64,6 +64,8 @@ def estimated_class(
         return _only_class(find_symbols(truth, f"builtins.{builtin}"))
     if cls := self_class(source, value):
         return Definition(source, cls) if last_name(value) == "self" else None
+    if isinstance(value, ast.Call) and (cls := self_class(source, value.func)):
+        return Definition(source, cls) if last_name(value) == "cls" else None
     called = isinstance(value, ast.Call)
     name = value.func if isinstance(value, ast.Call) else value
     meanings = resolve(truth, source, name)

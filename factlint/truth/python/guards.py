@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import Function, PythonSource, last_name, operands
+from factlint.truth.python.source import Function, PythonSource, argument, last_name, operands
 from factlint.truth.python.symbols import resolve
 from factlint.truth.truth import Truth
 
@@ -73,7 +73,7 @@ def is_guarded(
     for test in conditions(source, node):
         holder = source.parents[test]
         is_branch = holder in around and not isinstance(holder, Function | ast.ClassDef)
-        if _Probes(truth, node, is_branch or not portable).is_probe(source, test, 0):
+        if _Probes(truth, node, error, is_branch or not portable).is_probe(source, test, 0):
             return True
     return False
 
@@ -158,13 +158,14 @@ class _Probes:
 
     truth: Truth
     use: ast.AST
+    error: type[Exception]
     platforms: bool
 
     def is_probe(self, source: PythonSource, test: ast.AST, hops: int) -> bool:
         """Directly, or through flags and helper functions."""
         for node in ast.walk(test):
             if isinstance(node, ast.Call) and last_name(node) in _PROBES:
-                if hops or _probes_for(source, node, self.use):
+                if self._bears_on_use(source, node, hops):
                     return True
             elif isinstance(node, ast.Name | ast.Attribute):
                 name = last_name(node)
@@ -182,6 +183,17 @@ class _Probes:
                     if any(self._is_flag(flag, hops + 1) for flag in flags):
                         return True
         return False
+
+    def _bears_on_use(self, source: PythonSource, probe: ast.Call, hops: int) -> bool:
+        name = last_name(probe)
+        if name == "signature":
+            return self.error is TypeError
+        if name in ("hasattr", "getattr", "dir"):
+            return bool(hops) or _probes_for(source, probe, self.use)
+        # That a package is there says nothing of its members, unless it stands for a version.
+        module = source.string(argument(probe, 0)) or ""
+        is_versioned = "." in module or argument(probe, 1, "minversion") is not None
+        return is_versioned or self.error not in (AttributeError, TypeError)
 
     def _is_flag(self, flag: Definition, hops: int) -> bool:
         source, node = flag.source, flag.node
@@ -213,7 +225,7 @@ def _probes_for(source: PythonSource, probe: ast.Call, use: ast.AST) -> bool:
     if not isinstance(use, ast.Attribute) or source.string(probe.args[1]) in (use.attr, None):
         return True
     subject = probe.args[0]
-    return bool(source.imported_name(subject)) or ast.unparse(use).startswith(ast.unparse(subject))
+    return bool(source.imported_name(subject)) or ast.dump(use.value) == ast.dump(subject)
 
 
 def _is_about_software(source: PythonSource, node: ast.Name | ast.Attribute) -> bool:

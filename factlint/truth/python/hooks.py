@@ -10,7 +10,7 @@ from enum import Enum, Flag, auto
 
 from factlint.errors import Unreadable
 from factlint.truth.file import File
-from factlint.truth.python.definitions import Definition
+from factlint.truth.python.definitions import Definition, own_members
 from factlint.truth.python.modules import Module, relative_package, submodule, top_module
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import find_symbols, resolve
@@ -46,7 +46,17 @@ class _Value(Enum):
 @fact
 def hook_may_serve(truth: Truth, hook: Definition, name: str) -> bool:
     """False only if every path through the hook raises for this name."""
+    if hook.is_class:
+        # A decorator turns such a class into a hook that serves the class's own members.
+        return name in own_members(hook)
     return _may_return(truth, hook, name, 0)
+
+
+def can_refuse(truth: Truth, hook: Definition) -> bool:
+    """Whether a hook raises for some names, or hands the name on, and so does not make any up."""
+    function = returned_function(truth, hook)
+    steps = ast.walk(function.node) if function else ()
+    return any(isinstance(step, ast.Raise) or last_name(step) == "getattr" for step in steps)
 
 
 @fact

@@ -10,13 +10,14 @@ from factlint.truth.python.classes import class_member
 from factlint.truth.python.definitions import Definition, Meanings, Symbol
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.generated import is_generated
-from factlint.truth.python.hooks import hook_may_serve
+from factlint.truth.python.hooks import can_refuse, hook_may_serve
 from factlint.truth.python.imports import lookup_module, may_make_submodule, module_evidence
 from factlint.truth.python.modules import Module, submodule, submodule_names
 from factlint.truth.python.outside import is_set_on_module
 from factlint.truth.python.source import source_at, sources_at
 from factlint.truth.python.symbols import bindings_for_python, declared_member, star_imports
-from factlint.truth.tree import fact
+from factlint.truth.python.vocabulary import is_spelled_anywhere
+from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 
@@ -95,7 +96,7 @@ def _module_member(truth: Truth, module: Module, name: str) -> Answer[Meanings]:
         return answer
     hooks = declared_member(truth, module, "__getattr__")
     for hook in hooks.value if isinstance(hooks, Present) else ():
-        if not isinstance(hook, Definition) or hook_may_serve(truth, hook, name):
+        if not isinstance(hook, Definition) or _may_serve(truth, hook, name):
             return UNKNOWN
     if is_generated(truth, module, name) or is_set_on_module(truth, module, name):
         return UNKNOWN
@@ -103,3 +104,11 @@ def _module_member(truth: Truth, module: Module, name: str) -> Answer[Meanings]:
         return UNKNOWN
     evidence = (evidence_for(truth, module),)
     return Absent(name, module.name or ".", evidence, member_names(truth, module))
+
+
+def _may_serve(truth: Truth, hook: Definition, name: str) -> bool:
+    """A library's lazy loader can only load what something installed spells."""
+    if not hook_may_serve(truth, hook, name):
+        return False
+    is_loader = is_installed(hook.path) and can_refuse(truth, hook)
+    return not is_loader or is_spelled_anywhere(truth, hook.source, name)

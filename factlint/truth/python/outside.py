@@ -15,6 +15,7 @@ from factlint.truth.python.distributions import (
     providers,
     top_level_names,
 )
+from factlint.truth.python.inference import types_of
 from factlint.truth.python.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.modules import Module, is_stdlib_stub
 from factlint.truth.python.source import PythonSource, last_name, source_at
@@ -102,13 +103,17 @@ def _owners_given(source: PythonSource, name: str) -> Iterator[ast.expr]:
 def _is_other_class(
     truth: Truth, source: PythonSource, owner: ast.expr, lineage: tuple[Definition, ...]
 ) -> bool:
-    """Whether the owner is plainly a module, or made from a class that is no relation."""
+    """Whether the owner is a module, or of a class that is no relation."""
     value = source.value(owner)
-    meanings = resolve(truth, source, value.func if isinstance(value, ast.Call) else value)
+    made = resolve(truth, source, value.func if isinstance(value, ast.Call) else value)
+    is_plain = made and all(isinstance(found, Module) or found.is_class for found in made)
+    meanings = made if is_plain else types_of(truth, source, [owner])[0]
     return bool(meanings) and all(
         isinstance(meaning, Module)
         or (
-            meaning.is_class
+            meaning is not None
+            and meaning.is_class
+            and meaning.name not in ("object", "type", "Any")
             and meaning not in lineage
             and lineage[0] not in (other := ancestry(truth, meaning)).classes
             and not other.unread

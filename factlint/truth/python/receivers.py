@@ -6,10 +6,11 @@ import ast
 import re
 
 from factlint.model import Evidence
+from factlint.nearest import nearest
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.frameworks.derived import is_derived_name
 from factlint.truth.python.classes import class_member, declared_members, is_open
-from factlint.truth.python.definitions import Definition, Meanings, Symbol, self_class
+from factlint.truth.python.definitions import Definition, Meanings, Symbol, own_members, self_class
 from factlint.truth.python.doubts import (
     is_used_beside_a_missing_package,
     may_be_anything,
@@ -17,7 +18,7 @@ from factlint.truth.python.doubts import (
 )
 from factlint.truth.python.dynamics import Dynamism, dynamism
 from factlint.truth.python.inference import Types
-from factlint.truth.python.lookup import lookup_member
+from factlint.truth.python.lookup import evidence_for, lookup_member
 from factlint.truth.python.modules import Module, is_stdlib_stub
 from factlint.truth.python.source import PythonSource, last_name
 from factlint.truth.python.subclasses import (
@@ -42,7 +43,7 @@ _VAGUE = {
     "LogRecord",
 }
 _VAGUE_HOMES = ("/typing.pyi", "/types.pyi", "/_typeshed/__init__.pyi", "/typing_extensions.pyi")
-_MIXIN = re.compile(r"Mix[Ii]n|(^|[a-z_])(Base|Abstract)")
+_BASE = re.compile(r"(^|[a-z_])(Base|Abstract)")
 _LITERALS = (ast.Constant, ast.JoinedStr, ast.List, ast.Dict, ast.Set, ast.Tuple, ast.ListComp)
 
 
@@ -93,6 +94,8 @@ def _member(
     # What argparse's result may have is worked out from the options, among the derived names.
     if owner.name == "Namespace":
         return None
+    if owner.name == "MarkGenerator":
+        return _mark(truth, source, owner, name)
     if is_open(truth, owner, name, called):
         return UNKNOWN
     if _is_vague(owner):
@@ -123,6 +126,17 @@ def _member(
         return UNKNOWN
     answer = class_member(truth, owner, name, called)
     return answer if isinstance(answer, Absent) else None
+
+
+def _mark(truth: Truth, source: PythonSource, marks: Definition, name: str) -> Answer[Meanings]:
+    """Any word is a pytest mark, but an unregistered near miss of a built-in one does nothing."""
+    built_in = tuple(member for member in own_members(marks) if member[0] != "_")
+    is_near = any(real in name and real != "skip" for real in built_in) or nearest(
+        name, built_in, threshold=0.7
+    )
+    if not is_near or is_known_name(truth, source, name):
+        return UNKNOWN
+    return Absent(name, "pytest.mark", (evidence_for(truth, marks),), built_in)
 
 
 def _inherited(truth: Truth, cls: Definition, name: str) -> Absent | None:
@@ -187,11 +201,14 @@ def _awaits_a_host(
 ) -> bool:
     """A class that is there to be combined or extended, perhaps by code outside the repository."""
     assert isinstance(cls.node, ast.ClassDef)
-    names = [cls.name, source.file.name.title(), *map(last_name, cls.node.bases)]
-    if _MIXIN.search(cls.name) or "ABC" in names or any("Mixin" in name for name in names[1:2]):
-        return True
     lineage = ancestry(truth, cls).classes
-    if all("Mixin" in base.name for base in lineage[1:]) and len(lineage) > 1:
+    titles = [cls.name, source.file.name.title()]
+    only_mixins = len(lineage) > 1 and all("Mixin" in base.name for base in lineage[1:])
+    if only_mixins or any("mixin" in title.lower() for title in titles):
         return True
+    is_base = _BASE.search(cls.name) or "ABC" in map(last_name, cls.node.bases)
     # Its subclasses may attach the member in ways of their own.
-    return any(len(getattr(heir.node, "bases", ())) > 1 for heir in heirs)
+    is_extended = any(
+        ancestry(truth, h).unread or dynamism(truth, h) > dynamism(truth, cls) for h in heirs
+    )
+    return is_extended or bool(is_base and not heirs)

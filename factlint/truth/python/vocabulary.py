@@ -28,7 +28,7 @@ _TEMPLATES = (".html", ".jinja", ".jinja2", ".j2")
 _DECLARING = re.compile(
     r"""def \w+\((.*?)\)(?::| ->)|lambda ([^:]*):|\n    (\w+)(?::| = )|["'](\w+)["']""", re.DOTALL
 )
-_ASSEMBLERS = ("setattr", "add_to_class", "dest argparse")
+_ASSEMBLERS = ("setattr", "add_to_class", "dest add_argument", "dest add_subparsers")
 BUILTIN_MEMBERS = frozenset(
     name for kind in (str, bytes, list, dict, set, int, float, type, OSError) for name in dir(kind)
 )
