@@ -74,3 +74,13 @@ def test_a_module_that_only_reads_its_own_namespace_is_closed(project):
         "sqlalchemy.orm.Session",
         "fastapi.responses.JSONResponse",
     ]
+
+
+def test_a_wrapper_may_share_the_name_of_a_package_that_users_install(project):
+    script = "import {}.utils{}\nif __name__ == '__main__':\n    pass\n"
+    before = {"app/__init__.py": "", "README.md": "First `pip install zorkbench`.\n"}
+    after = {
+        "app/zorkbench.py": script.format("zorkbench", ""),
+        "app/zorkmark.py": script.format("zorkmark", "  # expect: unknown-module"),
+    }
+    project.edit(after, before)

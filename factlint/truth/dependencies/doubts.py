@@ -42,6 +42,9 @@ def doubt_about(truth: Truth, dotted: str, absent: Absent, importer: str) -> Dou
         return Doubt()
     if widest is None:
         return _missing(truth, dotted, importer) if truth.environment else Doubt()
+    if module is None and widest.files == (importer,):
+        # A wrapper is often named after the package that it imports.
+        return _missing(truth, dotted, importer) if truth.environment else Doubt()
     if module is None and known_distribution(top):
         # A folder that is on the path only at times, as `examples` may be, shares a package's name.
         return _uninstalled(truth, dotted, importer) or Doubt()
