@@ -412,3 +412,9 @@ def test_values_that_have_more_than_their_annotation_says(project):
             """,
         },
     )
+
+
+def test_a_read_that_already_belied_an_annotation_may_be_repeated(project):
+    before = "def parse(response: dict):\n    print(response.choices)\n"
+    added = "    print(response.choices[0])\n    response.usage  # expect: unknown-attribute\n"
+    project.edit({"model.py": before + added}, {"model.py": before})

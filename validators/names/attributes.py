@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from factlint.api import Absent, File, Finding, Rule, Truth, validator
+from factlint.api.history import before_change
 from factlint.api.python import (
     STDLIB,
     PythonSource,
@@ -22,6 +23,7 @@ from factlint.api.python import (
     receiver_member,
     removed_names,
     second_opinion,
+    source_at,
     start_screening,
     types_of,
     untyped_roots,
@@ -59,12 +61,38 @@ def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding]:
         portable = not answer.owner or not is_spelled_by(truth, [STDLIB], use.attr)
         if is_guarded(truth, source, use, AttributeError, portable):
             continue
+        if _belies_annotation(truth, source, use):
+            continue
         if answer.owner:
             message = f"{answer.owner} has no attribute {use.attr}"
         else:
             message = f"nothing in the repository or its environment defines {use.attr}"
         close = likely_members(truth, source, use, answer.alternatives)
         yield UNKNOWN_ATTRIBUTE.at(source.name_span(use), use.attr, message, answer.evidence, close)
+
+
+def _belies_annotation(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
+    """Whether the function already read this on a parameter that it calls a `dict` or the like.
+
+    No edit takes members from a built-in class, so it is the annotation that is wrong.
+    """
+    read = _read_on_builtin(source, use)
+    earlier = before_change(truth, source_at, source.path) if read else ()
+    return any(
+        _read_on_builtin(then, other) == read
+        for then in filter(None, earlier)
+        for other in then.attributes.get(use.attr, ())
+    )
+
+
+def _read_on_builtin(source: PythonSource, use: ast.Attribute) -> tuple[str, str] | None:
+    """The function and its parameter, if that is the receiver and is given a built-in class."""
+    match source.bindings(use.value) if isinstance(use.value, ast.Name) else []:
+        case [ast.arg(_, ast.Subscript(cls) | (ast.Name() as cls)) as parameter] if (
+            source.imported_name(cls) or ""
+        ).startswith("builtins."):
+            return getattr(source.scope(parameter), "name", ""), ast.unparse(parameter)
+    return None
 
 
 def _absences(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.Attribute, Absent]]:
