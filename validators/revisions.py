@@ -69,10 +69,8 @@ def _ids(source: PythonSource, variable: str) -> dict[str, ast.Constant]:
 
 def _exists(truth: Truth, source: PythonSource, parent: str, variable: str) -> bool:
     for other in sources_mentioning(truth, parent):
-        if other is not source and parent in (
-            *_ids(other, "revision"),
-            *_ids(other, "branch_labels"),
-        ):
+        names = _ids(other, "revision") | _ids(other, "branch_labels")
+        if other is not source and parent in names:
             return True
     migrations = _migrations(truth, source)
     # An id that is computed, as from the file's name, could be this one.

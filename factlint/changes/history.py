@@ -62,9 +62,8 @@ class History:
 
     def _renames(self, commit: str) -> dict[str, str]:
         options = ("-r", "-M", "--diff-filter=R", "--name-status", "-z", f"{commit}^", commit)
-        fields = os.fsdecode(self._git.until(_SECONDS_PER_SEARCH, "diff-tree", *options)).split(
-            "\0"
-        )
+        output = self._git.until(_SECONDS_PER_SEARCH, "diff-tree", *options)
+        fields = os.fsdecode(output).split("\0")
         return dict(zip(fields[1::3], fields[2::3], strict=False))
 
     def _text(self, commit: str, path: str) -> str:

@@ -26,6 +26,12 @@ from factlint.truth.packs.naming import full_name, rules_named
 from factlint.truth.packs.reading import built_in_packs, pack_files
 from factlint.truth.truth import Truth
 
+# Each one's summary, and what its PACK arguments mean.
+_ACTIONS = {
+    "list": ("show which packs and directives are in force, and why", "show every rule of these"),
+    "test": ("check packs, and run their bad and good examples", "by default, the repository's"),
+}
+
 
 @dataclass(frozen=True)
 class Project:
@@ -39,18 +45,7 @@ class Project:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
-    for name, summary, default in (
-        (
-            "list",
-            "show which packs and directives are in force, and why",
-            "show every rule of these",
-        ),
-        (
-            "test",
-            "check packs, and run their bad and good examples",
-            "by default, the repository's",
-        ),
-    ):
+    for name, (summary, default) in _ACTIONS.items():
         own = actions.add_parser(name, help=summary, description=summary)
         own.add_argument("packs", nargs="*", metavar="PACK", help=default)
         reporting.add_python_option(own)

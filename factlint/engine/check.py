@@ -13,14 +13,7 @@ from factlint.engine.runner import Found, Progress, Runner
 from factlint.engine.selection import Selection, select
 from factlint.engine.suppressions import added_suppressions, suppressions
 from factlint.engine.workspace import Workspace
-from factlint.model import (
-    Evidence,
-    Finding,
-    Report,
-    Suppressed,
-    Unchecked,
-    selects,
-)
+from factlint.model import Evidence, Finding, Report, Suppressed, Unchecked, selects
 from factlint.plugins import load_plugins
 from factlint.settings import Settings
 from factlint.truth.discovery import Discovery
@@ -131,9 +124,8 @@ def _one_per_fault(found: Found) -> Iterator[Finding]:
     for finding in sorted(found, key=lambda f: (-found[f].priority, f.severity, f.span, f.rule)):
         kept = by_line.setdefault((finding.span.path, finding.span.line), [])
         for index, other in enumerate(kept):
-            if other.span.overlaps(finding.span) and (
-                other.claim == finding.claim or other.span == finding.span
-            ):
+            is_same = other.claim == finding.claim or other.span == finding.span
+            if is_same and other.span.overlaps(finding.span):
                 kept[index] = replace(other, severity=min(other.severity, finding.severity))
                 break
         else:

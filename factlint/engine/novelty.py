@@ -14,6 +14,7 @@ from factlint.truth.file import File
 from factlint.truth.secrets import excerpt, masked
 from factlint.truth.words import words_of
 
+_Placed = tuple[Finding, File]
 _Key = Callable[[Finding, File], Hashable]
 
 
@@ -46,19 +47,15 @@ def introduced(
     return {f: found[f] for f in new if f in found and not _undecided(runner, f, peers)}
 
 
-def _less_owed(
-    old: list[tuple[Finding, File]], owed: Iterable[Finding]
-) -> list[tuple[Finding, File]]:
+def _less_owed(old: list[_Placed], owed: Iterable[Finding]) -> list[_Placed]:
     """An old fault that the change still answers for excuses nothing."""
-    debts = Counter((f.span.path, f.rule, f.claim, f.excerpt.strip()) for f in owed)
-    left = []
-    for finding, file in old if debts else ():
+
+    def as_reported(finding: Finding, file: File) -> Hashable:
         line = excerpt(file.lines[finding.span.line - 1], file.path).strip()
-        key = file.path, finding.rule, masked(finding.claim), line
-        debts[key] -= 1
-        if debts[key] < 0:
-            left.append((finding, file))
-    return left if debts else old
+        return file.path, finding.rule, masked(finding.claim), line
+
+    debts = [(f.span.path, f.rule, f.claim, f.excerpt.strip()) for f in owed]
+    return _surplus(old, as_reported, debts) if debts else old
 
 
 def _undecided(runner: Runner, finding: Finding, peers: Work) -> bool:
@@ -66,9 +63,7 @@ def _undecided(runner: Runner, finding: Finding, peers: Work) -> bool:
     return finding.span.path in peers and finding.span.path in runner.unfinished
 
 
-def _unmatched(
-    new: list[tuple[Finding, File]], old: list[tuple[Finding, File]], after: Snapshot
-) -> Iterable[Finding]:
+def _unmatched(new: list[_Placed], old: list[_Placed], after: Snapshot) -> Iterable[Finding]:
     """Pair findings off, the surest likeness first, so that each old one excuses one new one."""
     keys: list[_Key] = [
         lambda finding, file: (file.path, _lines(finding, file, around=1)),
@@ -85,16 +80,21 @@ def _unmatched(
     return [finding for finding, _ in _without(new, deleted, lambda finding, file: None)]
 
 
-def _without(
-    ours: list[tuple[Finding, File]], theirs: list[tuple[Finding, File]], key: _Key
-) -> list[tuple[Finding, File]]:
-    available = Counter((f.rule, f.claim, key(f, file)) for f, file in theirs)
+def _without(ours: list[_Placed], theirs: list[_Placed], key: _Key) -> list[_Placed]:
+    def identity(finding: Finding, file: File) -> Hashable:
+        return finding.rule, finding.claim, key(finding, file)
+
+    return _surplus(ours, identity, (identity(*placed) for placed in theirs))
+
+
+def _surplus(findings: list[_Placed], key: _Key, excuses: Iterable[Hashable]) -> list[_Placed]:
+    """What is left once each excuse has taken away one finding with that key."""
+    available = Counter(excuses)
     left = []
-    for finding, file in ours:
-        identity = finding.rule, finding.claim, key(finding, file)
-        available[identity] -= 1
+    for placed in findings:
+        available[identity := key(*placed)] -= 1
         if available[identity] < 0:
-            left.append((finding, file))
+            left.append(placed)
     return left
 
 

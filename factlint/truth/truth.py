@@ -147,10 +147,10 @@ class Truth(Tree):
     def display_path(self, path: str) -> str:
         """An installed file's path, relative to the repository if it is reached from there."""
         shown = Path(path)
-        if self.environment and shown.is_relative_to(
-            real := Path(self.environment.prefix).resolve()
-        ):
-            shown = self.environment.prefix / shown.relative_to(real)
-        return (
-            shown.relative_to(self.root) if shown.is_relative_to(self.root) else shown
-        ).as_posix()
+        if self.environment:
+            real = Path(self.environment.prefix).resolve()
+            if shown.is_relative_to(real):
+                shown = self.environment.prefix / shown.relative_to(real)
+        if shown.is_relative_to(self.root):
+            shown = shown.relative_to(self.root)
+        return shown.as_posix()

@@ -10,9 +10,8 @@ _Rule = tuple[int, str, Callable[[str], bool]]
 
 def exclusion(truth: Truth, dockerfile: File, context: str, source: str) -> Evidence | None:
     """The line that keeps a file, or all of a folder, out of the context."""
-    file = truth.file(f"{dockerfile.path}.dockerignore") or truth.file(
-        join(context, ".dockerignore")
-    )
+    own = truth.file(f"{dockerfile.path}.dockerignore")
+    file = own or truth.file(join(context, ".dockerignore"))
     if not file or not source or not (rule := _excluding(file, source)):
         return None
     folder = join(context, source)

@@ -9,6 +9,7 @@ from factlint.api.data import Node, document
 from factlint.api.shell import HOLE, ROOT, Build, Call, Place, Scope, Shell, Snippet, snippets
 
 _NEEDED_INPUTS = re.compile(r"[a-z]+-version-file|cache-dependency-path|environment-file")
+_PLAIN_COMMANDS = re.compile(r"(?:(?:python|pip|uv|pytest) [\w ./=-]+\s*)+")
 _WRITES_NO_SOURCE = re.compile(r"[\w-]+/(?:checkout|setup-[\w-]+|login-action)@")
 _SAME_CODE = re.compile(r"|main|master|.*\bgithub\.(?:sha|ref|head_ref|event\.pull_request)\b.*")
 
@@ -29,8 +30,8 @@ def _serves_other_repositories(truth: Truth, root: Node) -> bool:
     events = {key.text for key, _ in root.pairs("on")} | {n.text for n in root.strings("on")}
     if events != {"workflow_call"}:
         return False
-    callers = (truth.text(path) for path in truth.mentioning(root.file.path))
-    return not any(f"./{root.file.path}" in c for c in callers)
+    callers = truth.texts_mentioning(root.file.path)
+    return not any(f"./{root.file.path}" in text for _, text in callers)
 
 
 class _Job:
@@ -94,9 +95,7 @@ class _Job:
         is_posix = re.match(r"\S*\b(ba)?sh\b", shell.text) if shell else not on_windows
         for script in self._filled(step, step, "run"):
             # PowerShell runs a plain command line as any shell does.
-            if is_posix or re.fullmatch(
-                r"(?:(?:python|pip|uv|pytest) [\w ./=-]+\s*)+", script.text
-            ):
+            if is_posix or _PLAIN_COMMANDS.fullmatch(script.text):
                 self.shell.run_in(script, call.scope)
             else:
                 call.finish([script])
@@ -139,11 +138,7 @@ class _Job:
         elif not self.checked_out:
             self.place, self.subfolder = Place(), path if is_same else self.subfolder
         else:
-            call.fill(
-                self._filled(step, step, "with", "path")[0]
-                if snippets(step, "with", "path")
-                else None
-            )
+            call.fill(next(iter(self._filled(step, step, "with", "path")), None))
 
     def _build(self, call: Call, contexts: list[Snippet], files: list[Snippet]) -> None:
         # With no context, the action builds from the repository's root.

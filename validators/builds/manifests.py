@@ -72,9 +72,8 @@ def _packages(call: Call, root: Node) -> Iterator[Snippet]:
         key.text: value.text for key, value in root.pairs("tool", "setuptools", "package-dir")
     }
     # setup.py can say where packages are, and setuptools finds a `src` folder by itself.
-    if not folders and any(
-        call.truth.kind(join(root.file.folder, n)) for n in ("setup.py", "setup.cfg")
-    ):
+    others = (join(root.file.folder, name) for name in ("setup.py", "setup.cfg"))
+    if not folders and any(map(call.truth.kind, others)):
         return
     for key, suffix in (("packages", ""), ("py-modules", ".py")):
         for name in snippets(root, "tool", "setuptools", key):

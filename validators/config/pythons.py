@@ -68,9 +68,8 @@ def image_pythons(file: File, truth: Truth) -> Iterator[Finding]:
     for stage in dockerfile(file).stages:
         python = pythons[stage.name] = stage.python or pythons.get(stage.base.text.lower())
         steps = "\n".join(f"{step.keyword} {step.rest.text}" for step in stage.instructions)
-        if python and (
-            _USES_PROJECT.search(steps) or (is_beside and _RUNS_COPIED_CODE.search(steps))
-        ):
+        runs_own_code = is_beside and _RUNS_COPIED_CODE.search(steps)
+        if python and (runs_own_code or _USES_PROJECT.search(steps)):
             used[python] = None
     yield from _unsupported(used, required)
 
@@ -110,9 +109,7 @@ def _github(truth: Truth, file: File) -> Iterator[Snippet]:
     root = document_at(truth, file.path)
     for job in root.select("jobs", "*") if root else ():
         setups = job.strings("steps", "*", "with", "python-version")
-        is_several = len({setup.text for setup in setups}) > 1 or any(
-            "\n" in s.text.strip() for s in setups
-        )
+        is_several = len({line for setup in setups for line in setup.text.strip().split("\n")}) > 1
         if root and not is_several and _runs_project(job.strings("steps", "*", "run")):
             yield from job_pythons(root, job)
 

@@ -54,8 +54,8 @@ def _is_plain_json(truth: Truth, file: File) -> bool:
     try:
         check_plain_json(file)
     except Malformed:
-        readers = filter(None, map(truth.file, code_mentioning(truth, f"{file.name} load")))
-        texts = [reader.text for reader in readers if file.name in reader.text]
+        readers = map(truth.text, code_mentioning(truth, f"{file.name} load"))
+        texts = [text for text in readers if file.name in text]
         is_lenient = any(re.search(r"(?i)json[5c]|commentjson|re\.sub", text) for text in texts)
         if file.text.strip() and (file.name == "package.json" or (texts and not is_lenient)):
             raise

@@ -95,15 +95,13 @@ def _finding(
     absent = lookup_path(truth, path)
     if not isinstance(absent, Absent) or is_written(truth, source, path, posixpath.basename(path)):
         return None
-    if is_probed(truth, source, text, was_there=True) or is_handled(
-        source, node, FileNotFoundError
-    ):
+    is_asked_after = is_probed(truth, source, text, was_there=True)
+    if is_asked_after or is_handled(source, node, FileNotFoundError):
         return None
     removal = path_removal(truth, old) if was == text else None
     evidence = removal.evidence() if removal else Evidence(old, None, "is what this line named")
-    close = filter(
-        None, dict.fromkeys([removal.successor if removal else old, *absent.alternatives])
-    )
+    likeliest = removal.successor if removal else old
+    close = filter(None, dict.fromkeys([likeliest, *absent.alternatives]))
     # A deleted file's bare name may be meant for some other file by now.
     is_proven = not removal or removal.successor or "/" in text
     message = f"{path} does not exist"

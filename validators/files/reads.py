@@ -68,18 +68,16 @@ def _readers_of_missing_constants(truth: Truth, source: PythonSource) -> list[Py
         for name, value in source.file.derive(path_constants).items()
         if any(_absence(truth, path) for path in path_values(truth, source, value))
     ]
-    return [other for other in sources_mentioning(truth, *names) if other is not source][
-        :_MAX_READERS
-    ]
+    readers = [other for other in sources_mentioning(truth, *names) if other is not source]
+    return readers[:_MAX_READERS]
 
 
 def _absence(truth: Truth, value: PathValue) -> Absent | None:
     """From the working directory that comes closest, if the path is missing from all of them."""
     projects = () if value.is_anchored else truth.paths("pyproject.toml", "setup.py", "manage.py")
     elsewhere = (join(project.rpartition("/")[0], value.path) for project in projects)
-    if _PLACEHOLDER.search(value.path) or any(
-        truth.kind(p) in ("file", "folder") for p in elsewhere
-    ):
+    is_elsewhere = any(truth.kind(path) in ("file", "folder") for path in elsewhere)
+    if is_elsewhere or _PLACEHOLDER.search(value.path):
         return None
     if not value.candidates or any(map(truth.kind, value.candidates)):
         return None
@@ -134,9 +132,8 @@ def _severity(truth: Truth, use: Use, absent: Absent) -> Severity | None:
 def _is_twin(path: str, other: str) -> bool:
     name, other_name = path.rpartition("/")[2], other.rpartition("/")[2]
     # `.env.local` is laid over `.env`, and is no guess at its name.
-    is_overlay = name.replace(".local", "") == other_name != name or name.startswith(
-        f"{other_name}."
-    )
+    is_local = name != other_name and name.replace(".local", "") == other_name
+    is_overlay = is_local or name.startswith(f"{other_name}.")
     return not is_overlay and similarity(name, other_name) >= _CLOSE
 
 
@@ -154,8 +151,8 @@ def _travels(truth: Truth, path: str) -> bool:
     if not truth.kind(join(path.rpartition("/")[0], "__init__.py")):
         return False
     for folder in folders_above(path):
-        project = truth.file(join(folder, "pyproject.toml"))
-        if truth.kind(join(folder, "setup.py")) or (project and "[build-system]" in project.text):
+        is_built = "[build-system]" in truth.text(join(folder, "pyproject.toml"))
+        if is_built or truth.kind(join(folder, "setup.py")):
             return True
     return False
 

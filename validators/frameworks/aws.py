@@ -119,9 +119,8 @@ def _check_use(
             yield missing(span, paged, methods, f"the {service.name} client has no method")
     elif name in service.operations:
         known = service.operations[name]
-        for keyword in (
-            call.keywords if call and not truth.mentioning("meta events register") else ()
-        ):
+        has_own_handlers = truth.mentioning("meta events register")
+        for keyword in call.keywords if call and not has_own_handlers else ():
             is_known = keyword.arg in (None, *known, *extras.keywords)
             if not is_known and not is_guarded(truth, source, keyword, ParamValidationError):
                 message = f"{service.name} {name}() has no parameter"

@@ -65,9 +65,8 @@ def _check_meta(
     if model := tracer.of_class(cls):
         yield from _check_paths(truth, meta, model, "ordering", "unique_together", "get_latest_by")
         for option in _values(meta, "indexes", "constraints"):
-            for call in (
-                item for item in getattr(option, "elts", ()) if isinstance(item, ast.Call)
-            ):
+            calls = (item for item in getattr(option, "elts", ()) if isinstance(item, ast.Call))
+            for call in calls:
                 for name, node in literal_strings(argument(call, None, "fields")):
                     yield from check_path(truth, cls.source, model, node, name.lstrip("-"))
         return

@@ -117,10 +117,9 @@ def _check_method(
     elif method == "bulk_update":
         for name, node in literal_strings(argument(call, 1, "fields")):
             yield from _check_name(truth, source, owner, node, name)
-    if method == "get_or_create" and isinstance(
-        given := argument(call, None, "defaults"), ast.Dict
-    ):
-        keys = [pair for key in given.keys for pair in literal_strings(key)]
+    defaults = argument(call, None, "defaults")
+    if method == "get_or_create" and isinstance(defaults, ast.Dict):
+        keys = (pair for key in defaults.keys for pair in literal_strings(key))
         yield from _check_constructor(truth, source, owner, list(keys))
     if method in _TAKE_EXPRESSIONS:
         yield from _check_query(truth, source, call, annotated(source, owner, method, call), method)

@@ -147,9 +147,8 @@ def _given_to(source: PythonSource, setting: str) -> Iterator[ast.expr]:
 
 def _under_keys(value: ast.expr, endings: tuple[str, ...]) -> Iterator[ast.expr]:
     for table in ast.walk(value):
-        for key, item in (
-            zip(table.keys, table.values, strict=True) if isinstance(table, ast.Dict) else ()
-        ):
+        pairs = zip(table.keys, table.values, strict=True) if isinstance(table, ast.Dict) else ()
+        for key, item in pairs:
             if any(text.endswith(endings) for text, _ in literal_strings(key)):
                 yield item
 

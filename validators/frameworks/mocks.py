@@ -47,6 +47,7 @@ _LIKE_ASSERTION = re.compile(
 )
 _MAKERS = re.compile(
     r"(unittest\.)?mock\.(mock\.)?((NonCallable)?(Magic|Async|Property)?Mock|create_autospec|mock_open)"
+    r"|\w*mocker\.(\w*Mock|spy|\w*stub)"
 )
 _PATCHERS = re.compile(r"((unittest\.)?mock|\w*mocker)\.patch(\.object)?")
 
@@ -54,9 +55,7 @@ _PATCHERS = re.compile(r"((unittest\.)?mock|\w*mocker)\.patch(\.object)?")
 class _MockTracer(Tracer[bool]):
     def of_call(self, source: PythonSource, call: ast.Call) -> bool | None:
         callee = source.imported_name(call.func) or _on_mocker(call.func)
-        is_made = _MAKERS.fullmatch(callee) or re.fullmatch(
-            r"\w*mocker\.(\w*Mock|spy|\w*stub)", callee
-        )
+        is_made = _MAKERS.fullmatch(callee)
         is_from_mock = isinstance(call.func, ast.Attribute) and self.of(source, call.func.value)
         is_started = is_from_mock and last_name(call) == "start"
         return bool(is_made or is_started or _gives_mock(source, call)) or None

@@ -94,9 +94,8 @@ def _loaded_objects(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.ex
     for call in source.calls(*_OBJECT_CALLS, *_CONFIG_METHODS):
         first = argument(call, 0, "app", "target")
         is_config = last_name(call) in _CONFIG_METHODS and "config" in ast.unparse(call.func)
-        if not first or not (
-            is_config or _OBJECT_LOADERS.fullmatch(source.imported_name(call.func) or "")
-        ):
+        is_loader = _OBJECT_LOADERS.fullmatch(source.imported_name(call.func) or "")
+        if not first or not (is_config or is_loader):
             continue
         text = text_of(truth, source, first)
         if not text or argument(call, None, "app_dir", "silent"):

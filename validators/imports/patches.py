@@ -56,10 +56,10 @@ def unknown_patch_targets(file: File, truth: Truth) -> Iterator[Finding | Unchec
             is_mock = kind.startswith("patch")
             if isinstance(target, str):
                 found = list(_by_name(truth, span, target, "" if may_lack else name, is_mock))
+            elif may_lack:
+                continue
             else:
-                found = (
-                    [] if may_lack else list(_by_object(truth, source, span, target, name, is_mock))
-                )
+                found = list(_by_object(truth, source, span, target, name, is_mock))
             if found and not any(
                 is_guarded(truth, source, call, error) for error in (AttributeError, ImportError)
             ):
@@ -144,9 +144,8 @@ def _exact(truth: Truth, meanings: Meanings) -> Meanings:
     if len(meanings) != 1 or not isinstance(variable := meanings[0], Definition):
         return meanings
     made = variable.value
-    if not isinstance(made, ast.Call) or isinstance(
-        variable.source.parents[variable.node], ast.withitem
-    ):
+    is_entered = isinstance(variable.source.parents[variable.node], ast.withitem)
+    if is_entered or not isinstance(made, ast.Call):
         return meanings
     classes = resolve(truth, variable.source, made.func)
     is_plain = all(isinstance(cls, Definition) and cls.is_class for cls in classes)

@@ -101,9 +101,8 @@ def read_pipeline(tree: Tree, path: str = GITLAB_ROOT) -> Pipeline:
         includes, local = root.get("include"), local_includes(root)
         pipeline.is_open |= bool(includes and len(local) < (len(includes.items) or 1))
         for pattern in (join(word.text) for word in local):
-            found = fnmatch.filter(
-                tree.paths(pattern.replace("**/", "")), pattern.replace("**/", "")
-            )
+            glob = pattern.replace("**/", "")
+            found = fnmatch.filter(tree.paths(glob), glob)
             paths += [match for match in found or [pattern] if match not in paths]
     return pipeline
 

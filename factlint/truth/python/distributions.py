@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from dataclasses import dataclass
 
-from factlint.errors import Unreadable
 from factlint.truth.python.modules import Module, is_stdlib_stub, module_name, python_version
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
@@ -50,11 +48,8 @@ def top_level_names(truth: Truth, distribution: Distribution) -> frozenset[str]:
     """The names that a distribution makes importable."""
     names: set[str] = set()
     for listing in ("RECORD", "top_level.txt"):
-        with contextlib.suppress(Unreadable):
-            if file := truth.file(f"{distribution.folder}/{listing}"):
-                names.update(
-                    re.findall(r"(?m)^(\w+)(?:/|\.py,|(?:\.[\w-]+)?\.(?:so|pyd),|$)", file.text)
-                )
+        text = truth.text(f"{distribution.folder}/{listing}")
+        names.update(re.findall(r"(?m)^(\w+)(?:/|\.py,|(?:\.[\w-]+)?\.(?:so|pyd),|$)", text))
     return frozenset(names - {"__pycache__"})
 
 

@@ -82,11 +82,12 @@ def _with_probes(source: PythonSource, expressions: list[ast.expr]) -> tuple[str
     ends = [(span.end_line, span.end_column) for span in map(source.span, expressions)]
     for line, column in sorted(set(ends), reverse=True):
         lines[line - 1] = f"{lines[line - 1][: column - 1]}{_PROBE}{lines[line - 1][column - 1 :]}"
-    positions = [
-        (line, column + 1 + len(_PROBE) * sum(l == line and c < column for l, c in set(ends)))  # noqa: E741
-        for line, column in ends
-    ]
-    return "\n".join(lines), positions
+
+    def shifted(line: int, column: int) -> Position:
+        earlier = sum((line, 0) < end < (line, column) for end in set(ends))
+        return line, column + 1 + earlier * len(_PROBE)
+
+    return "\n".join(lines), [shifted(*end) for end in ends]
 
 
 def _symbols(truth: Truth, places: list[Place]) -> Types:

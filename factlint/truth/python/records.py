@@ -51,9 +51,8 @@ def declares_record(cls: Definition) -> bool:
 def field_names(truth: Truth, cls: Definition) -> tuple[tuple[str, ...], frozenset[str]] | None:
     """The fields, and the other spellings that the constructor may take. None if it takes any."""
     lineage = ancestry(truth, cls)
-    if allows_extra_fields(lineage.classes) or any(
-        not n.endswith(".TypedDict") for n in lineage.unread
-    ):
+    is_unread = any(not name.endswith(".TypedDict") for name in lineage.unread)
+    if is_unread or allows_extra_fields(lineage.classes):
         return None
     fields: dict[str, None] = {}
     spellings: set[str] = set()

@@ -34,9 +34,8 @@ def accessor_lookups(tracer: OriginTracer, site: Site) -> Iterator[Lookup]:
             written = set(ast.walk(node))
             found = [look for look in found if any(key.site.node in written for key in look.keys)]
             # Several lookups are a search through several places, and none of them has to hit.
-            if len({key.site.node for look in found for key in look.keys[-1:]}) == len(found) or (
-                len({look.site.node for look in found}) == 1
-            ):
+            last_keys = {key.site.node for look in found for key in look.keys[-1:]}
+            if len(last_keys) == len(found) or len({look.site.node for look in found}) == 1:
                 yield from (_as_seen_by_caller(lookup, body, site) for lookup in found)
 
 

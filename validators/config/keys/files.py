@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Iterator
 
@@ -38,8 +37,8 @@ def loading_files(truth: Truth) -> frozenset[str]:
     own = [path for path in own if "templates/" not in path]
     if len(own) > _MAX_SEARCHED:
         own = [path for path in own if CONFIG_LIKE.search(path)][:_MAX_SEARCHED]
-    users = (truth.file(user) for path in own for user in _users(truth, path) if not is_test(user))
-    return frozenset(user.path for user in users if user and _MAY_LOAD.search(user.text))
+    users = {user for path in own for user in _users(truth, path) if not is_test(user)}
+    return frozenset(user for user in users if _MAY_LOAD.search(truth.text(user)))
 
 
 def _users(truth: Truth, path: str) -> Iterator[str]:
@@ -53,10 +52,8 @@ def _users(truth: Truth, path: str) -> Iterator[str]:
         )
     for words, spelling in clues.items():
         for user in sorted(truth.mentioning(words)):
-            with contextlib.suppress(Unreadable):
-                file = truth.file(user) if user.endswith(".py") else None
-                if file and re.search(spelling, file.text):
-                    yield user
+            if user.endswith(".py") and re.search(spelling, truth.text(user)):
+                yield user
 
 
 def changed_keys(edit: Edit) -> Iterator[Withdrawn]:

@@ -115,8 +115,8 @@ def _same_named(truth: Truth, name: str) -> list[Node]:
         for path in sorted(truth.mentioning(key)):
             file_name = path.rpartition("/")[2]
             if format_of(path) and not is_test(path) and file_name != "pyproject.toml":
-                users = filter(None, map(truth.file, code_mentioning(truth, file_name)))
-                is_named = any(file_name in user.text for user in users)
+                users = map(truth.text, code_mentioning(truth, file_name))
+                is_named = any(file_name in text for text in users)
                 if is_named and (root := document_at(truth, path)):
                     found += [node for keys, node in root.walk() if keys[-1:] == (key,)]
     return found

@@ -61,8 +61,7 @@ def all_fields(truth: Truth) -> tuple[Field, ...]:
 
 def _subclassers(truth: Truth, base: str) -> Iterator[str]:
     for path in code_mentioning(truth, f"class {base}"):
-        file = truth.file(path)
-        if file and any(f"{base}{after}" in file.text for after in (")", ",", "\n")):
+        if any(f"{base}{after}" in truth.text(path) for after in (")", ",", "\n")):
             yield path
 
 

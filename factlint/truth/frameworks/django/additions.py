@@ -37,10 +37,9 @@ def is_contributed(truth: Truth, name: str) -> bool:
 
 
 def _contributed(file: File) -> set[str]:
-    is_adding = "add_to_class" in file.text or ".contribute_to_class(" in file.text.replace(
-        "super().contribute_to_class", ""
-    )
-    return {*_DEFAULT_RELATED_NAME.findall(file.text), *_QUOTED.findall(file.text * is_adding)}
+    text = file.text
+    adds = "add_to_class" in text or re.search(r"(?<!super\(\))\.contribute_to_class\(", text)
+    return {*_DEFAULT_RELATED_NAME.findall(text), *(_QUOTED.findall(text) if adds else ())}
 
 
 @fact

@@ -63,17 +63,16 @@ def broken_part(truth: Truth, query: Value, path: str, use: Use) -> BrokenPath |
         if step and use == "query" and part in _RELATION_LOOKUPS:
             return None
         found = _next_step(truth, model, part, use)
-        if not isinstance(found, tuple):
-            if (step := found) is None:
-                return None
-        elif is_custom_lookup(truth, part) if step else _may_be_annotated(truth, query, prefixes):
+        if found is None:
             return None
-        else:
-            absent, wanted = found
-            extra = () if step else tuple(query.annotations)
-            return BrokenPath(
-                replace(absent, alternatives=absent.alternatives + extra), wanted, offset
-            )
+        if isinstance(found, Step):
+            step = found
+            continue
+        if is_custom_lookup(truth, part) if step else _may_be_annotated(truth, query, prefixes):
+            return None
+        absent, wanted = found
+        offered = absent.alternatives + (() if step else tuple(query.annotations))
+        return BrokenPath(replace(absent, alternatives=offered), wanted, offset)
     return None
 
 

@@ -87,18 +87,14 @@ def _class_names(file: File) -> set[str]:
 
 
 def _needs_django(truth: Truth, distribution: Distribution) -> bool:
-    metadata = readable(truth, [f"{distribution.folder}/METADATA"])
-    return any(_NEEDS_DJANGO.search(file.text.partition("\n\n")[0]) for file in metadata)
+    headers = truth.text(f"{distribution.folder}/METADATA").partition("\n\n")[0]
+    return bool(_NEEDS_DJANGO.search(headers))
 
 
 def _listed(truth: Truth, distribution: Distribution, pattern: str) -> list[str]:
     site = distribution.folder.rpartition("/")[0]
-    return [
-        f"{site}/{path}"
-        for record in readable(truth, [f"{distribution.folder}/RECORD"])
-        for path in re.findall(rf"(?m)^({pattern}),", record.text)
-        if not _NOT_APP_CODE.search(path)
-    ]
+    paths = re.findall(rf"(?m)^({pattern}),", truth.text(f"{distribution.folder}/RECORD"))
+    return [f"{site}/{path}" for path in paths if not _NOT_APP_CODE.search(path)]
 
 
 def django_files(truth: Truth, *paths: str) -> list[File]:

@@ -7,12 +7,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from factlint.truth.frameworks.django.managers import (
-    UNREAD,
-    Managers,
-    all_managers,
-    manager_named,
-)
+from factlint.truth.frameworks.django.managers import UNREAD, Managers, all_managers, manager_named
 from factlint.truth.frameworks.django.members import attribute_step
 from factlint.truth.frameworks.django.models import Model, as_model, user_model
 from factlint.truth.frameworks.django.sources import installed_app_packages
@@ -51,12 +46,8 @@ class Value:
 
 def synchronous(method: str) -> str:
     """`get`, for `aget`."""
-    return (
-        method[1:]
-        if method[1:] in (*_ONE_ROW, *_ROW_AND_FLAG, "update", "aggregate", "save")
-        and method[0] == "a"
-        else method
-    )
+    plain = method.removeprefix("a")
+    return plain if plain in (*_ONE_ROW, *_ROW_AND_FLAG, "update", "aggregate", "save") else method
 
 
 class ModelTracer(Tracer[Value]):
@@ -100,11 +91,8 @@ class ModelTracer(Tracer[Value]):
         return replace(pair, kind="instance") if pair.kind == "pair" else None
 
     def merge(self, one: Value, other: Value) -> Value | None:
-        if (one.kind, one.model, one.has_instances) != (
-            other.kind,
-            other.model,
-            other.has_instances,
-        ):
+        is_alike = one.kind == other.kind and one.has_instances == other.has_instances
+        if not is_alike or one.model != other.model:
             return None
         return replace(
             one,

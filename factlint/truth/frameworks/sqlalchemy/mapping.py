@@ -61,7 +61,7 @@ def as_mapped(truth: Truth, cls: Definition) -> Mapped | None:
         if lineage.unread and not _is_class(truth, holder.source, base)
     ]
     stock = {base.name for base in lineage.classes if _is_library_code(base)}
-    if not custom or not (stock & _BASE_CLASSES or True in made or False in made):
+    if not custom or not (stock & _BASE_CLASSES or any(plain is not None for plain in made)):
         return None
     texts = [class_text(base) for base in custom]
     has_table = "table=True" in texts[0] or any("__tablename__" in text for text in texts)

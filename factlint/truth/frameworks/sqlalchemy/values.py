@@ -32,6 +32,7 @@ _BY_SESSION: dict[tuple[str, Kind], Kind] = {
     ("scalars", "statement"): "items",
     ("scalar", "statement"): "instance",
 }
+_GIVES_QUERY = re.compile(r"Dynamic|WriteOnly|lazy=\W+dynamic")
 _SESSION = re.compile(r"(?i)sess|(^|_)db$|^s$")
 
 
@@ -61,15 +62,13 @@ class EntityTracer(Tracer[Entity]):
             return Entity("query", owner.mapped)
         for member in members[:1] if owner.kind == "instance" else ():
             # Only an annotation says whether a relationship holds one object or many.
-            annotation = getattr(member.source.parents[member.node], "annotation", None)
-            if annotation and (mapped := related_class(self.truth, member)):
-                written = ast.unparse(annotation)
-                if not re.search(
-                    r"Dynamic|WriteOnly|lazy=\W+dynamic",
-                    ast.unparse(member.source.parents[member.node]),
-                ):
-                    is_many = re.search(r"(?i)\b(list|set)\[", written)
-                    return Entity("items" if is_many else "instance", mapped)
+            statement = member.source.parents[member.node]
+            is_dynamic = _GIVES_QUERY.search(ast.unparse(statement))
+            if is_dynamic or not isinstance(statement, ast.AnnAssign):
+                return None
+            if mapped := related_class(self.truth, member):
+                is_many = re.search(r"(?i)\b(list|set)\[", ast.unparse(statement.annotation))
+                return Entity("items" if is_many else "instance", mapped)
         return None
 
     def of_call(self, source: PythonSource, call: ast.Call) -> Entity | None:
