@@ -249,8 +249,8 @@ def test_a_manuals_listing_may_leave_a_file_to_its_reader(project):
 def test_a_script_given_to_an_interpreter_must_exist(project):
     code = """
         import subprocess, sys
-        subprocess.run(["bash", "scripts/deploy.sh"])  # expect: missing-file
-        subprocess.check_call([sys.executable, "scripts/seeds.py"])  # expect: missing-file
+        subprocess.run(["bash", "scripts/deploy.sh"])  # expect: missing-path
+        subprocess.check_call([sys.executable, "scripts/seeds.py"])  # expect: missing-path
         subprocess.run([sys.executable, "scripts/seed.py"])
         subprocess.run(["bash", "scripts/other.sh"], cwd="/srv")
         subprocess.run(["bash", "-c", "ls"])
