@@ -14,6 +14,7 @@ from factlint.errors import ToolFailure, UsageError
 _COMMAND = ("git", "-c", "core.fsmonitor=false", "--no-optional-locks")
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
 _PER_CALL_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+_FILTER_KEYS = r"^filter\..*\.(clean|process|required)$"
 _READ_BLOBS = ("cat-file", "--batch")
 _CHECK_IGNORES = ("check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
 
@@ -88,6 +89,24 @@ class Git:
         """The NUL-separated output of a command."""
         command, *rest = arguments
         return os.fsdecode(self.run(command, "-z", *rest, environ=environ)).split("\0")[:-1]
+
+    def modified(self) -> list[str]:
+        """The tracked files that may differ from the index.
+
+        Git compares a recent file by its content, through any filter program that is configured
+        for it. With the filters off, such a file only counts as modified.
+        """
+        keys = self.ask("config", "--name-only", "--get-regexp", _FILTER_KEYS) or ""
+        command = ("diff-files", "--name-only", "--ignore-submodules=all")
+        return self.records(*command, environ=self._blanking(keys.splitlines()))
+
+    def _blanking(self, keys: list[str]) -> dict[str, str]:
+        """Variables that set these keys to nothing, after any that the caller's own set."""
+        first = int(self._environ.get("GIT_CONFIG_COUNT") or 0)
+        variables = {"GIT_CONFIG_COUNT": str(first + len(keys))}
+        for number, key in enumerate(keys, first):
+            variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": ""}
+        return variables
 
     def commit(self, revision: str) -> str | None:
         return self.ask("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}")

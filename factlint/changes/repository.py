@@ -56,7 +56,7 @@ class Repository:
     def working_tree(self) -> Snapshot:
         """Tracked files and untracked ones that git does not ignore, as they are on disk."""
         staged, flags = self._index({})
-        modified = self.git.records("diff-files", "--name-only", "--ignore-submodules=all")
+        modified = self.git.modified()
         # Git does not look at these. One that is absent is outside a sparse checkout.
         unwatched = [path for path in flags if os.path.lexists(f"{self.root}/{path}")]
         return staged.updated(self.on_disk({*modified, *unwatched, *self.untracked()}))
@@ -140,7 +140,7 @@ class Repository:
     def merging(self) -> list[str]:
         """The other parents of the merge in progress."""
         marker = self.git.git_dir / "MERGE_HEAD"
-        return marker.read_text().split() if marker.exists() else []
+        return marker.read_text("ascii").split() if marker.exists() else []
 
     @functools.cached_property
     def local_excludes(self) -> list[Path]:
