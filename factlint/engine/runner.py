@@ -70,11 +70,12 @@ class Runner:
                 if validator.prepare:
                     batches[validator, self.truth(snapshot, path)].append(file)
         for (validator, truth), batch in batches.items():
-            waiting = [
-                f for f in batch if not (unless_known and _results_known(truth, validator, f))
-            ]
-            if waiting and validator.prepare:
-                with self.guard(validator, waiting[0].path, quiet=True):
+            # Finding out what is known can ask the analyser too.
+            with self.guard(validator, batch[0].path, quiet=True):
+                waiting = [
+                    f for f in batch if not (unless_known and _results_known(truth, validator, f))
+                ]
+                if waiting and validator.prepare:
                     validator.prepare(waiting, truth)
 
     def _files(self, snapshot: Snapshot, work: Work) -> dict[str, File]:

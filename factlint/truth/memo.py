@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from factlint.errors import Unreadable
+from factlint.errors import ToolFailure, Unreadable
 
 Question = tuple[Callable[..., Any], tuple[Hashable, ...]]
 Answers = dict[Question, Any]
@@ -82,7 +82,7 @@ class Memo:
                 now = subject.answers.get(question, _UNANSWERED)
                 try:
                     now = self._ask(subject, question) if now is _UNANSWERED else now
-                except Unreadable:
+                except (Unreadable, ToolFailure):
                     break
                 if now is not then and now != then:
                     break

@@ -204,7 +204,9 @@ class Analyser:
 
     def _place(self, location: dict[str, Any]) -> Place:
         path = unquote(location["uri"].removeprefix("file://"), errors="surrogateescape")
-        path = re.sub(r"^/(?=\w:/)", "", path).removeprefix(f"{self._mirror.folder.as_posix()}/")
+        # pyright writes a Windows drive in lower case.
+        path = re.sub(r"^/(\w:/)", lambda drive: drive[1].upper(), path)
+        path = path.removeprefix(f"{self._mirror.folder.as_posix()}/")
         bundled = _BUNDLED_STUBS.match(path)
         twin = stdlib_stubs() + path[bundled.end() :] if bundled else None
         start, end = location["range"]["start"], location["range"]["end"]
@@ -237,8 +239,13 @@ def analyser(truth: Truth) -> Analyser:
     slot = truth.resources.get(Analyser, _Slot)
     if slot.analyser and (not slot.analyser.server.alive or slot.analyser.layout != _layout(truth)):
         slot.close()
-    slot.analyser = slot.analyser or Analyser(truth)
-    slot.analyser.follow(truth)
+    try:
+        slot.analyser = slot.analyser or Analyser(truth)
+        slot.analyser.follow(truth)
+    except OSError as error:
+        # A copy that was left half written would give wrong answers from now on.
+        slot.close()
+        raise ToolFailure(f"the analyser's files cannot be written: {error.strerror}") from error
     return slot.analyser
 
 

@@ -15,14 +15,15 @@ from typing import Literal
 
 from factlint.changes.snapshot import Snapshot
 from factlint.errors import Unreadable
-from factlint.truth.file import PYTHON_SUFFIXES, decode
-from factlint.truth.python.source import MAX_SOURCE_CHARACTERS
+from factlint.truth.file import PYTHON_SUFFIXES, File
+from factlint.truth.python.source import MAX_SOURCE_CHARACTERS, InvalidSyntax, python_source
 
 Event = Literal["created", "changed", "deleted"]
 # Each is replaced by text of the same length, so that no position moves.
 _BLINDFOLDS = re.compile(r"#\s*(?:ty|type|pyright):|(?<=@)(?:\w+\.)?no_type_check\b")
 # What a file that cannot be read stands for: a module that has every name.
 _ANYTHING = "def __getattr__(name): ...\n"
+_LONGEST_TRUSTED_LINE = 2000
 
 
 def unblinded(text: str) -> str:
@@ -83,7 +84,11 @@ def _is_text(path: str) -> bool:
 
 def _text(snapshot: Snapshot, path: str) -> str:
     try:
-        text = decode(path, snapshot.read(path))
+        file = File(path, lambda: snapshot.read(path))
+        # A generated expression that is too deep for Python's parser overflows ty's stack.
+        if max(map(len, file.lines)) > _LONGEST_TRUSTED_LINE:
+            with contextlib.suppress(InvalidSyntax):
+                python_source(file)
     except Unreadable:
         return _ANYTHING
-    return unblinded(text) if len(text) <= MAX_SOURCE_CHARACTERS else _ANYTHING
+    return unblinded(file.text) if len(file.text) <= MAX_SOURCE_CHARACTERS else _ANYTHING

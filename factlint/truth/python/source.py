@@ -18,6 +18,7 @@ N = TypeVar("N", bound=ast.AST)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 MAX_SOURCE_CHARACTERS = 2_000_000
+_TOO_NESTED = "is nested too deeply"
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _SCOPES = {ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, *_COMPREHENSIONS}
 _NAMED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler)
@@ -390,6 +391,8 @@ def _parse(file: File) -> ast.Module:
 
                 return ast.parse(lower_new_syntax(file.text))
     except (SyntaxError, ValueError) as error:
+        if "too many nested" in str(error):
+            raise Unreadable(file.path, _TOO_NESTED) from error
         raise InvalidSyntax(file.path, f"cannot be parsed: {error}") from error
     except (RecursionError, MemoryError) as error:
-        raise Unreadable(file.path, "is nested too deeply") from error
+        raise Unreadable(file.path, _TOO_NESTED) from error
