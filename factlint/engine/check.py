@@ -97,7 +97,10 @@ def check(workspace: Workspace, change: Change, options: Options) -> Report:
         runner.unchecked[Unchecked(path if any(environments) else "", NO_ENVIRONMENT)] = None
     return Report(
         findings=tuple(findings),
-        unchecked=tuple(sorted(runner.unchecked, key=lambda entry: (entry.path, entry.reason))),
+        unchecked=tuple(
+            Unchecked(path, masked(reason))
+            for path, reason in sorted((gap.path, gap.reason) for gap in runner.unchecked)
+        ),
         suppressed=tuple(suppressed),
         added_suppressions=tuple(added_suppressions(workspace, change, selection.edited)),
         checked=tuple(selection.edited),

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any, NamedTuple
 
+from factlint.formats.wording import printable
+
 # Only these events take context; Codex counts it as a failure after any other.
 _TAKE_CONTEXT = {"PostToolUse", "PostToolUseFailure", "AfterTool"}
 
@@ -42,7 +44,8 @@ def passing(event_name: str, context: str, notice: str) -> Reply:
 
 def failure(data: bytes, cause: str) -> Reply:
     """factlint's own failure neither blocks nor looks like a pass. No host shows an exit 1."""
-    text = f"factlint could not check this, so nothing here has been verified: {cause[:2000]}\n"
+    shown = "\n".join(map(printable, cause[:2000].split("\n")))
+    text = f"factlint could not check this, so nothing here has been verified: {shown}\n"
     payload = read_payload(data)
     if payload is None:
         return Reply(1, stderr=text)

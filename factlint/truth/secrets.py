@@ -23,10 +23,18 @@ _SECRET_WORD = (
     r"(?!s?[_-](?:limit|timeout|ttl|count|(?:min_|max_)?length|expir))"
 )
 _SECRET_NAME = re.compile(rf"(?i){_SECRET_WORD}|(^|\.)(key|pass|pin)$")
-_QUOTED = r"""[rbf]?(?:"(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)')"""
+# The closing quote may be on another line, or past the end of an excerpt.
+_QUOTED = (
+    r"""[rbf]?(?:"{1,3}(?P<double>(?:[^"\\\n]|\\.)++)"|'{1,3}(?P<single>(?:[^'\\\n]|\\.)++)'"""
+    r"""|["']{1,3}(?P<unclosed>[^\s"',)]{6,})$)"""
+)
+_GIVEN = r"""["'\])]{0,3}\s*+(?::[\w.\[\] |]{1,40})?(?:==?|:|,(?:\s*default=)?|or)\s*"""
+# The password of `auth=("user", "password")` and `BasicAuth("user", "password")`.
+_AFTER_USER = r"""=?\((?:[\w.]+|"[^"]*"|'[^']*'), *"""
 # A literal that follows a secret-like name: assigned, mapped, or given as a fallback.
 _IN_CODE = re.compile(
-    rf"""(?i){_SECRET_WORD}[\w-]{{0,40}}["'\])]{{0,3}}\s*(?::\s*\w+\s*)?(?:==?|:|,(?:\s*default=)?|or)\s*{_QUOTED}"""
+    rf"(?i)(?:{_SECRET_WORD}[\w-]{{0,40}}{_GIVEN}(?:Field\((?:default=)?)?"
+    rf"|auth{_AFTER_USER}|SecretStr\(){_QUOTED}"
 )
 # A value that follows such a name: assigned, mapped, or after an option or a Dockerfile's `ENV`.
 _IN_DATA = re.compile(
@@ -38,6 +46,8 @@ _ANYWHERE = re.compile(
     r"|\b(?P<token>(?:sk|pk|ghp|gho|ghs|github_pat|glpat|xox\w)[-_][\w-]{16,}|AKIA\w{16}|eyJ[\w.-]{30,})"
     rf"""|[?&](?i:\w{{0,20}}{_SECRET_WORD}|key)=(?P<query>[^&\s"']+)"""
     r"|(?i:bearer) (?P<bearer>[\w.=-]{12,})"
+    # A line of a private key, which has no name beside it.
+    r"|^\s*(?P<encoded>[A-Za-z0-9+/]{64,}=*)$"
 )
 _ANY_VALUE = re.compile(r"=(?P<value>.+)")
 _is_dotenv = matcher((*DOTENV_FILES, ".envrc", "env.*"))

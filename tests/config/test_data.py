@@ -58,7 +58,7 @@ def test_toml_arrays_of_tables_are_placed():
     ("name", "text", "cause"),
     [
         ("a.yml", "a: 1\nb: c: d\n", r"not valid YAML: mapping values .*line 2, column 5"),
-        ("a.yml", "a: 1\nb: *c\n", r"no anchor &c .*line 2"),
+        ("a.yml", "a: 1\nb: *c\n", r"no anchor .*line 2"),
         ("a.yml", "é: 1\nb: \x01\n", r"not valid YAML: .*line 2, column 4"),
         ("a.toml", "a = 1\na = 2\n", r"not valid TOML: Cannot overwrite .*line 2"),
         ("a.json", '{"a": 1\n "b": 2}', r"not valid JSON: Expecting ',' .*line 2, column 2"),

@@ -75,7 +75,8 @@ class _Composer:
 
     def alias(self, event: Any, depth: int) -> Node:
         if event.anchor not in self.anchors:
-            problem = f"no anchor &{event.anchor} comes before this alias"
+            # The name is left out, since it may be a password that starts with a star.
+            problem = "no anchor of this name comes before this alias"
             raise Malformed(self.file, event.start_mark.index, "YAML", problem)
         if not (anchored := self.anchors[event.anchor]):
             raise Unreadable(self.file.path, f"has an anchor &{event.anchor} that holds itself")
