@@ -34,7 +34,9 @@ COMMANDS = {
 def run(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # A pipe on Windows would get the local code page, which CI logs and agents misread.
+            encoding = "utf-8" if os.name == "nt" else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     # A command builds large syntax trees that it keeps to the end, and then exits.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     return guarded(lambda: _dispatch(arguments))

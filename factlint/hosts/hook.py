@@ -63,7 +63,7 @@ def _other_trees(workspace: Workspace, event: Event, project: str) -> list[str]:
             return True
         links = git.common_dir.glob("worktrees/*/gitdir")
         return any(
-            (link.parent / link.read_text().strip()).resolve().parent == Path(root)
+            (link.parent / os.fsdecode(link.read_bytes()).strip()).resolve().parent == Path(root)
             for link in links
         )
 
