@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\x00-\x7f]+")
 _SHORTLIST = 60
+# Anything longer is pasted text, which is slow to compare and like no name.
+_MAX_NAME = 300
 # Words that say little of what a name means, and that a guess adds or swaps most readily.
 _FILLER = frozenset(
     [
@@ -87,6 +89,8 @@ def nearest(
     """The closest few candidates, best first."""
     from rapidfuzz import fuzz, process
 
+    if len(claim) > _MAX_NAME:
+        return ()
     names = sorted(set(candidates) - {claim})
     if len(names) > _SHORTLIST * 2:
         names = sorted(

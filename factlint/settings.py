@@ -62,7 +62,7 @@ def parse_settings(name: str, text: str) -> Settings:
     """Read the settings in one of the two files, and report every mistake at once."""
     try:
         table = tomli.loads(text)
-    except tomli.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         # A broken pyproject.toml is a finding; it stops the run only if it hides our settings.
         if name == SHARED_FILE and "tool.factlint" not in text:
             return Settings()

@@ -33,7 +33,7 @@ def toml_on_disk(path: str | Path) -> dict[str, Any]:
     """Empty if the file is missing or malformed."""
     try:
         return tomli.loads(text_on_disk(path))
-    except tomli.TOMLDecodeError:
+    except (ValueError, RecursionError):
         return {}
 
 

@@ -28,7 +28,7 @@ Templates that end in `.py` pass, and so do tests and examples that use newer sy
 environment has.
 """,
 )
-_TEMPLATE = re.compile(r"(?m)^\s*\{%|\{\{ ?\w+[.|]\w[^\n\"']*\}\}|\{\{ \w+ \}\}|^\s*[%!]\w")
+_TEMPLATE = re.compile(r"(?m)^[ \t]*\{%|\{\{ ?\w+[.|]\w[^\n\"']*\}\}|\{\{ \w+ \}\}|^[ \t]*[%!]\w")
 _NEWER_SYNTAX = re.compile(r"Python 3\.\d+")
 
 

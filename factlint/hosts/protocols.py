@@ -10,7 +10,7 @@ from typing import Any
 
 from factlint.session.events import Event, Moment
 
-_PATCHED_PATH = re.compile(r"(?m)^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)")
+_PATCHED_PATH = re.compile(r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)")
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ _DATA = "json jsonl ndjson yaml yml toml ini cfg conf properties env csv tsv txt
 is_data = matcher((".env*", "*.parquet", "*.pem", *(f"*.{suffix}" for suffix in _DATA.split())))
 # Being there is all that these are for.
 _is_marker = matcher((".gitkeep", ".keep", "py.typed", ".nojekyll"))
-_COMMENT = re.compile(r"(?ms)^\s*(?:#|//|--|;)[^\n]*|<!--.*?-->|\{#.*?#\}|/\*.*?\*/")
+_COMMENT = re.compile(r"(?ms)^[ \t]*(?:#|//|--|;)[^\n]*|<!--.*?-->|\{#.*?#\}|/\*.*?\*/")
 _FILLER = re.compile(r"(?i)\b(?:todo|tbd|fixme|placeholder|stub|dummy|coming soon|lorem ipsum)\b")
 _MAX_FILLER_WORDS = 12
 # Calls that report a failure or make an empty value, and do none of the work that failed.

@@ -11,7 +11,7 @@ from factlint.session.state import Session, topic
 from factlint.truth.secrets import masked
 
 MAX_REFUSALS = 2
-_BLOCKED_LINE = re.compile(r"(?m)^[\s>*_`#-]*(BLOCKED[*_`]*:.*)$")
+_BLOCKED_LINE = re.compile(r"(?m)^[ \t>*_`#-]*(BLOCKED[*_`]*:.*)$")
 
 
 def decide(

@@ -77,8 +77,8 @@ def is_rewording(claim: str, real: str) -> bool:
 
 def _words(name: str) -> set[str]:
     """The digits of `s3` and `v2` belong to their word; those of `KEY_2` are a word."""
-    attached = re.findall(r"[a-z]+\d+", name.lower())
-    parts = [*name_parts(re.sub(r"[A-Za-z]+\d+", " ", name)), *attached]
+    attached = re.findall(r"(?<![a-z])[a-z]+\d+", name.lower())
+    parts = [*name_parts(re.sub(r"(?<![A-Za-z])[A-Za-z]+\d+", " ", name)), *attached]
     words = (
         _SYNONYMS.get(part) or _singular(part) for part in parts if not _FILLER.fullmatch(part)
     )

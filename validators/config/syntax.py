@@ -30,7 +30,7 @@ many dialects, so only the files of Python's own tools are checked.
 _INI_FILES = ("setup.cfg", "tox.ini", "pytest.ini", "mypy.ini", "alembic.ini")
 # `${{ ... }}` is a workflow's expression, which is parsed as it stands.
 _TEMPLATE = re.compile(
-    r"""(?m)(?<!\$)\{\{|\{%|<%|^\s*(\$\{|@\w+@|%\w+%)|["\w] *= *\$\{?\w|": *\$\{?\w"""
+    r"""(?m)(?<!\$)\{\{|\{%|<%|^[ \t]*(\$\{|@\w+@|%\w+%)|["\w] *= *\$\{?\w|": *\$\{?\w"""
 )
 _NOT_CONFIG = re.compile(r"(?i)template|\{\{|invalid|malformed|broken|(^|[/_.-])bad[/_.-]")
 

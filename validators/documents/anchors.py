@@ -10,12 +10,12 @@ from factlint.api.instructions import markdown
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 # `{#id}` as attribute lists write it, and `(id)=` or `:name: id` as MyST does.
-_EXPLICIT = re.compile(r"(?m)\{[^{}\n]*?#([\w.:-]+)[^{}\n]*\}|^\((\S+)\)=|^\s*:name: (\S+)")
+_EXPLICIT = re.compile(r"(?m)\{[^{}\n]*?#([\w.:-]+)[^{}\n]*\}|^\((\S+)\)=|^[ \t]*:name: (\S+)")
 _MAY_ANCHOR = re.compile(r"(?m)^(?:.*(?:# |\{:? ?#|\bid=|\bname[=:]|\)=|<h\d).*|.+\n[=-]+$)")
 _ATTRIBUTES = re.compile(r"\s*\{[:\s]*[#.][^{}]*\}$")
 # A site generator pulls in text, and with it headings, that the file does not hold.
 _PULLS_IN = re.compile(
-    r"(?m)^\s*(:::|--8<--|\{!|\{%|\{\{|===|!!!|\?\?\?|```\{|<!--\s*(include|\[\[\[)|import )"
+    r"(?m)^[ \t]*(:::|--8<--|\{!|\{%|\{\{|===|!!!|\?\?\?|```\{|<!--\s*(include|\[\[\[)|import )"
 )
 _BUILT_IN = re.compile(
     r"(?i)|top|readme(-ov-file)?|L\d+(C\d+)?(-L\d+(C\d+)?)?|fn(ref)?[:-].*|[:/!].*"

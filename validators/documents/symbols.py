@@ -159,8 +159,8 @@ def _absent_in_inner_module(truth: Truth, file: File, names: list[str]) -> Absen
 def _classes_named(truth: Truth, name: str) -> tuple[Definition, ...]:
     """The project's classes of this name; none if it also takes the name from elsewhere."""
     classes = []
-    definition = re.compile(rf"(?m)^\s*class {name}\b")
-    imported = re.compile(rf"(?m)^\s*from (\w[\w.]*) import (?:\([^)]*|.*)\b{name}\b")
+    definition = re.compile(rf"(?m)^[ \t]*class {name}\b")
+    imported = re.compile(rf"(?m)^[ \t]*from (\w[\w.]*) import (?:\([^)]*|.*)\b{name}\b")
     for path in sorted(path for path in truth.mentioning(name) if path.endswith(".py")):
         text = truth.text(path)
         for origin in imported.findall(text):
@@ -183,7 +183,7 @@ def _subclass_has(truth: Truth, classes: tuple[Definition, ...], member: str) ->
 
 
 def _is_variable(truth: Truth, name: str) -> bool:
-    assigned = re.compile(rf"(?m)^\s*{name}(: .*)? = |\bas {name}\b|[(,] ?{name}: ")
+    assigned = re.compile(rf"(?m)^[ \t]*{name}(: .*)? = |\bas {name}\b|[(,] ?{name}: ")
     return any(assigned.search(truth.text(p)) for p in truth.mentioning(name) if p.endswith(".py"))
 
 

@@ -145,7 +145,7 @@ def _sources_naming(truth: Truth, reader: PythonSource, name: str, gap: str) -> 
     spelling = (p for p in paths if p.endswith(".py") and _holds(truth, p, name, f"{gap}/"))
     quoting = (p for p in paths if p.endswith(".py") and _holds(truth, p, f'{gap}"', f"{gap}'"))
     chosen = list(dict.fromkeys([reader.path, *spelling, *quoting]))[:_MAX_SOURCES]
-    holder = re.compile(rf"(?m)^\s*([A-Z][A-Z_0-9]+)\b.*=.*({re.escape(name)}|{re.escape(gap)})")
+    holder = re.compile(rf"(?m)^[ \t]*([A-Z][A-Z_0-9]+)\b.*=.*({re.escape(name)}|{re.escape(gap)})")
     for source in list(sources_at(truth, chosen)):
         for constant, _ in holder.findall(source.file.text):
             chosen += sorted(p for p in truth.mentioning(constant) if p.endswith(".py"))

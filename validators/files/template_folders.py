@@ -40,7 +40,7 @@ _LOADERS = {
     "Jinja2Templates": (0, "directory"),
 }
 _COMPUTING = ("PrefixLoader", "FunctionLoader", "BaseLoader", "ModuleLoader")
-_APPLICATION = re.compile(rf"(?m)^\s*INSTALLED_APPS\b.*=|\b(Flask|Quart|{'|'.join(_LOADERS)})\(")
+_APPLICATION = re.compile(rf"(?m)^[ \t]*INSTALLED_APPS\b.*=|\b(Flask|Quart|{'|'.join(_LOADERS)})\(")
 _SHIPPED = re.compile(r"(?m)^[^,\n]*?/(?:templates|jinja2)/([^,\n]+),")
 
 

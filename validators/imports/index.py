@@ -151,7 +151,7 @@ def _uv_indexes(truth: Truth, path: str) -> Iterator[tuple[str, bool]]:
     with contextlib.suppress(OSError, UnicodeError):
         texts.append(Path(home, "uv/uv.toml").read_text(encoding="utf-8-sig"))
     for text in texts:
-        with contextlib.suppress(tomli.TOMLDecodeError, KeyError, TypeError, AttributeError):
+        with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError):
             table = tomli.loads(text)
             yield from ((str(e["url"]), bool(e.get("default"))) for e in table.get("index", ()))
             yield from ((str(url), False) for url in table.get("extra-index-url", ()))

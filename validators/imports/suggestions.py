@@ -122,7 +122,9 @@ def _homes(truth: Truth, name: str, near: Module | None, importer: str) -> list[
         paths = sorted(path for path in truth.mentioning(name) if path.endswith(".py"))
     else:
         paths = list(_package_files(truth, near))
-    defining = re.compile(rf"(?m)^\s*(?:(?:class|def) {name}\b|async def {name}\b|{name}\s*[:=])")
+    defining = re.compile(
+        rf"(?m)^[ \t]*(?:(?:class|def) {name}\b|async def {name}\b|{name}\s*[:=])"
+    )
     homes = []
     for path in paths:
         if path != importer and _offers(truth, path, name, defining):

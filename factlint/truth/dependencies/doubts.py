@@ -160,7 +160,7 @@ def _is_imported(truth: Truth, dependency: Dependency) -> bool:
     """Whether the repository imports it by a name like its own, which is then its module's."""
     words = dependency.name.split("-")
     for name in {"_".join(words), "".join(words), "_".join(words[1:]), words[0]} - {""}:
-        statement = re.compile(rf"(?m)^\s*(?:import|from) {name}\b")
+        statement = re.compile(rf"(?m)^[ \t]*(?:import|from) {name}\b")
         is_its_own = not providers(truth, name)
         if is_its_own and any(statement.search(text) for _, text in truth.texts_mentioning(name)):
             return True

@@ -88,7 +88,7 @@ def read_script(file: File) -> Manifest:
         return manifest
     try:
         table = tomli.loads(re.sub(r"(?m)^# ?", "", block[1]))
-    except tomli.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise Unreadable(file.path, f"has script metadata that is not TOML: {error}") from error
     line = file.position(block.start())[0]
     needs, python = table.get("dependencies"), table.get("requires-python")

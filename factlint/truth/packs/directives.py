@@ -13,7 +13,7 @@ from factlint.truth.markdown import Passage, markdown
 from factlint.truth.packs.model import FAMILY, Pack, PackRule, Subject, is_dotted_name
 
 DIRECTIVES = "directives"
-_HINT = re.compile(r"(?i)`\W*(?:→|⇒|-+>|=>|with |instead of )")
+_HINT = re.compile(r"(?i)`[^\w`]*(?:→|⇒|-+>|=>|with |instead of )")
 # In these, each code span of a passage stands as its number in braces.
 _END = r"(?: everywhere| throughout| in (?:all |new )+code)?(?=$|[.;:!] |[.;!]$| [(—–-])"  # noqa: RUF001
 _FORMS = [

@@ -27,6 +27,7 @@ _MAKERS = re.compile(
     r"|output\s*:|module.name|\[lib\]|ext.modules|target\s*="
 )
 _MAKER_REACH = 200
+_MAX_FILE_NAME = 255
 
 
 def is_generated(truth: Truth, package: Module, name: str) -> bool:
@@ -42,6 +43,8 @@ def is_generated(truth: Truth, package: Module, name: str) -> bool:
 
 
 def has_generator_input(truth: Truth, name: str) -> bool:
+    if len(name) > _MAX_FILE_NAME:
+        return False
     matches = ((pattern.fullmatch(name), suffix) for pattern, suffix in _GENERATORS)
     inputs = [f"{match[1].replace('_', '[-_]')}.{suffix}" for match, suffix in matches if match]
     return bool(truth.paths(*inputs))

@@ -176,7 +176,7 @@ def _string_pairs(source: PythonSource, table: ast.AST) -> list[tuple[str, str]]
 def _tools(truth: Truth, project: str) -> Any:
     try:
         return tomli.loads(truth.text(join(project, "pyproject.toml"))).get("tool")
-    except (tomli.TOMLDecodeError, RecursionError):
+    except (ValueError, RecursionError):
         return None
 
 

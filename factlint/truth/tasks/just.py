@@ -21,7 +21,7 @@ _STRING = (
 _ITEM = re.compile(
     rf"(?m)^(?=\S)((?:{_STRING}|\\\n|[^#\n])*+)(?:#.*)?((?:\n+[ \t].*)*+)",
 )
-_SIGNATURE = re.compile(rf"@?({_NAME})([^:]*):(?!=)")
+_SIGNATURE = re.compile(rf"@?((?>{_NAME}))([^:]*):(?!=)")
 
 
 @dataclass(frozen=True)

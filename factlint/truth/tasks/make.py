@@ -17,8 +17,8 @@ from factlint.truth.tree import Tree, fact, join
 MAKEFILE_NAMES = ("GNUmakefile", "makefile", "Makefile")
 MAKEFILES = (*MAKEFILE_NAMES, "*.mk")
 _LINE = r"(?m)^(?:[^\\\n]|\\[\s\S])+"
-_MODIFIERS = r"\s*(?:(?:export|override|private)\s+)*"
-_ASSIGNMENT = re.compile(_MODIFIERS + r"([^\s:=]+?)\s*([:?+!]*=)\s*(.*)", re.DOTALL)
+_MODIFIERS = r"\s*+(?:(?:export|override|private)\s++)*"
+_ASSIGNMENT = re.compile(_MODIFIERS + r"([^\s:=]+?)\s*+([:?+!]{0,3}=)\s*(.*)", re.DOTALL)
 _DEFINE = re.compile(_MODIFIERS + r"define\s+([^\s:=]+)")
 _DIRECTIVE = re.compile(
     r"\s*([-s]?include|ifn?(?:eq|def)|else|endif|vpath|(?:un)?export)(?![\w:-])"

@@ -17,7 +17,7 @@ from .catalogue import Schema
 MANY_CHOICES = 200
 # These convert strings, since their other config files hold nothing else.
 _CONVERTING = ("mypy", "black", "pytest")
-_PROGRAM = re.compile(r"(?m)^([^,]*(?:\.py|\.so|\.pyd|\.exe|(?:^|/)bin/[^,/.]+)),")
+_PROGRAM = re.compile(r"(?m)^([^,\n]*(?:\.py|\.so|\.pyd|\.exe|(?:^|/)bin/[^,/.]+)),")
 # mypy takes each flag in its inverted form too.
 _MYPY_INVERSION = re.compile(r"^(no_)?(allow_|disallow_|show_|hide_)?")
 
