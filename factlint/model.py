@@ -35,6 +35,10 @@ class Evidence:
     line: int | None
     note: str
 
+    @classmethod
+    def at(cls, span: Span, note: str) -> Evidence:
+        return cls(span.path, span.line, note)
+
 
 @dataclass(frozen=True)
 class Finding:

@@ -1,5 +1,6 @@
 """Python source, and the names that it uses."""
 
+from factlint.truth.file import PYTHON_SUFFIXES
 from factlint.truth.python.callees import Callee, callees, named_callees
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.decorators import wrappers
@@ -11,6 +12,7 @@ from factlint.truth.python.definitions import (
     string_constants,
 )
 from factlint.truth.python.distributions import (
+    SEEDED,
     Distribution,
     holders_of,
     installed_distributions,
@@ -56,12 +58,14 @@ from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.receivers import receiver_member
 from factlint.truth.python.records import field_parameters
 from factlint.truth.python.removals import removed_names, removed_strings
+from factlint.truth.python.roots import PYTEST_FILES
 from factlint.truth.python.scopes import lookup_name
 from factlint.truth.python.source import (
     Function,
     InvalidSyntax,
     PythonSource,
     argument,
+    callee_of,
     items_of,
     last_name,
     operands,
@@ -95,6 +99,9 @@ from factlint.truth.python.vocabulary import (
 
 __all__ = [
     "BUILTIN_MEMBERS",
+    "PYTEST_FILES",
+    "PYTHON_SUFFIXES",
+    "SEEDED",
     "STDLIB",
     "Callee",
     "Definition",
@@ -110,6 +117,7 @@ __all__ = [
     "absent_at_run_time",
     "ancestry",
     "argument",
+    "callee_of",
     "callees",
     "conditions",
     "constructors",

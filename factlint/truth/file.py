@@ -87,10 +87,12 @@ class File:
     def offset(self, line: int, column: int = 1) -> int:
         return self._line_starts[line - 1] + column - 1
 
+    def offsets(self, span: Span) -> tuple[int, int]:
+        return self.offset(span.line, span.column), self.offset(span.end_line, span.end_column)
+
     def text_of(self, span: Span) -> str:
-        return self.text[
-            self.offset(span.line, span.column) : self.offset(span.end_line, span.end_column)
-        ]
+        start, end = self.offsets(span)
+        return self.text[start:end]
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from factlint.changes.patterns import matcher
+from factlint.truth.file import PYTHON_SUFFIXES
 
 MASK = "*"
 _MAX_EXCERPT = 400
@@ -60,7 +61,7 @@ def is_secret(name: str, path: str = "") -> bool:
 
 def masked(text: str, path: str = "") -> str:
     """A line of a file, with each secret replaced by a mask of the same length."""
-    by_kind = _IN_CODE if path.endswith((".py", ".pyi")) or not path else _IN_DATA
+    by_kind = _IN_CODE if path.endswith(PYTHON_SUFFIXES) or not path else _IN_DATA
     for pattern in (_ANYWHERE, _ANY_VALUE if _is_dotenv(path) and by_kind is _IN_DATA else by_kind):
         for match in pattern.finditer(text):
             start, end = match.span(match.lastgroup or 0)

@@ -135,9 +135,7 @@ def _unsupported(versions: Iterable[Snippet], required: list[Stated]) -> Iterato
     for version in versions:
         if required and not any(allows_python(stated.text, version.text) for stated in required):
             stated = required[0]
-            evidence = [
-                Evidence(stated.span.path, stated.span.line, f"requires Python {stated.text}")
-            ]
+            evidence = [Evidence.at(stated.span, f"requires Python {stated.text}")]
             floor = ".".join(floor_of(stated.text).split(".")[:2])
             message = f"Python {version.text} is outside the project's {stated.text}"
             close = [floor] if floor != "0" else []

@@ -51,9 +51,7 @@ def _folders_named(truth: Truth, home: str, passage: Passage) -> Iterator[str]:
 def _scripts(file: File, block: Passage | Fence) -> Iterator[Snippet]:
     if isinstance(block, Passage):
         for piece in (piece for piece in block.code if _COMMAND.match(piece.text)):
-            start = file.offset(piece.span.line, piece.span.column)
-            end = file.offset(piece.span.end_line, piece.span.end_column)
-            yield Snippet.of(file, start, end).meaning(piece.text).sub(_PROMPT, "")
+            yield Snippet.of(file, *file.offsets(piece.span)).meaning(piece.text).sub(_PROMPT, "")
     elif block.language in _SHELLS or (
         block.language in ("", "text") and _COMMAND.match(block.text)
     ):

@@ -119,14 +119,14 @@ def _recorded(truth: Truth, name: str, path: str) -> Actual | None:
     declared = declarations(truth, path)
     if name == "python" and (required := declared.requires_python):
         note = f"requires Python {required.text}"
-        return Actual("", required.text, Evidence(required.span.path, required.span.line, note))
+        return Actual("", required.text, Evidence.at(required.span, note))
     needs = sorted(
         declared.named(name), key=lambda need: (need.role != "runtime", not need.specifier)
     )
     if not needs:
         return None
     specifier, place = needs[0].specifier, needs[0].span
-    actual = Actual("", specifier, Evidence(place.path, place.line, f"declares {name}{specifier}"))
+    actual = Actual("", specifier, Evidence.at(place, f"declares {name}{specifier}"))
     pin = locked_versions(truth, path).get(name)
     if pin and pin.version and allows(actual.declared, pin.version):
         return Actual(pin.version, specifier, Evidence(pin.path, pin.line, f"locks {pin.version}"))

@@ -94,7 +94,7 @@ def _backend(truth: Truth, backend: Node) -> Iterator[Finding | Unchecked]:
 
 def _false_backend(span: Span, text: str, message: str, real: list[str]) -> Finding:
     close = dict.fromkeys([*real[:1], *nearest(text, real)])
-    evidence = [Evidence(span.path, span.line, f"the build requirements offer {', '.join(real)}")]
+    evidence = [Evidence.at(span, f"the build requirements offer {', '.join(real)}")]
     return UNKNOWN_REFERENCE.at(span, text, message, evidence, close)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import importlib.util
 import re
 from collections.abc import Iterator
 
@@ -85,9 +86,10 @@ def _absolute(truth: Truth, source: PythonSource, name: str, package: ast.expr |
         anchor = module_name(truth, path.lstrip("/"))
     else:
         anchor = source.string(package) or ""
-    parts = anchor.split(".")
-    kept = len(parts) + 1 - (len(name) - len(name.lstrip(".")))
-    return ".".join([*parts[:kept], name.lstrip(".")]) if anchor and kept > 0 else ""
+    try:
+        return importlib.util.resolve_name(name, anchor)
+    except ImportError:
+        return ""
 
 
 def _loaded_objects(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.expr, str]]:

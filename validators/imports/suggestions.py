@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from factlint.api import Absent, Present, Truth, is_installed, name_parts, nearest, similarity
 from factlint.api.dependencies import normalise, real_distribution
 from factlint.api.python import (
+    PYTHON_SUFFIXES,
     Import,
     Module,
     installed_distributions,
@@ -164,7 +165,7 @@ def _package_files(truth: Truth, module: Module) -> Iterator[str]:
     files = []
     for folder in folders:
         for child in sorted(truth.children(folder)):
-            if child.endswith((".py", ".pyi")):
+            if child.endswith(PYTHON_SUFFIXES):
                 files.append(f"{folder}/{child}")
             elif child.isidentifier() and child not in ("tests", "__pycache__"):
                 folders.append(f"{folder}/{child}")

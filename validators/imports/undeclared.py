@@ -29,6 +29,7 @@ from factlint.api.dependencies import (
     pulled_in,
 )
 from factlint.api.python import (
+    SEEDED,
     Distribution,
     Import,
     Module,
@@ -47,9 +48,6 @@ from factlint.api.python import (
 
 from .absence import is_optional
 from .rules import UNDECLARED_DEPENDENCY
-
-# Most ways of making an environment put these in it.
-_SEEDED = {"pip", "setuptools", "wheel"}
 
 
 def removed_dependencies(edit: Edit) -> Iterator[Withdrawn]:
@@ -135,7 +133,7 @@ def _holders(truth: Truth, statement: Import) -> tuple[Distribution, ...]:
 
 def _is_asked_for(truth: Truth, declared: Declarations, name: str) -> bool:
     own = {found.name for found in declared.manifests}
-    return name in _SEEDED | own or name in pulled_in(truth, declared, name)
+    return name in SEEDED | own or name in pulled_in(truth, declared, name)
 
 
 def _is_expected_to_fail(truth: Truth, statement: Import) -> bool:

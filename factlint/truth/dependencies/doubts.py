@@ -15,7 +15,7 @@ from factlint.truth.dependencies.model import Dependency
 from factlint.truth.dependencies.versions import allows, floor_of
 from factlint.truth.python.distributions import installed_distributions, normalise, providers
 from factlint.truth.python.imports import widest_top_module
-from factlint.truth.python.modules import Module, submodule, top_module
+from factlint.truth.python.modules import Module, module_below, top_module
 from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.roots import source_roots
 from factlint.truth.truth import Truth
@@ -136,8 +136,7 @@ def _not_installed(truth: Truth, importer: str) -> Iterator[tuple[str, str]]:
 
 def _is_shared(truth: Truth, module: Module | None, owner: str) -> bool:
     """Whether the owner is a namespace package, which other distributions fill."""
-    for part in owner.split(".")[1:]:
-        module = module and submodule(truth, module, part)
+    module = module_below(truth, module, owner.split(".")[1:])
     return bool(module and module.is_namespace)
 
 

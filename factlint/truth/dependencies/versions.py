@@ -41,7 +41,7 @@ def version_of(truth: Truth, distribution: str, path: str = "") -> KnownVersion 
     if not declared:
         return None
     best = min(declared, key=lambda found: (not found.specifier, found.role != "runtime"))
-    evidence = Evidence(best.span.path, best.span.line, f"{name}{best.specifier} is declared")
+    evidence = Evidence.at(best.span, f"{name}{best.specifier} is declared")
     return KnownVersion(floor_of(best.specifier), best.specifier, "declared", evidence)
 
 

@@ -18,13 +18,12 @@ from typing import Literal
 from factlint.storage import text_on_disk
 from factlint.truth.discovery.managers import children, past_shim
 from factlint.truth.environment import Environment, read_environment
-from factlint.truth.python.distributions import distribution_in, normalise
+from factlint.truth.python.distributions import SEEDED, distribution_in, normalise
 
 # `chosen` needs no evidence, `likely` only no evidence against it, and `possible` needs proof.
 _Standing = Literal["chosen", "likely", "possible"]
 # What uv, pipx and pre-commit leave in an environment that they made for a tool.
 _TOOL_MARKS = ("uv-receipt.toml", "pipx_metadata.json", ".install_state_v1", ".install_state_v2")
-_SEEDS = frozenset({"pip", "setuptools", "wheel"})
 _INTERPRETERS = ("python.exe",) if os.name == "nt" else ("python", "python3")
 
 
@@ -78,7 +77,7 @@ class Ambient:
     def suits(self, found: Environment, declared: frozenset[str], standing: _Standing) -> bool:
         installed = self._installed(found)
         # What is there anyway proves nothing.
-        given = _SEEDS | (_our_requirements() if "factlint" in installed else frozenset())
+        given = SEEDED | (_our_requirements() if "factlint" in installed else frozenset())
         if wanted := declared - given:
             if len(wanted & installed.keys()) * 2 > len(wanted):
                 return True

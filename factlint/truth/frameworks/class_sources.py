@@ -7,7 +7,7 @@ import re
 
 from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import PythonSource
+from factlint.truth.python.source import PythonSource, callee_of
 from factlint.truth.python.symbols import resolve
 from factlint.truth.truth import Truth
 
@@ -25,7 +25,7 @@ def class_text(cls: Definition) -> str:
 def is_extended(truth: Truth, cls: Definition) -> bool:
     """Whether a decorator, or other code, may give a class members with computed names."""
     for decorator in getattr(cls.node, "decorator_list", ()):
-        named = decorator.func if isinstance(decorator, ast.Call) else decorator
+        named = callee_of(decorator)
         found = [d for d in resolve(truth, cls.source, named) if isinstance(d, Definition)]
         is_readable = found and all(d.is_function or d.is_class for d in found)
         if not is_readable or any(_ADDS_MEMBERS.search(class_text(d)) for d in found):

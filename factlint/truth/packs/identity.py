@@ -10,9 +10,9 @@ from factlint.truth.python.definitions import Definition
 from factlint.truth.python.guards import is_guarded
 from factlint.truth.python.modules import (
     Module,
+    module_below,
     module_name,
     relative_package,
-    submodule,
     top_module,
 )
 from factlint.truth.python.source import Function, PythonSource, source_at
@@ -67,10 +67,7 @@ def is_name(truth: Truth, source: PythonSource, node: ast.AST, old: str, new: st
 def module_named(truth: Truth, dotted: str, importer: str = "") -> Module | None:
     """Found by its files alone, none of which is parsed."""
     top, *parts = dotted.split(".")
-    module = top_module(truth, top, importer) if top else None
-    for part in parts:
-        module = module and submodule(truth, module, part)
-    return module
+    return module_below(truth, top_module(truth, top, importer), parts) if top else None
 
 
 def _agreed(truth: Truth, source: PythonSource, binders: Sequence[ast.AST], hops: int) -> set[str]:

@@ -36,14 +36,14 @@ def supported_pythons(truth: Truth, path: str) -> dict[Release, Evidence]:
             pythons[release(number)] = evidence
     for version, stated in declared_pythons(truth, path).items():
         note = "the project supports Python {}.{}".format(*version)
-        pythons[version] = Evidence(stated.span.path, stated.span.line, note)
+        pythons[version] = Evidence.at(stated.span, note)
     return pythons
 
 
 @fact
 def _tested(truth: Truth) -> tuple[tuple[str, Evidence], ...]:
     return tuple(
-        (found.text, Evidence(found.span.path, found.span.line, f"CI tests Python {found.text}"))
+        (found.text, Evidence.at(found.span, f"CI tests Python {found.text}"))
         for found in _versions_in_ci(truth)
     )
 

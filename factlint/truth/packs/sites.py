@@ -164,9 +164,8 @@ def _taker(truth: Truth, source: PythonSource, node: ast.AST, of: tuple[str, ...
 def has_shape(truth: Truth, source: PythonSource, subject: Subject, node: ast.expr) -> bool:
     if subject.pattern is None:
         return True
-    span, file = source.span(node), source.file
-    start, end = file.offset(span.line, span.column), file.offset(span.end_line, span.end_column)
-    match = match_of(file, start, end, subject.pattern, list(subject.where))
+    start, end = source.file.offsets(source.span(node))
+    match = match_of(source.file, start, end, subject.pattern, list(subject.where))
     return match is not None and _binds(truth, source, subject, match)
 
 

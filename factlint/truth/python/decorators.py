@@ -6,7 +6,7 @@ import ast
 
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.modules import is_stdlib_stub
-from factlint.truth.python.source import Function, last_name
+from factlint.truth.python.source import Function, callee_of, last_name
 from factlint.truth.python.symbols import resolve
 from factlint.truth.python.tables import returned_values
 from factlint.truth.truth import Truth
@@ -24,7 +24,7 @@ def wrappers(truth: Truth, function: Definition) -> list[Definition | None]:
     assert isinstance(function.node, Function)
     found: list[Definition | None] = []
     for written in function.node.decorator_list:
-        name = written.func if isinstance(written, ast.Call) else written
+        name = callee_of(written)
         if last_name(name) in _KEEPING:
             continue
         meanings = resolve(truth, function.source, name)

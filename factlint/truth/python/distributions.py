@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from factlint.truth.file import PYTHON_SUFFIXES
 from factlint.truth.python.modules import Module, is_stdlib_stub, module_name, python_version
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
+
+# Most ways of making an environment put these in it.
+SEEDED = frozenset({"pip", "setuptools", "wheel"})
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,6 @@ def describe_origin(truth: Truth, path: str) -> str:
     in_library = library and path.startswith(library) and "-packages/" not in path
     if is_stdlib_stub(path) or in_library:
         return "Python {}.{}".format(*python_version(truth))
-    top = module_name(truth, path if path.endswith((".py", ".pyi")) else f"{path}.py").split(".")[0]
+    top = module_name(truth, path if path.endswith(PYTHON_SUFFIXES) else f"{path}.py").split(".")[0]
     found = providers(truth, top)
     return f"{found[0].name} {found[0].version}" if len(found) == 1 else f"installed {top}"

@@ -170,6 +170,13 @@ def submodule(truth: Truth, package: Module, name: str) -> Module | None:
     return found
 
 
+def module_below(truth: Truth, package: Module | None, parts: Iterable[str]) -> Module | None:
+    """The module that these names lead to, found by its files alone."""
+    for part in parts:
+        package = package and submodule(truth, package, part)
+    return package
+
+
 def submodule_names(truth: Truth, folders: Iterable[str]) -> set[str]:
     names = set()
     for folder in folders:
@@ -203,9 +210,7 @@ def module_at(truth: Truth, path: str) -> Module:
     name = module_name(truth, path)
     place = path.rpartition(".")[0].removesuffix("__init__").rstrip("/")
     top, *rest = name.split(".")
-    module = top_module(truth, top, path) if top else None
-    for part in rest:
-        module = module and submodule(truth, module, part)
+    module = module_below(truth, top_module(truth, top, path), rest) if top else None
     if module and (path in module.files or place in module.folders):
         return module
     parent, _, last = place.rpartition("/")

@@ -13,7 +13,14 @@ from factlint.truth.python import path_text
 from factlint.truth.python.definitions import Definition, self_class
 from factlint.truth.python.modules import Module
 from factlint.truth.python.path_text import HOLE, Operation, in_repository
-from factlint.truth.python.source import Function, PythonSource, argument, last_name, unpacks
+from factlint.truth.python.source import (
+    Function,
+    PythonSource,
+    argument,
+    callee_of,
+    last_name,
+    unpacks,
+)
 from factlint.truth.python.symbols import ancestry, find_symbols, resolve
 from factlint.truth.python.variables import (
     given_arguments,
@@ -30,7 +37,7 @@ _MAX_STEPS = 400
 _MAX_DEPTH = 60
 # A longer function does more than spell a path.
 _MAX_STATEMENTS = 6
-_ENVIRONMENT_READS = ("os.getenv", "os.environ.get")
+ENVIRONMENT_READS = ("os.getenv", "os.environ.get")
 _RESOURCES = re.compile(r"importlib[._]resources\.(files|path)|pkg_resources\.resource_filename")
 _FIELD = re.compile(r"%s|\{\}")
 
@@ -180,7 +187,7 @@ class PathEvaluator:
         """The definitions of `x.name`, where `x` is a class, `self` or a plainly made instance."""
         if cls := self_class(frame.source, node.value):
             return ancestry(self._truth, Definition(frame.source, cls)).find(node.attr)
-        receiver = node.value.func if isinstance(node.value, ast.Call) else node.value
+        receiver = callee_of(node.value)
         owners = own_definitions(self._truth, frame.source, receiver)
         if len(owners) == 1 and isinstance(made := owners[0].value, ast.Call):
             owners = own_definitions(self._truth, owners[0].source, made.func)
@@ -219,7 +226,7 @@ class PathEvaluator:
             return ANYTHING
         if dotted in path_text.FUNCTIONS:
             return self._operate(frame, path_text.FUNCTIONS[dotted], *call.args)
-        if dotted in _ENVIRONMENT_READS:
+        if dotted in ENVIRONMENT_READS:
             return _defaults(self.texts(frame, argument(call, 1, "default")))
         if _RESOURCES.fullmatch(dotted):
             return self.resource(frame, argument(call, 0, "anchor", "package"), call.args[1:])

@@ -19,7 +19,7 @@ from factlint.truth.tree import fact, folders_above, is_installed, join
 from factlint.truth.truth import Truth
 
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
-_PYTEST_FILES = ("pytest.ini", ".pytest.ini", "tox.ini", "setup.cfg", "pytest.toml")
+PYTEST_FILES = ("pytest.ini", ".pytest.ini", "tox.ini", "setup.cfg", "pytest.toml")
 _ROOT_SETTING = re.compile(r"(?m)^(?:pythonpath|package_dir|where)\s*=(.*(?:\n[ \t]+\S.*)*)")
 _ROOT_KEYS = (
     "pytest.ini_options.pythonpath",
@@ -145,7 +145,7 @@ def _declared_roots(truth: Truth, project: str) -> tuple[str, ...]:
     named += [root for key in _ROOT_KEYS for root in _strings(tools, key.split("."))]
     for key in _PACKAGE_KEYS:
         named += [package.rpartition("/")[0] for package in _strings(tools, key.split("."))]
-    for name in _PYTEST_FILES:
+    for name in PYTEST_FILES:
         settings = _ROOT_SETTING.findall(truth.text(join(project, name)))
         named += re.findall(r"[\w./-]+", " ".join(settings))
     named += [_package_folders(truth, project).get("", "")]

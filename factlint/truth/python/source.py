@@ -355,6 +355,11 @@ def root_of(node: ast.AST) -> ast.AST:
     return node
 
 
+def callee_of(expression: ast.expr) -> ast.expr:
+    """`a.b`, for both `a.b(...)` and `a.b`, as a decorator may be either."""
+    return expression.func if isinstance(expression, ast.Call) else expression
+
+
 def python_source(file: File) -> PythonSource:
     """Raises `Unreadable` if the file is not Python."""
     return file.derive(PythonSource)

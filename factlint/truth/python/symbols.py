@@ -23,7 +23,7 @@ from factlint.truth.python.modules import (
     top_module,
 )
 from factlint.truth.python.openness import makes_names
-from factlint.truth.python.source import PythonSource, last_name, source_at
+from factlint.truth.python.source import PythonSource, callee_of, last_name, source_at
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
@@ -261,7 +261,7 @@ def _bases(truth: Truth, cls: Definition, trail: _Trail) -> Iterator[Definition 
             continue
         meanings = _resolve(truth, source, base, trail)
         if not meanings:
-            called = base.func if isinstance(base, ast.Call) else base
+            called = callee_of(base)
             yield source.imported_name(called) or ""
         for meaning in meanings:
             if isinstance(meaning, Module):

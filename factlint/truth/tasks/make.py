@@ -71,7 +71,7 @@ def lookup_make_target(
     """A folder will do as a prerequisite. As a goal, such as `tests`, it makes make do nothing."""
     if rule := makefile.targets.get(posixpath.normpath(name)):
         span = rule.targets[0].span
-        return Present(Evidence(span.path, span.line, f"defines {name}"))
+        return Present(Evidence.at(span, f"defines {name}"))
     path = resolve_path(makefile.folder, name)
     if path is None or any(fnmatch.fnmatchcase(name, glob) for glob in makefile.patterns):
         return UNKNOWN

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from factlint.api import File
 from factlint.api.data import Format
-from factlint.api.paths import PathValue, path_values, resource_values
+from factlint.api.paths import ENVIRONMENT_READS, PathValue, path_values, resource_values
 from factlint.api.python import Definition, PythonSource, argument, last_name
 
 from .files import EXAMPLE_WORDS, IN_EVERY_PROJECT
@@ -32,7 +32,6 @@ _SAME_FILE_FUNCTIONS = re.compile(
 _RESOURCE_READERS = re.compile(
     r"importlib[._]resources\.(read|open)_\w+|pkgutil\.get_data|pkg_resources\.resource_str\w+"
 )
-_ENVIRONMENT_READS = ("os.getenv", "os.environ.get")
 _MAX_FILES = 20
 _MAX_DEPTH = 12
 
@@ -126,9 +125,9 @@ def _unwrapped(site: Site, inputs: Inputs) -> list[ast.expr] | None:
     if not isinstance(node, ast.Call):
         return None
     name = site.source.imported_name(node.func) or ""
-    if name in _ENVIRONMENT_READS or last_name(node).lower() in ("add_argument", "option"):
+    if name in ENVIRONMENT_READS or last_name(node).lower() in ("add_argument", "option"):
         inputs.is_default = True
-        index = {"Option": 0}.get(last_name(node), 1 if name in _ENVIRONMENT_READS else None)
+        index = {"Option": 0}.get(last_name(node), 1 if name in ENVIRONMENT_READS else None)
         return [default] if (default := argument(node, index, "default")) else []
     if _SAME_FILE_FUNCTIONS.fullmatch(name):
         return node.args[:1] if len(node.args) == 1 or name.endswith("open") else None

@@ -8,7 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factlint.api import File, name_parts
-from factlint.api.python import PythonSource, argument, is_handled, last_name, python_source
+from factlint.api.python import (
+    PythonSource,
+    argument,
+    callee_of,
+    is_handled,
+    last_name,
+    python_source,
+)
 
 MARKERS = ("env", "Env", "ENV", "Settings", "decouple", "starlette.config")
 _NAME = re.compile(r"[A-Z][A-Z0-9_]+")
@@ -79,7 +86,7 @@ def _is_environment(source: PythonSource, node: ast.expr) -> bool:
 
 def _is_strict_reader(source: PythonSource, callee: ast.expr) -> bool:
     reader = source.value(callee.value if isinstance(callee, ast.Attribute) else callee)
-    maker = reader.func if isinstance(reader, ast.Call) else reader
+    maker = callee_of(reader)
     return bool(_STRICT_READERS.fullmatch(source.imported_name(maker) or ""))
 
 

@@ -156,6 +156,6 @@ def _judge(truth: Truth, claim: _Claim, read_here: set[str]) -> Iterator[Finding
 def _near_miss(claim: _Claim, meant: dict[str, Listing]) -> Finding:
     best = nearest(claim.name, meant, threshold=0)
     entry = meant[best[0]].entries[best[0]].span
-    evidence = [Evidence(entry.path, entry.line, f"defines {best[0]}")]
+    evidence = [Evidence.at(entry, f"defines {best[0]}")]
     message = f"nothing defines {claim.name}; {entry.path} has {best[0]}"
     return UNKNOWN_VARIABLE.at(claim.span, claim.name, message, evidence, best)

@@ -22,6 +22,7 @@ from factlint.truth.python.definitions import Definition
 from factlint.truth.python.guards import conditions
 from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.modules import Module, module_name
+from factlint.truth.python.source import callee_of
 from factlint.truth.python.symbols import find_symbols, resolve
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
@@ -160,7 +161,7 @@ def _has_unread_include(truth: Truth, roots: tuple[Definition, ...]) -> bool:
     dotted = [(root.source.string(root.value), root.path) for root in roots]
     for conf in _own_confs(truth):
         for include in conf.includes:
-            target = include.target.func if isinstance(include.target, ast.Call) else include.target
+            target = callee_of(include.target)
             source = conf.source
             # Debugging tools are often missing, and the project's own code does not link to them.
             if not any("DEBUG" in ast.unparse(test) for test in conditions(source, target)):
