@@ -111,16 +111,6 @@ class Gatherer:
         return facts
 
 
-def sources_relied_on(
-    workspace: Workspace, snapshot: Snapshot, path: str, lines: Collection[int], options: Options
-) -> dict[str, list[Fact]]:
-    """The repository's other files that these lines rely on, each with its facts."""
-    sources: dict[str, list[Fact]] = {}
-    for fact in Gatherer(workspace, snapshot, options).relied_on(path, lines):
-        sources.setdefault(fact.path, []).append(fact)
-    return sources
-
-
 def _direct_sources() -> tuple[FactSource, ...]:
     return (versions, used_symbols, *load_plugins().fact_sources)
 

@@ -44,7 +44,7 @@ class Gate:
 
     def __init__(self, workspace: Workspace, store: Store, event: Event, caller: Caller) -> None:
         self.workspace = workspace
-        self._store = store
+        self.store = store
         self.event = event
         self._caller = caller
         self._is_stop = event.moment in ("stop", "subagent stop")
@@ -57,7 +57,7 @@ class Gate:
         self.session = known or store.add(event.session, self._begin())
 
     def answer(self) -> Answer:
-        event, calls = self.event, self._store.authors().calls
+        event, calls = self.event, self.store.authors().calls
         calls.pop(event.session, None)
         if event.moment == "before tool":
             if event.edited or event.command:
@@ -65,7 +65,7 @@ class Gate:
             return Answer()
         if event.moment in ("start", "prompt"):
             attribution.adopt(self.session, self.now)
-            self.session.writes_seen = self._store.authors().writes
+            self.session.writes_seen = self.store.authors().writes
             # Broken settings are reported when there is something to check.
             with contextlib.suppress(UsageError):
                 self._caller.expect(self._settings)
@@ -80,8 +80,8 @@ class Gate:
         """Without a start, the session answers for the files that its first event points to."""
         event, now = self.event, self.now
         is_late = event.moment not in ("start", "prompt", "before tool")
-        session = Session(now, now, now, now, is_late, self._store.authors().writes)
-        if is_late and (self._is_stop or self._store.was_damaged(event.session)):
+        session = Session(now, now, now, now, is_late, self.store.authors().writes)
+        if is_late and (self._is_stop or self.store.was_damaged(event.session)):
             attribution.charge_from_head(session, list(now.overlay))
         return session
 
@@ -97,7 +97,7 @@ class Gate:
             ]
             attribution.charge_from_head(session, untouched)
         attribution.adopt_what_git_brought(self.workspace.repository, session, now)
-        authors = self._store.authors()
+        authors = self.store.authors()
         attribution.adopt_other_agents_work(authors, event.session, session, now, self.named)
 
     def _keep_hidden_files(self) -> None:

@@ -74,15 +74,19 @@ class Store:
 
     def commit(self, must_save: bool = False) -> None:
         """Where the disk refuses, the state lasts as long as this process."""
-        while self._lent:
-            key = self._lent.pop()
+        self.checkpoint(must_save)
+        self._lent.clear()
+        for key in list(self._held)[:-_MAX_IN_MEMORY]:
+            del self._held[key]
+
+    def checkpoint(self, must_save: bool = False) -> None:
+        """Save the changes so far, which a rollback then keeps."""
+        for key in self._lent:
             try:
                 self._save(self.folder / key, self._held[key])
             except OSError:
                 if must_save:
                     raise
-        for key in list(self._held)[:-_MAX_IN_MEMORY]:
-            del self._held[key]
 
     def rollback(self) -> None:
         """Return to what was saved, as after an answer that nobody received."""

@@ -16,8 +16,9 @@ from factlint.session.state import Session
 from factlint.working_set import rules
 from factlint.working_set.activity import Habits
 from factlint.working_set.changes import changed_files
-from factlint.working_set.sections import AGENT, CHECKED, PERSON, Section, fitted, size
+from factlint.working_set.sections import AGENT, CHECKED, PERSON, Section, fitted, nested, size
 
+_SUBJECT_BUDGET = 2000
 _OPENING = (
     "factlint: your context was compacted, so this restores what must hold. Each part says how "
     "it earned trust. Your earlier reads are gone: read a file again before you edit it.\n"
@@ -54,10 +55,11 @@ def anchors(
         Section("Pinned facts", PERSON, pins, everything),
         Section("Forbidden commands", PERSON, forbidden, everything),
         *rules.instructions(workspace, session, now, touched, habits, options),
+        *rules.pinned_subjects(workspace, now, settings.pinned, options, _SUBJECT_BUDGET),
     ]
     if settings.facts:
-        brief = session_brief(workspace, now, budget, options).partition("\n\n")[2]
-        sections.append(Section("Brief", CHECKED, brief.replace("## ", "### "), everything))
+        brief = session_brief(workspace, now, budget, options)
+        sections.append(Section("Brief", CHECKED, nested(brief), everything))
     return _OPENING + fitted(sections, budget - size(_OPENING), everything)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import time
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
@@ -102,6 +103,9 @@ class _Keeper:
             answer = replace(answer, feedback="")
         elif moment in ("stop", "subagent stop", "compacted"):
             return answer
+        if moment != "before tool":
+            # Gathering facts can outlast the client's patience, and the event must not go with it.
+            self._gate.store.checkpoint()
         return self._with_context(answer, "")
 
     def _was_compacted(self) -> bool:
@@ -185,10 +189,14 @@ class _Keeper:
     def _brief(self, room: int) -> str:
         gate, moment = self._gate, self._event.moment
         is_due = moment in ("start", "subagent start", "restart") and not self._ledger.is_briefed
-        if not (self._settings.facts and is_due):
+        if not (is_due and self._can_gather()):
             return ""
         self._ledger.is_briefed = True
         return session_brief(gate.workspace, gate.now, min(room, _BRIEF_BUDGET), gate.options())
+
+    def _can_gather(self) -> bool:
+        """Facts are a courtesy, which is not worth a late answer."""
+        return self._settings.facts and time.monotonic() < (self._gate.options().deadline or 0)
 
     def _view(self, room: int) -> str:
         if self._event.moment == "before tool":
@@ -200,7 +208,7 @@ class _Keeper:
 
     def _facts(self, room: int) -> str:
         gate, prompt = self._gate, self._prompt()
-        if not (prompt and self._settings.facts):
+        if not (prompt and self._can_gather()):
             return ""
         named = files_named(self._tree, prompt, path_in_tree(self._root, self._event.cwd))
         paths = [path for path in named if path not in self._ledger.supplied]

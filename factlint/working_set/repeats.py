@@ -56,8 +56,8 @@ def note(ledger: Ledger, tree: Tree, activity: Activity, unsteady: Collection[st
     ran = Ran(step, action.category, excerpt(action.text, "command"), key, output)
     ran.key = "" if activity.failed else key
     ledger.commands = [*ledger.commands[1 - _MAX_COMMANDS :], ran]
-    # It may have changed what the tree does not show: packages, a database, ignored files.
-    ledger.changed_at = step if action.may_write else ledger.changed_at
+    # A command may change what the tree does not show: packages, a database, ignored files.
+    ledger.changed_at = step if action.may_write or unsteady else ledger.changed_at
     return "" if key in ledger.denied else nudge
 
 
@@ -66,7 +66,8 @@ def _nudge(ledger: Ledger, action: Action, seen: list[Read | None], output: str)
     if action.category == "test":
         text = "factlint: this ran {}, and no file in the repository has changed since."
         return as_lines([text.format(_ago(ledger, ran))]) if ran else ""
-    if action.may_write or not (action.windows or action.category == "search"):
+    is_read = any(os.path.isfile(window.path) for window in action.windows)
+    if action.may_write or not (is_read or action.category == "search"):
         return ""
     ledger.tally.fetches += 1
     if earlier := _same_lines(ledger, action, seen, "current") or ran:

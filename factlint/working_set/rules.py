@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Collection, Iterator, Sequence
 
 from factlint.changes.patterns import matcher
 from factlint.changes.snapshot import Snapshot
 from factlint.engine.check import Options
 from factlint.engine.workspace import Workspace
+from factlint.errors import UsageError
+from factlint.facts.gather import Gatherer
 from factlint.facts.guidance import check_instructions
+from factlint.facts.page import render
 from factlint.model import Report
 from factlint.session.state import Session
 from factlint.truth.instructions import Instructions, instruction_files
+from factlint.truth.packs.model import is_dotted_name
 from factlint.truth.secrets import masked
 from factlint.truth.tree import Tree, join
 from factlint.working_set.activity import Habits
-from factlint.working_set.sections import AGENT, PERSON, Section
+from factlint.working_set.sections import AGENT, CHECKED, PERSON, Section, nested
 
 # The pins are checked as an instruction file, which exists only in a snapshot.
 _PINNED = ".claude/rules/factlint-pinned.md"
@@ -28,6 +33,22 @@ def pinned(workspace: Workspace, now: Snapshot, pins: Sequence[str], options: Op
     with_pins = now.updated({_PINNED: workspace.repository.holding(text.encode())})
     report = check_instructions(workspace, with_pins, [_PINNED], options)
     return _marked(text, _PINNED, report, text)
+
+
+def pinned_subjects(
+    workspace: Workspace, now: Snapshot, pins: Sequence[str], options: Options, budget: int
+) -> Iterator[Section]:
+    """A pin that is only a file's path or a dotted name stands for the facts of that."""
+    for pin in pins:
+        if now.entry(pin) or ("." in pin and is_dotted_name(pin)):
+            gatherer = Gatherer(workspace, now, options)
+            try:
+                sheet = gatherer.sheet([pin]) if now.entry(pin) else gatherer.sheet([], [pin])
+                text = render(sheet, budget)
+            except UsageError as error:
+                text = f"[STALE, do not follow: {error}]"
+            source = f"run `{shlex.join(['factlint', 'facts', pin])}`"
+            yield Section(f"Pinned: {pin}", CHECKED, nested(text), source)
 
 
 def instructions(

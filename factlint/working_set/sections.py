@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -50,6 +51,11 @@ def fitted(sections: Sequence[Section], budget: int, source: str) -> str:
         texts[index] = kept[index].within(left // (len(kept) - done))
         left -= size(texts[index])
     return "".join(texts[index] for index in sorted(texts)) + ending
+
+
+def nested(page: str) -> str:
+    """A page of facts as the text of a section: without its title, and with lower headings."""
+    return re.sub(r"(?m)^## ", "### ", re.sub(r"\A# .*\n+", "", page))
 
 
 def size(text: str) -> int:

@@ -89,9 +89,13 @@ def as_text(document: Document) -> Iterator[str]:
         yield from (f"  {line}" for line in _agent_lines(agent))
 
 
+def _counts(names: Counter[str]) -> str:
+    return ", ".join(f"{number} {name}" for name, number in names.most_common()) or "none"
+
+
 def _agent_lines(agent: Document) -> Iterator[str]:
     kinds = Counter(command["category"] for command in agent["commands"])
-    yield f"Commands: {', '.join(f'{n} {kind}' for kind, n in kinds.most_common()) or 'none'}"
+    yield f"Commands: {_counts(kinds)}"
     yield (
         "Refetch rate: {refetch_rate:.0%} of {fetches} reads and searches ({repeats} repeated, "
         "{after_compaction} after a compaction); {denied} more denied"
@@ -100,8 +104,10 @@ def _agent_lines(agent: Document) -> Iterator[str]:
         undone = counted(agent["regressions"], "finished step")
         yield f"Compactions: {agent['compactions']}, after which {undone} went backwards"
     yield f"Changed: {', '.join(agent['changed']) or 'nothing'}"
-    yield "Reads:" if agent["reads"] else "Reads: none"
-    yield from ("  {state:8}{path}:{first}-{last}".format(**read) for read in agent["reads"])
+    states = Counter(read["state"] for read in agent["reads"])
+    yield f"Reads: {_counts(states)}"
+    held = (read for read in agent["reads"] if read["state"] != "void")
+    yield from ("  {state:8}{path}:{first}-{last}".format(**read) for read in held)
     yield "Coherence debt:" if agent["edits"] else "Coherence debt: no edits"
     for edit in agent["edits"]:
         share = f"{len(edit['debt'])} of {counted(edit['relied_on'], 'fact')}"

@@ -1,9 +1,14 @@
 """What an agent is told unasked: at the start, after a prompt, and after a compaction."""
 
 import json
+import time
 
 import pytest
 
+from factlint.engine.workspace import Workspace
+from factlint.hosts.hook import respond
+from factlint.session.gate import Caller
+from factlint.session.store import Store
 from factlint.settings import Forbidden
 from factlint.working_set.forbidden import broken_rule
 from support.agent import PATIENT, Agent
@@ -135,6 +140,31 @@ def test_instructions_come_back_with_their_stale_lines_marked(hooked):
     assert "## AGENTS.md [written by a person]\nUse tabs.\n" in compact(claude)
     hooked.commit()
     assert compact(codex).count("[STALE, do not follow: ") == 2
+
+
+def test_a_pinned_name_or_file_brings_its_present_facts(hooked):
+    pins = 'working-set.pinned = ["lib.total", "lib.subtotal", "use.py"]\n'
+    library = "def total(cents): ...\ndef subtotal(): ...\ndef tax(rate): ...\n"
+    use = "from lib import tax\n\ntax(1)\n"
+    hooked.commit({"factlint.toml": PATIENT + pins, "lib.py": library, "use.py": use})
+    agent = Agent(hooked).start()
+    agent.edit({"lib.py": "def total(cents, currency): ...\ndef tax(rate): ...\n"})
+    text = compact(agent)
+    assert "total(cents, currency)" in text and "tax(rate)" in text
+    assert "Pinned: lib.subtotal [checked against the repository]\n[STALE" in text
+
+
+def test_a_prompt_outlasts_an_answer_that_nobody_received(hooked):
+    agent = Agent(hooked).start()
+    agent.send("PostCompact-auto")
+    hooked.run("service", "stop")
+    hooked.write({"users.py": BAD})
+    with Workspace(hooked.root) as workspace:
+        store, data = Store(workspace.repository), json.dumps(agent.payload("prompt", prompt=TASK))
+        respond(workspace, store, "codex", data.encode(), "", Caller(agent.env, time.time()))
+        store.rollback()
+    text = agent.shell().context
+    assert TASK in text and "users.py" not in text
 
 
 def test_what_does_not_fit_is_pointed_to(hooked):

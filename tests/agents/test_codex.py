@@ -49,6 +49,7 @@ def drive(codex, hooked):
             items = [json.dumps(item) for item in json.loads(line)["input"]]
             news.append("\n".join(item for item in items if item not in seen))
             seen.update(items)
+            run.last_request = line
         return news
 
     return run
@@ -145,6 +146,10 @@ def test_a_forced_compaction_keeps_the_task_the_changes_and_the_findings(
     restored, other = (compacted, following) if restarts else (following, compacted)
     assert "[written by a person]\\nPort it." in restored and "a.py (new)" in restored
     assert FOUND in restored and "[completed] Write a.py" in restored
+    assert (
+        drive.last_request.count("Use tabs.") == 1
+        and "Use tabs." not in restored.partition("factlint: your")[2]
+    )
     assert "context was compacted" not in other and "already read" not in following
 
 

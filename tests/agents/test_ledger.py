@@ -118,6 +118,13 @@ def test_searches_and_tests_are_nudged_until_something_changes(hooked, host):
     assert agent.run("make test").silent
     agent.edit({"b.txt": ""})
     assert agent.run("make test").silent and agent.run("grep -n 'line 7' a.txt").silent
+    assert agent.run("cat missing").silent and agent.run("cat missing").silent
+
+
+def test_a_test_that_a_change_overtook_is_no_result(hooked):
+    agent = Agent(hooked).start()
+    agent.call("Bash", {"command": "make test"}, lambda: hooked.write({"a.txt": ""}))
+    assert agent.run("make test").silent
 
 
 @every_host

@@ -7,7 +7,7 @@ import pytest
 from factlint.engine.check import Options
 from factlint.engine.workspace import Workspace
 from factlint.facts.briefing import facts_for_prompt, files_named, session_brief
-from factlint.facts.gather import sources_relied_on
+from factlint.facts.gather import Gatherer
 
 PACK = """
     format = 1
@@ -87,8 +87,5 @@ def test_nothing_is_gathered_after_the_deadline(workspace):
     ],
 )
 def test_a_line_relies_on_the_sources_of_its_own_facts(workspace, line, sources):
-    snapshot = workspace.working_tree()
-    assert (
-        sources_relied_on(workspace, snapshot, "shop/orders.py", [line], Options()).keys()
-        == sources
-    )
+    gatherer = Gatherer(workspace, workspace.working_tree(), Options())
+    assert {fact.path for fact in gatherer.relied_on("shop/orders.py", [line])} == sources
