@@ -1,4 +1,4 @@
-from factlint.api import Evidence, Rule, nearest, removed_lines, validator
+from factlint.api import Evidence, Fact, Rule, fact_source, nearest, removed_lines, validator
 from factlint.api.python import python_source
 
 UNKNOWN_FLAG = Rule(
@@ -18,3 +18,11 @@ def unknown_flags(file, truth):
             evidence = [Evidence("flags.txt", None, f"lists {len(flags)} flags")]
             message = f"there is no flag {name}"
             yield UNKNOWN_FLAG.at(source.span(call), name, message, evidence, nearest(name, flags))
+
+
+@fact_source(files=["*.py"], mentions=["flag_enabled"])
+def known_flags(file, truth):
+    strings = python_source(file).strings
+    for line, flag in enumerate(truth.text("flags.txt").splitlines(), 1):
+        used_at = tuple(node.lineno for node in strings.get(flag, ()))
+        yield Fact("flag", flag, f"{flag} is a flag", "flags.txt", line, used_at)

@@ -59,6 +59,8 @@ def users_of(
         for other in _spelling(truth, file, (d.qualname for d in defined))
         if other.path in importers or other.folder.startswith(file.folder)
     ]
+    naming = truth.mentioning(stems[-1])
+    candidates.sort(key=lambda other: other.path not in naming)
     uses = ((other.path, _symbol_uses(truth, other, defined)) for other in candidates[:_MAX_READ])
     yield from _as_facts(uses)
     if len(candidates) > _MAX_READ:

@@ -19,7 +19,7 @@ from factlint.model import Fact, Unchecked
 from factlint.plugins import FactSource, load_plugins
 from factlint.truth.file import File
 from factlint.truth.python.distributions import describe_origin, distribution_in
-from factlint.truth.secrets import masked
+from factlint.truth.secrets import is_secret, masked
 from factlint.truth.tree import is_installed
 
 _MAX_TEXT = 1500
@@ -87,7 +87,7 @@ class Gatherer:
             version = f"{distribution.name} {distribution.version}"
         else:
             version = describe_origin(truth, fact.path)
-        text = masked(fact.text[: _MAX_TEXT * 2])
+        text = masked(fact.text[: _MAX_TEXT * 2], fact.path if is_secret("", fact.path) else "")
         text = text if len(text) <= _MAX_TEXT else f"{text[:_MAX_TEXT]}..."
         path = truth.display_path(fact.path) if is_installed(fact.path) else fact.path
         return replace(fact, text=text, path=path, version=version)

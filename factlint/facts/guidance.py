@@ -15,11 +15,12 @@ from factlint.model import Fact, Report
 from factlint.plugins import fact_source
 from factlint.truth.file import File
 from factlint.truth.instructions import instructions_for
-from factlint.truth.markdown import markdown
+from factlint.truth.markdown import Passage, markdown
 from factlint.truth.packs.force import rules_bearing_on, rules_in_force
-from factlint.truth.packs.model import PYTHON, InForce, last_part
+from factlint.truth.packs.model import PYTHON, InForce, Pack, last_part
 from factlint.truth.packs.staleness import staleness
 from factlint.truth.packs.wording import advice
+from factlint.truth.secrets import masked
 from factlint.truth.truth import Truth
 
 # An instruction that does not name the file weighs at most this.
@@ -35,10 +36,9 @@ def migrations(file: File, truth: Truth) -> Iterator[Fact]:
     yield from rules_as_facts(truth, bearing, file.path)
     words = set(re.findall(r"\w+", file.text))
     for each in bearing:
-        for old in each.rule.subject.names if each.because and not each.rule.origin else ():
-            is_spelled = last_part(old) in words
-            if is_spelled or each.pack.package != PYTHON:
-                yield _rule(each, old, _SPELLED if is_spelled else _UNSPELLED)
+        is_built_in = each.because and not each.rule.origin
+        for old in each.rule.subject.names if is_built_in and _is_news(truth, each.pack) else ():
+            yield _rule(each, old, _SPELLED if last_part(old) in words else _UNSPELLED)
 
 
 def rules_as_facts(truth: Truth, rules: Sequence[InForce], path: str = "") -> Iterator[Fact]:
@@ -49,11 +49,14 @@ def rules_as_facts(truth: Truth, rules: Sequence[InForce], path: str = "") -> It
             if not staleness(truth, each, old, others):
                 yield _rule(each, old, 1)
     for pack, because in {each.pack: each.because for each in rules}.items():
-        # Every project runs on some Python, which makes that pack no news.
-        is_news = pack.package != PYTHON or pack.name in truth.settings.migrations
-        if because and is_news and not pack.path:
+        if because and _is_news(truth, pack) and not pack.path:
             text = f"{pack.title} ({pack.name}) is in force: {because.note}"
             yield Fact("migration", pack.name, text, because.path, because.line, weight=1)
+
+
+def _is_news(truth: Truth, pack: Pack) -> bool:
+    """Every project runs on some Python, so that pack is news only if the settings name it."""
+    return pack.package != PYTHON or pack.name in truth.settings.migrations
 
 
 def _rule(each: InForce, old: str, weight: float) -> Fact:
@@ -81,12 +84,21 @@ def instructions(file: File, truth: Truth) -> Iterator[Fact]:
 def _paragraphs(file: File) -> list[tuple[int, str]]:
     """Each with its line. A block of code goes with the words that introduce it."""
     page = markdown(file)
-    texts = {passage.line: passage.text for passage in page.passages if not passage.level}
+    texts = {passage.line: _quoted(passage) for passage in page.passages if not passage.level}
     for fence in page.fences:
         line = max((line for line in texts if line < fence.line), default=fence.line)
-        code = " ".join(f"`{row.strip()}`" for row in fence.text.split("\n") if row.strip())
+        rows = map(str.strip, fence.text.split("\n"))
+        code = " ".join(f"`{masked(row, file.path)}`" for row in rows if row)
         texts[line] = f"{texts.get(line, '')} {code}"
     return [(line, " ".join(text.split())) for line, text in sorted(texts.items())]
+
+
+def _quoted(passage: Passage) -> str:
+    """Only its code is masked: in prose, what follows `Auth:` is no secret."""
+    text = passage.text
+    for code in passage.code:
+        text = text.replace(code.text, masked(code.text, code.span.path))
+    return text
 
 
 def check_instructions(

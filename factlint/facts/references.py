@@ -27,6 +27,7 @@ from factlint.truth.truth import Truth
 PYTHON_FILES = ("*.py", "*.pyi")
 # A model knows the standard library best, and the project's own code least.
 _OWN, _INSTALLED, _STANDARD = 0.2, 0.15, 0.01
+_WELL_KNOWN = tuple(f"/{name}.pyi" for name in ("builtins", "typing", "__future__"))
 
 
 @dataclass
@@ -75,7 +76,7 @@ def references(truth: Truth, source: PythonSource) -> dict[Definition, Reference
     found: dict[Definition, Reference] = {}
     for node, meanings in _resolved(truth, source):
         for definition in telling(meanings):
-            if definition.path == source.path or definition.path.endswith("/builtins.pyi"):
+            if definition.path == source.path or definition.path.endswith(_WELL_KNOWN):
                 continue
             reference = found.setdefault(definition, Reference())
             reference.lines.add(source.name_span(node).line)

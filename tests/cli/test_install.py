@@ -73,6 +73,8 @@ def test_plugins(project, wheel, tmp_path):
     _, flag = findings(run(tool, project, "check", "--format=json"))
     assert (flag["rule"], flag["line"], flag["suggestions"]) == ("unknown-flag", 5, ["dark_mode"])
     assert "flags.txt" in run(tool, project, "explain", "unknown-flag").stdout
+    assert "2: dark_mode is a flag" in run(tool, project, "facts", "a.py").stdout
+    assert "factlint[mcp]" in run(tool, project, "mcp").stderr
 
     (module,) = tool.glob("lib/*/site-packages/feature_flags.py")
     for text, named in (

@@ -4,7 +4,11 @@ SHOP = {
     "AGENTS.md": """
         # Rules
 
-        Keep functions short.
+        Keep functions short. Run with `API_KEY=abracadabra`, or:
+
+        ```sh
+        export DB_PASSWORD=shibboleth
+        ```
 
         Every change to `shop/orders.py` needs a test.
     """,

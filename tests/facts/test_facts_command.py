@@ -10,7 +10,17 @@ from factlint.facts.gather import Gatherer
 from factlint.facts.page import FORMATS, render
 from support.cli import refusal
 
-SECRETS = ("hunter2", "opensesame", "wonderland", "atlantis", "lemuria", "swordfish", "letmein")
+SECRETS = (
+    "abracadabra",
+    "shibboleth",
+    "hunter2",
+    "opensesame",
+    "wonderland",
+    "atlantis",
+    "lemuria",
+    "swordfish",
+    "letmein",
+)
 
 
 def facts_of(project, *arguments, **how):
@@ -46,7 +56,7 @@ def test_each_kind_of_fact_comes_with_its_source(shop):
     assert stated(facts, "test") == {("tests/test_placing.py", 5, "uses place")}
     assert {path for path, _, _ in stated(facts, "instruction")} == {"AGENTS.md"}
     named = {fact["name"]: fact for fact in facts}
-    assert "follow_redirects: bool=False" in named["httpx.get"]["text"]
+    assert "follow_redirects=False" in named["httpx.get"]["text"]
     assert named["httpx.get"]["version"] == named["httpx"]["version"] == "httpx 0.29.0"
     assert named["queue.name"]["version"] == shop.git("rev-parse", "HEAD:config.yaml")
     assert "pydantic 2.14.4 is installed" in named["pydantic-2"]["text"]
@@ -79,7 +89,8 @@ def test_a_dotted_name_gives_its_signature_members_and_users(shop):
     for expected in ("httpx 0.29.0", "class httpx.Client(", "Client.__init__(*, ", "Client.get("):
         assert expected in page
     assert "shop/orders.py:15: uses Store.load_many" in shop.run("facts", "Store.load_many").stdout
-    assert "`json.loads(s: " in shop.run("facts", "json").stdout
+    assert "`json.loads(s, *, cls=None" in shop.run("facts", "json").stdout
+    assert "follow_redirects: bool=False" in shop.run("facts", "httpx.get").stdout
 
 
 def test_attributes_follow_on_from_their_class(shop):
