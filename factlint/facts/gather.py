@@ -11,6 +11,7 @@ from factlint.changes.snapshot import Snapshot
 from factlint.engine.check import NO_ENVIRONMENT, Options, start_run
 from factlint.engine.workspace import Workspace
 from factlint.facts.dependents import dependents
+from factlint.facts.django import django_settings
 from factlint.facts.guidance import check_instructions, instructions, migrations, with_staleness
 from factlint.facts.likely import likely_symbols, offered_symbols
 from factlint.facts.names import about_name
@@ -112,7 +113,7 @@ class Gatherer:
 
 
 def _direct_sources() -> tuple[FactSource, ...]:
-    return (versions, used_symbols, *load_plugins().fact_sources)
+    return (versions, used_symbols, django_settings, *load_plugins().fact_sources)
 
 
 def _merged(facts: Iterable[Fact]) -> list[Fact]:

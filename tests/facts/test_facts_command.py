@@ -106,6 +106,16 @@ def test_a_config_file_gives_the_code_that_reads_it(shop):
     assert "queue.retry_limit" in text
 
 
+def test_django_settings_are_config_keys(shop):
+    settings = "PAGE = 20\nSECRET_KEY = 'hunter2'\nUNREAD = 1\n"
+    view = "from django.conf import settings\n\nprint(settings.PAGE, settings.SECRET_KEY)\n"
+    shop.write({"site/settings.py": settings, "site/limits.py": "PAGE = 1\n", "view.py": view})
+    assert stated(facts_of(shop, "view.py"), "config-key") == {
+        ("site/settings.py", 1, "PAGE = 20"),
+        ("site/settings.py", 2, "SECRET_KEY = ..."),
+    }
+
+
 def test_a_new_file_gets_what_its_neighbours_use(shop):
     names = [fact["name"] for fact in facts_of(shop, "--new", "shop/refunds.py")]
     assert "shop.store.Store.load_many" in names
