@@ -418,3 +418,23 @@ def test_a_read_that_already_belied_an_annotation_may_be_repeated(project):
     before = "def parse(response: dict):\n    print(response.choices)\n"
     added = "    print(response.choices[0])\n    response.usage  # expect: unknown-attribute\n"
     project.edit({"model.py": before + added}, {"model.py": before})
+
+
+def test_a_submodule_is_not_what_its_package_s_hook_returns(project):
+    package = """
+        from .core import Error
+
+        def __getattr__(name: str) -> type[Error]:
+            if name == "Eror":
+                return Error
+            raise AttributeError(name)
+    """
+    before = {
+        "lib/__init__.py": package,
+        "lib/core.py": "import lib.threads\nclass Error: ...\n",
+        "lib/threads.py": "def run_sync(): ...\n",
+    }
+    code = (
+        "import lib\nlib.threads.run_sync()\nlib.threads.run_zork()  # expect: unknown-attribute\n"
+    )
+    project.edit({"main.py": code}, before)

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Rule, Truth, validator
+from factlint.api import Absent, File, Finding, Present, Rule, Truth, validator
 from factlint.api.history import before_change
 from factlint.api.python import (
     STDLIB,
@@ -18,6 +18,7 @@ from factlint.api.python import (
     is_known_name,
     is_spelled_by,
     likely_members,
+    lookup_dotted,
     purpose_of,
     python_source,
     receiver_member,
@@ -61,7 +62,7 @@ def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding]:
         portable = not answer.owner or not is_spelled_by(truth, [STDLIB], use.attr)
         if is_guarded(truth, source, use, AttributeError, portable):
             continue
-        if _belies_annotation(truth, source, use):
+        if _belies_annotation(truth, source, use) or _is_in_submodule(truth, source, use):
             continue
         if answer.owner:
             message = f"{answer.owner} has no attribute {use.attr}"
@@ -69,6 +70,15 @@ def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding]:
             message = f"nothing in the repository or its environment defines {use.attr}"
         close = likely_members(truth, source, use, answer.alternatives)
         yield UNKNOWN_ATTRIBUTE.at(source.name_span(use), use.attr, message, answer.evidence, close)
+
+
+def _is_in_submodule(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
+    """An analyser gives a submodule the type that its package's `__getattr__` returns."""
+    dotted = source.imported_name(use) or ""
+    package = dotted.rpartition(".")[0].rpartition(".")[0]
+    if not package.strip(".") or not hooked_modules(truth, package, source.path):
+        return False
+    return isinstance(lookup_dotted(truth, dotted, source.path), Present)
 
 
 def _belies_annotation(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
