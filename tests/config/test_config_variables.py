@@ -115,3 +115,15 @@ def test_an_entry_renamed_in_place_strands_its_reader(project):
     """
     before = {"app.py": code, ".env.example": "SMTP_HOST=a\nVERBOSE=1\n"}
     project.edit({".env.example": "MAIL_HOST=a\nSENTRY_DSN=b\n"}, before, rules=RULES)
+
+
+def test_a_read_that_leaves_a_listed_name_for_a_variation_of_it(project):
+    code = 'import os\nos.getenv("DB_HOST")\nos.getenv("DB_USER")\n'
+    before = {"a.py": code, "b.py": code, ".env.example": "DB_HOST=a\nDB_USER=b\n"}
+    after = """
+        import os
+        os.getenv("DB_HOST_MAIN")  # expect: unknown-env-var
+        os.getenv("DB_USER")
+        os.getenv("DB_USER_REPLICA")
+    """
+    project.edit({"a.py": after}, before, rules=RULES)

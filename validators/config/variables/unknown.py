@@ -32,7 +32,14 @@ from ..places import is_aside
 from .classes import Field, all_fields, relies_on_environment
 from .listings import Listing, listings
 from .reads import MARKERS, Read, variable_reads
-from .usage import is_documented, is_provided, is_set, meant_entries, renamed_entries
+from .usage import (
+    abandoned_entries,
+    is_documented,
+    is_provided,
+    is_set,
+    meant_entries,
+    renamed_entries,
+)
 
 UNKNOWN_VARIABLE = Rule(
     "unknown-env-var",
@@ -139,7 +146,8 @@ def _judge(truth: Truth, claim: _Claim, read_here: set[str]) -> Iterator[Finding
     name, path = claim.name, claim.span.path
     if not listings(truth) or is_provided(name) or is_set(truth, name):
         return
-    if meant := meant_entries(truth, name, set(claim.beside)) or renamed_entries(truth, name):
+    meant = meant_entries(truth, name, set(claim.beside))
+    if meant := meant or renamed_entries(truth, name) or abandoned_entries(truth, name, path):
         yield _near_miss(claim, meant)
     elif claim.is_required and not is_documented(truth, name):
         for listing in listings(truth):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections import Counter
 
 from factlint.api import File, Truth, Unreadable, fact, is_test
 from factlint.api.history import before_change
@@ -133,6 +134,26 @@ def renamed_entries(truth: Truth, name: str) -> dict[str, Listing]:
                 if is_in_place and _is_kin(name, real) and not is_read(truth, real):
                     found[real] = listing
     return {real: at for real, at in found.items() if not _may_be_for_a_library(truth, name, real)}
+
+
+def abandoned_entries(truth: Truth, name: str, path: str) -> dict[str, Listing]:
+    """The listed names that a file read where, since this change, it reads a variation of them."""
+    now = _names_read(truth, path)
+    dropped = {
+        real
+        for then in before_change(truth, _names_read, path)
+        for real in then - now
+        if name not in then and is_variation(name, real)
+    }
+    found = {
+        real: at for at in listings(truth) if at.is_own for real in dropped & at.entries.keys()
+    }
+    return {} if found and is_documented(truth, name) else found
+
+
+def _names_read(truth: Truth, path: str) -> Counter[str]:
+    source = source_at(truth, path)
+    return Counter(read.name for read in (variable_reads(source.file) if source else ()))
 
 
 @fact
