@@ -21,6 +21,7 @@ from factlint.truth.python.distributions import (
 )
 from factlint.truth.python.doubts import may_be_anything
 from factlint.truth.python.estimates import estimated_class, untyped_roots
+from factlint.truth.python.expressions import callee_of, items_of, operands, root_of, unpacks
 from factlint.truth.python.focus import in_play
 from factlint.truth.python.guards import conditions, expects_warning, is_guarded, is_handled
 from factlint.truth.python.guesses import likely_members
@@ -65,16 +66,11 @@ from factlint.truth.python.source import (
     InvalidSyntax,
     PythonSource,
     argument,
-    callee_of,
-    items_of,
     last_name,
-    operands,
     python_source,
-    root_of,
     source_at,
     sources_at,
     sources_mentioning,
-    unpacks,
 )
 from factlint.truth.python.statements import Import, imports_in
 from factlint.truth.python.subclasses import repository_subclasses

@@ -7,7 +7,8 @@ import re
 
 from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import PythonSource, callee_of
+from factlint.truth.python.expressions import callee_of
+from factlint.truth.python.source import PythonSource
 from factlint.truth.python.symbols import resolve
 from factlint.truth.truth import Truth
 

@@ -12,9 +12,10 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
 from factlint.truth.python.definitions import Definition, own_members, self_class
+from factlint.truth.python.expressions import root_of
 from factlint.truth.python.focus import in_play
 from factlint.truth.python.modules import top_module
-from factlint.truth.python.source import Function, PythonSource, last_name, root_of
+from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.subclasses import repository_subclasses
 from factlint.truth.python.symbols import ancestry, find_symbols, resolve
 from factlint.truth.python.variables import reaching

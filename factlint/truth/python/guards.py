@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import Function, PythonSource, argument, last_name, operands
+from factlint.truth.python.expressions import operands
+from factlint.truth.python.source import Function, PythonSource, argument, last_name
 from factlint.truth.python.symbols import resolve
 from factlint.truth.truth import Truth
 

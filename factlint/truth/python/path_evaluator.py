@@ -11,16 +11,10 @@ from dataclasses import dataclass, field, replace
 from factlint.truth.frameworks.django.assignments import setting_values
 from factlint.truth.python import path_text
 from factlint.truth.python.definitions import Definition, self_class
+from factlint.truth.python.expressions import callee_of, unpacks
 from factlint.truth.python.modules import Module
 from factlint.truth.python.path_text import HOLE, Operation, in_repository
-from factlint.truth.python.source import (
-    Function,
-    PythonSource,
-    argument,
-    callee_of,
-    last_name,
-    unpacks,
-)
+from factlint.truth.python.source import Function, PythonSource, argument, last_name
 from factlint.truth.python.symbols import ancestry, find_symbols, resolve
 from factlint.truth.python.variables import (
     given_arguments,

@@ -15,6 +15,7 @@ from factlint.truth.python.definitions import (
     own_members,
     string_constants,
 )
+from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.modules import (
     Module,
     module_name,
@@ -23,7 +24,7 @@ from factlint.truth.python.modules import (
     top_module,
 )
 from factlint.truth.python.openness import makes_names
-from factlint.truth.python.source import PythonSource, callee_of, last_name, source_at
+from factlint.truth.python.source import PythonSource, last_name, source_at
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
