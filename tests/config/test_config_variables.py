@@ -127,3 +127,13 @@ def test_a_read_that_leaves_a_listed_name_for_a_variation_of_it(project):
         os.getenv("DB_USER_REPLICA")
     """
     project.edit({"a.py": after}, before, rules=RULES)
+
+
+def test_a_renamed_entry_is_unread_though_a_script_sets_the_old_name(project):
+    before = {
+        "app.py": 'import os\nos.getenv("JOB_QUEUE")\n',
+        "run.sh": "JOB_QUEUE=a python app.py\n",
+        ".env.example": "JOB_QUEUE=a\n",
+    }
+    after = {".env.example": "JOB_QUEUE_MAIN=a  # expect: unread-env-entry\nSENTRY_DSN=b\n"}
+    project.edit(after, before, rules=RULES)

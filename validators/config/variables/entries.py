@@ -16,6 +16,7 @@ from factlint.api import (
     is_test,
     validator,
 )
+from factlint.api.history import before_change
 from factlint.api.python import sources_at
 from factlint.api.shell import Snippet
 
@@ -24,7 +25,7 @@ from ..places import code_mentioning
 from .classes import all_fields
 from .listings import Listing, dotenv_listing, listings
 from .reads import variable_reads
-from .usage import is_provided, is_read
+from .usage import dotenv_names, is_provided, is_read, is_set
 
 UNREAD_ENTRY = Rule(
     "unread-env-entry",
@@ -73,9 +74,12 @@ def _lacks_prefix(truth: Truth, listing: Listing, entry: Snippet) -> Finding | N
 
 
 def _misses_read(truth: Truth, listing: Listing, entry: Snippet) -> Finding | None:
-    """A name that no file lists at all is reported where it is read."""
+    """A name that nothing sets at all is reported where it is read."""
     name = entry.text
     others = {real for other in listings(truth) for real in other.entries} - listing.entries.keys()
+    earlier = (names.get(listing.file.path, ()) for names in before_change(truth, dotenv_names))
+    dropped = {real for names in earlier if name not in names for real in names}
+    others |= {real for real in dropped - listing.entries.keys() if is_set(truth, real)}
     for real in () if is_provided(name) else sorted(others):
         is_close = is_respelling(name, real) or (is_variation(name, real) and name[:3] == real[:3])
         if is_close and (reader := _reader(truth, real)):

@@ -126,7 +126,7 @@ def renamed_entries(truth: Truth, name: str) -> dict[str, Listing]:
     if any(name in listing.entries for listing in listings(truth) if listing.is_dotenv):
         return {}
     found: dict[str, Listing] = {}
-    for earlier in before_change(truth, _dotenv_names):
+    for earlier in before_change(truth, dotenv_names):
         for listing in listings(truth):
             then, now = earlier.get(listing.file.path, ()), tuple(listing.entries)
             for real in set(now).difference(then) if name in then else ():
@@ -157,7 +157,7 @@ def _names_read(truth: Truth, path: str) -> Counter[str]:
 
 
 @fact
-def _dotenv_names(truth: Truth) -> dict[str, tuple[str, ...]]:
+def dotenv_names(truth: Truth) -> dict[str, tuple[str, ...]]:
     return {found.file.path: tuple(found.entries) for found in listings(truth) if found.is_dotenv}
 
 
