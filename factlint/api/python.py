@@ -61,6 +61,7 @@ from factlint.truth.python.records import field_parameters
 from factlint.truth.python.removals import removed_names, removed_strings
 from factlint.truth.python.roots import PYTEST_FILES
 from factlint.truth.python.scopes import lookup_name
+from factlint.truth.python.screens import foreign_frame_methods, swallowed_keywords
 from factlint.truth.python.source import (
     Function,
     InvalidSyntax,
@@ -127,6 +128,7 @@ __all__ = [
     "expects_warning",
     "field_parameters",
     "find_symbols",
+    "foreign_frame_methods",
     "given_arguments",
     "holders_of",
     "hooked_modules",
@@ -184,6 +186,7 @@ __all__ = [
     "start_screening",
     "stdlib_lifetime",
     "string_constants",
+    "swallowed_keywords",
     "top_level_names",
     "top_module_names",
     "types_of",

@@ -438,3 +438,27 @@ def test_a_submodule_is_not_what_its_package_s_hook_returns(project):
         "import lib\nlib.threads.run_sync()\nlib.threads.run_zork()  # expect: unknown-attribute\n"
     )
     project.edit({"main.py": code}, before)
+
+
+def test_names_that_a_librarys_dynamism_would_hide(project):
+    project.edit(
+        {
+            "app.py": """
+        import pandas as pd
+        from fastapi import status
+        from PIL import Image
+
+        Image.ANTIALIAS  # expect: unknown-attribute
+        Image.LANCZOS
+        status.HTTP_404_NOTFOUND  # expect: unknown-attribute
+        status.HTTP_404_NOT_FOUND
+
+        frame = pd.read_csv(input())
+        frame.sort("price")  # expect: unknown-attribute
+        frame.unique()  # expect: unknown-attribute
+        frame.sort_values("price"), frame.plot(), frame.agg("sum"), frame.price.sum()
+        frame["price"].iteritems()  # expect: migration/pandas-2/methods
+        frame["price"].items()
+        """
+        }
+    )

@@ -254,3 +254,90 @@ def test_a_new_required_parameter_strands_callers(project):
         },
         after={"db.py": "def connect(host, port): ...\ndef close(host, port=1): ...\n"},
     )
+
+
+def test_real_words_that_a_librarys_kwargs_would_swallow(project):
+    project.edit(
+        {
+            "app.py": """
+        import dataclasses
+        import functools
+        import json
+
+        import click
+        import flask
+        import requests
+        from django import forms
+        from django.http import JsonResponse
+        from fastapi import FastAPI
+        from fastapi.middleware.cors import CORSMiddleware
+
+        @dataclasses.dataclass
+        class Box:
+            size: int
+
+        class Exclusive(click.Option):
+            def __init__(self, *names, excludes=None, **options):
+                super().__init__(*names, **options)
+
+        app = flask.Flask(__name__)
+        app.route("/", method=["GET"])  # expect: unknown-keyword
+        app.route("/", methods=["GET"], endpoint="home", strict_slashes=False)
+        JsonResponse({}, status_code=400)  # expect: unknown-keyword
+        JsonResponse({}, status=400)
+        forms.CharField(blank=True)  # expect: unknown-keyword
+        forms.EmailField(required=False)
+        click.option("--n", excludes="m")  # expect: unknown-keyword
+        click.option("--n", cls=Exclusive, excludes="m")
+        click.option("--n", default=1, show_default=True)
+        json.dumps({}, pretty=True)  # expect: unknown-keyword
+        requests.Session().get("u", retries=3)  # expect: unknown-keyword
+        {}.get("a", default=1)  # expect: unknown-keyword
+        functools.partial(Box, width=1)  # expect: unknown-keyword
+        functools.partial(Box, size=1)
+        dataclasses.replace(Box(1), width=2)  # expect: unknown-keyword
+        dataclasses.replace(Box(1), size=2)
+        FastAPI().add_middleware(CORSMiddleware, allowed_origins=[])  # expect: unknown-keyword
+        FastAPI().add_middleware(CORSMiddleware, allow_origins=[])
+        """
+        }
+    )
+
+
+def test_a_new_required_field_strands_the_makers_of_a_model(project):
+    models = """
+        import attrs
+        from pydantic import BaseModel, model_validator
+
+        class User(BaseModel):
+            name: str
+            {field}
+
+        class Filled(BaseModel):
+            name: str
+            {field}
+
+            @model_validator(mode="before")
+            @classmethod
+            def fill(cls, data):
+                return {{"age": 1, **data}}
+
+        @attrs.define
+        class Meter:
+            name: str
+            {field}
+        """
+    project.edit(
+        before={
+            "models.py": models.format(field=""),
+            "use.py": """
+            from models import Filled, Meter, User
+
+            User(name="a")  # expect: wrong-arguments
+            User(name="a", age=1)
+            Filled(name="a")
+            Meter("a")  # expect: wrong-arguments
+            """,
+        },
+        after={"models.py": models.format(field="age: int")},
+    )

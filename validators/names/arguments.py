@@ -91,9 +91,9 @@ def _signatures(
     if not targets:
         yield None
     for target in targets or ():
-        if target.is_class:
-            fields = field_parameters(truth, target)
-            yield (target, fields, False) if fields else None
+        if target.is_class or (definition.is_class and target.qualname == "BaseModel.__init__"):
+            fields = field_parameters(truth, definition)
+            yield (definition, fields, False) if fields else None
             continue
         for function in (target, *filter(None, [source_twin(truth, target)])):
             if not isinstance(function.node, Function) or wrappers(truth, function):

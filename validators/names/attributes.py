@@ -12,6 +12,7 @@ from factlint.api.python import (
     declared_members,
     diagnostics,
     estimated_class,
+    foreign_frame_methods,
     hooked_modules,
     in_play,
     is_guarded,
@@ -146,6 +147,8 @@ def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:
             name = source.file.text_of(lead.span).rpartition(".")[2].strip()
             uses = source.attributes.get(name, ())
             leads += [use for use in uses if source.name_span(use).overlaps(lead.span)][:1]
+    if "pandas" in source.file.text:
+        leads += foreign_frame_methods(truth, source, read)
     reads = [u for u in (*leads, *unknown) if isinstance(u.ctx, ast.Load) and u not in suspects]
     for use, types in zip(reads, types_of(truth, source, [u.value for u in reads]), strict=True):
         # Where the analyser saw nothing wrong, it knows of a possibility that it cannot name.

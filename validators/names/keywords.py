@@ -20,6 +20,7 @@ from factlint.api.python import (
     Definition,
     PythonSource,
     callees,
+    definitions_of,
     either,
     imported_packages,
     in_play,
@@ -33,6 +34,8 @@ from factlint.api.python import (
     python_source,
     removed_names,
     start_screening,
+    swallowed_keywords,
+    types_of,
 )
 
 from .leads import doubted_calls, is_expected_to_fail
@@ -57,6 +60,9 @@ reads is reported if it is a near miss of a parameter that the call leaves out.
 """,
 )
 
+_PASSING_ON = ("partial", "to_thread", "add_middleware", "replace", "evolve")
+_ASGI = frozenset(("fastapi", "starlette"))
+
 
 @validator(UNKNOWN_KEYWORD, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
 def unknown_keywords(file: File, truth: Truth) -> Iterator[Finding]:
@@ -65,16 +71,24 @@ def unknown_keywords(file: File, truth: Truth) -> Iterator[Finding]:
     source = python_source(file)
     doubted = doubted_calls(truth, source)
     fresh = set(in_play(truth, source, source.nodes(ast.keyword)))
+    swallowed = set(swallowed_keywords(truth, source, sorted(fresh, key=source.span)))
     for keyword in source.nodes(ast.keyword):
-        call = source.parents[keyword]
-        if not keyword.arg or not isinstance(call, ast.Call):
+        written = source.parents[keyword]
+        if not keyword.arg or not isinstance(written, ast.Call):
             continue
-        if call not in doubted and not (
-            keyword in fresh and _is_suspect(truth, source, call, keyword.arg)
-        ):
+        call = _meant_call(source, written)
+        is_suspect = (
+            written in doubted
+            or (keyword in fresh and _is_suspect(truth, source, call, keyword.arg))
+            or (
+                (keyword in swallowed or call is not written)
+                and _is_refused(truth, source, call, keyword.arg)
+            )
+        )
+        if not is_suspect:
             continue
         answer = _lookup(truth, source, call, keyword.arg)
-        if isinstance(answer, Absent) and not is_expected_to_fail(truth, source, call):
+        if isinstance(answer, Absent) and not is_expected_to_fail(truth, source, written):
             callee = source.imported_name(call.func) or last_name(call)
             message = (
                 f"{callee.removeprefix('builtins.').lstrip('.')}() has no parameter {keyword.arg}"
@@ -84,6 +98,41 @@ def unknown_keywords(file: File, truth: Truth) -> Iterator[Finding]:
             yield UNKNOWN_KEYWORD.at(
                 source.name_span(keyword), keyword.arg, message, answer.evidence, close
             )
+
+
+def _meant_call(source: PythonSource, call: ast.Call) -> ast.Call:
+    """`partial(f, x=1)` claims what `f(x=1)` does, and `replace(Box(), x=1)` `Box(x=1)`."""
+    if not call.args or last_name(call) not in _PASSING_ON:
+        return call
+    first, name = call.args[0], source.imported_name(call.func)
+    if name in ("dataclasses.replace", "attrs.evolve", "attr.evolve"):
+        made = source.value(first)
+        if isinstance(made, ast.Call) and last_name(made)[:1].isupper():
+            return ast.Call(made.func, [], call.keywords)
+    elif isinstance(first, ast.Name | ast.Attribute) and (
+        name in ("functools.partial", "asyncio.to_thread")
+        or (last_name(call) == "add_middleware" and not _ASGI.isdisjoint(imported_packages(source)))
+    ):
+        return ast.Call(first, call.args[1:], call.keywords)
+    return call
+
+
+def _is_refused(truth: Truth, source: PythonSource, call: ast.Call, keyword: str) -> bool:
+    """By the definition that the call names, which costs less than finding its overrides."""
+    assert isinstance(call.func, ast.Name | ast.Attribute)
+    owner = getattr(call.func, "value", None)
+    cls = types_of(truth, source, [owner])[0][0] if isinstance(owner, ast.Name) else None
+    receiver = cls if isinstance(cls, Definition) and cls.is_class else None
+    return any(
+        isinstance(found, Definition)
+        and isinstance(lookup_keyword(truth, found, keyword, receiver, _given(call)), Absent)
+        for found in definitions_of(truth, source, [call.func])[0]
+    )
+
+
+def _given(call: ast.Call) -> frozenset[str] | None:
+    names = [keyword.arg or "" for keyword in call.keywords]
+    return frozenset(names) if all(names) else None
 
 
 def _is_suspect(truth: Truth, source: PythonSource, call: ast.Call, keyword: str) -> bool:
@@ -104,6 +153,10 @@ def _is_suspect(truth: Truth, source: PythonSource, call: ast.Call, keyword: str
 
 
 def _lookup(truth: Truth, source: PythonSource, call: ast.Call, keyword: str) -> Answer[Definition]:
-    found = callees(truth, source, call, keyword)
-    answer = either([lookup_keyword(truth, c.definition, keyword, c.receiver) for c in found])
-    return lookup_swallowed(truth, source, call, keyword, found) if answer is UNKNOWN else answer
+    found, given = callees(truth, source, call, keyword), _given(call)
+    answer = either(
+        [lookup_keyword(truth, c.definition, keyword, c.receiver, given) for c in found]
+    )
+    if answer is UNKNOWN and call in source.parents:
+        return lookup_swallowed(truth, source, call, keyword, found)
+    return answer

@@ -15,6 +15,7 @@ from factlint.truth.python.records import declares_record
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.subclasses import (
     installed_subclasses_spelling,
+    is_exact,
     relatives_with,
     repository_subclasses,
 )
@@ -69,6 +70,9 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
             continue
         if not (methods := _methods(truth, owner, call.func.attr)):
             return []
+        if is_stdlib_stub(owner.path) and is_exact(truth, source, call.func.value):
+            found += [method for method in methods if method.receiver == owner]
+            continue
         kin = relatives_with(truth, owner, call.func.attr, True)
         methods += [Callee(m, c) for c in kin for m in declared_members(truth, c, call.func.attr)]
         packages = [] if is_stdlib_stub(owner.path) else imported_packages(source)

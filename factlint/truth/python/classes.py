@@ -11,10 +11,10 @@ from factlint.truth.python.definitions import Definition, Meanings, own_members
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.dynamics import Dynamism, dynamism, metaclasses
 from factlint.truth.python.hooks import hook_may_serve
-from factlint.truth.python.installed_words import LIBRARY
+from factlint.truth.python.installed_words import LIBRARY, installed_words
 from factlint.truth.python.modules import top_module
 from factlint.truth.python.outside import is_set_from_outside
-from factlint.truth.python.source import sources_mentioning
+from factlint.truth.python.source import PythonSource, sources_mentioning
 from factlint.truth.python.symbols import ancestry, bindings_for_python, inherits
 from factlint.truth.python.twins import source_twin
 from factlint.truth.python.vocabulary import (
@@ -29,6 +29,10 @@ from factlint.truth.truth import Truth
 _MANGLED = re.compile(r"_[A-Za-z]\w*?(__\w+)")
 # Their `__getattr__` serves columns and rows, which are never called as methods.
 _LABELLED_DATA = ("pandas.DataFrame", "pandas.Series", "pandas.core.groupby.GroupBy")
+_FRAME_REGISTRARS = (
+    *("register_dataframe_accessor", "register_series_accessor", "register_dataframe_method"),
+    *("PandasObject", "progress_apply", "parallel_apply"),
+)
 
 
 @fact
@@ -50,7 +54,12 @@ def class_member(
         packages = [package_of(truth, base.path) for base in lineage.classes]
         if is_spelled_by(truth, [*filter(None, packages), LIBRARY], name):
             return UNKNOWN
-    if is_set_from_outside(truth, cls, name) or _may_be_attached(truth, cls, name):
+    if is_set_from_outside(truth, cls, name):
+        return UNKNOWN
+    if called and inherits(truth, cls, *_LABELLED_DATA):
+        if _may_extend_frames(truth, cls.source, name):
+            return UNKNOWN
+    elif _may_be_attached(truth, cls, name):
         return UNKNOWN
     evidence = Evidence(cls.path, cls.line, describe_origin(truth, cls.path))
     names = (n for n in lineage.member_names() if n[:1] != "_" or name[:1] == "_" or n[:2] != "__")
@@ -109,6 +118,17 @@ def _is_hidden(hook: Definition) -> bool:
     """Under `if not TYPE_CHECKING`, its author says that it serves no interface."""
     branch = hook.source.enclosing(hook.node, ast.If)
     return branch is not None and "TYPE_CHECKING" in ast.dump(branch.test)
+
+
+def _may_extend_frames(truth: Truth, source: PythonSource, name: str) -> bool:
+    """Other packages add methods to frames by registering them, or under names of their own."""
+    if not is_known_name(truth, source, name):
+        return False
+    others = installed_words(truth).places.keys() - {"pandas"}
+    packages = [package for package in sorted(others) if is_spelled_by(truth, [package], name)]
+    return any(truth.mentioning(word) for word in _FRAME_REGISTRARS) or any(
+        is_spelled_by(truth, packages, word) for word in _FRAME_REGISTRARS
+    )
 
 
 def _may_be_attached(truth: Truth, cls: Definition, name: str) -> bool:

@@ -70,12 +70,23 @@ def hooked_modules(truth: Truth, dotted: str, importer: str) -> tuple[Module, ..
         else top_module(truth, parts.pop(0), importer)
     )
     for part in parts:
-        module = module and submodule(truth, module, part)
+        module = module and (submodule(truth, module, part) or _re_exported(truth, module, part))
     files = filter(None, map(truth.file, module.files if module else ()))
     if not module or not any(file.derive(_has_module_hook) for file in files):
         return ()
     # A package may bind the name of a submodule to something else.
     return (module,) if find_symbols(truth, dotted, importer) == (module,) else ()
+
+
+def _re_exported(truth: Truth, package: Module, name: str) -> Module | None:
+    """Another package's module, after `from starlette import status`."""
+    statement = re.compile(rf"\nfrom (\w+) import {name}\b")
+    for path in package.files if name.islower() else ():
+        if (found := statement.search(truth.text(path))) and (
+            top := top_module(truth, found[1], path)
+        ):
+            return submodule(truth, top, name)
+    return None
 
 
 def _has_module_hook(file: File) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from dataclasses import dataclass, replace
 
 from factlint.model import Evidence
@@ -12,6 +13,7 @@ from factlint.truth.python.definitions import Definition, own_members, self_clas
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.dynamics import metaclasses
 from factlint.truth.python.modules import is_stdlib_stub
+from factlint.truth.python.outside import is_set_by_repository
 from factlint.truth.python.records import declares_record, field_names, is_record_maker, takes_field
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import ancestry, bindings_for_python, resolve
@@ -26,10 +28,15 @@ _BY_KEY = ("pop", "get", "setdefault")
 
 @fact
 def lookup_keyword(
-    truth: Truth, callee: Definition, keyword: str, receiver: Definition | None = None
+    truth: Truth,
+    callee: Definition,
+    keyword: str,
+    receiver: Definition | None = None,
+    given: frozenset[str] | None = None,
 ) -> Answer[Definition]:
-    """`receiver` is the class of the object that a method is called on."""
-    return _Search(truth, keyword, receiver, 0).callee(callee)
+    """`receiver` is the class of the object that a method is called on, and `given` all the
+    keywords of the call, if they are known."""
+    return _Search(truth, keyword, receiver, 0, given).callee(callee)
 
 
 def constructors(truth: Truth, cls: Definition) -> list[Definition] | None:
@@ -75,6 +82,7 @@ class _Search:
     keyword: str
     receiver: Definition | None
     depth: int
+    given: frozenset[str] | None
 
     def callee(self, callee: Definition) -> Answer[Definition]:
         if self.depth > _MAX_FORWARDS:
@@ -156,7 +164,7 @@ class _Search:
                     key = call.args[0]
                 case ast.Subscript(slice=key) | ast.Compare(left=key):
                     pass
-                case ast.Attribute(attr="update"):
+                case ast.Attribute(attr="update") | ast.UnaryOp(op=ast.Not()):
                     continue
                 case _:
                     return []
@@ -165,7 +173,7 @@ class _Search:
         return calls
 
     def _forwarded(self, function: Definition, call: ast.Call) -> Answer[Definition]:
-        source, deeper = function.source, replace(self, depth=self.depth + 1)
+        source, deeper = function.source, replace(self, depth=self.depth + 1, given=None)
         owner = call.func.value if isinstance(call.func, ast.Attribute) else None
         name, receiver = last_name(call.func), self.receiver or function.owner
         if isinstance(owner, ast.Call) and last_name(owner).endswith("super"):
@@ -180,11 +188,37 @@ class _Search:
             )
             receiver = classes[0] if is_made and isinstance(classes[0], Definition) else None
         if owner and receiver:
-            targets: tuple[object, ...] = ancestry(self.truth, receiver).find(name)
+            members = ancestry(self.truth, receiver).find(name)
+            targets: tuple[object, ...] = tuple(
+                t for m in members for t in self._named_by(m, receiver)
+            )
             deeper = replace(deeper, receiver=receiver)
         else:
-            targets = resolve(self.truth, source, call.func)
+            targets = resolve(self.truth, source, self._fallback(function, call.func) or call.func)
         return either([deeper.callee(t) if isinstance(t, Definition) else UNKNOWN for t in targets])
+
+    def _named_by(self, member: Definition, receiver: Definition) -> tuple[object, ...]:
+        """`rule_class = Rule` in a class body stands for that class, until someone sets another."""
+        if not isinstance(member.value, ast.Name) or not member.owner:
+            return (member,)
+        is_replaced = self.truth.defining(member.name) or is_set_by_repository(
+            self.truth, receiver, member.name
+        )
+        return (member,) if is_replaced else resolve(self.truth, member.source, member.value)
+
+    def _fallback(self, function: Definition, callee: ast.expr) -> ast.expr | None:
+        """`Option`, for a call that leaves out `cls` where `if cls is None: cls = Option`."""
+        assert isinstance(function.node, Function)
+        source, name = function.source, last_name(callee)
+        if not isinstance(callee, ast.Name) or self.given is None or name in self.given:
+            return None
+        match source.bound_in(function.node, name):
+            case [ast.arg() as first, other] | [other, ast.arg() as first]:
+                branch = source.enclosing(other, ast.If)
+                is_fallback = branch and ast.unparse(branch.test) == f"{name} is None"
+                if is_fallback and first in function.node.args.kwonlyargs:
+                    return source.assigned(other)
+        return None
 
     def _inherited(self, function: Definition, name: str) -> Answer[Definition]:
         """What `super().name(...)` reaches from this method."""
@@ -201,7 +235,8 @@ class _Search:
 
     def _decorator_may_take(self, function: Definition) -> bool:
         assert isinstance(function.node, Function)
-        if any(self.keyword in ast.dump(written) for written in function.node.decorator_list):
+        word = re.compile(rf"(?<![a-z]){self.keyword}(?![a-z])")
+        if any(word.search(ast.unparse(written)) for written in function.node.decorator_list):
             return True
         for wrapper in wrappers(self.truth, function):
             if wrapper and isinstance(self._signature(wrapper, wrapped=True), Absent):

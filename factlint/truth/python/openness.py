@@ -18,6 +18,11 @@ def makes_names(source: PythonSource) -> bool:
     return source.file.derive(_makes_names)
 
 
+def may_make_name(source: PythonSource, name: str) -> bool:
+    """A module that only exports the members of its own enums makes no name that it lacks."""
+    return makes_names(source) and (name in source.binders or not _only_exports_enums(source))
+
+
 def makes_submodules(source: PythonSource) -> bool:
     """Whether the module sets its own search path, registers modules or installs an importer."""
     return source.file.derive(_makes_submodules)
@@ -26,12 +31,7 @@ def makes_submodules(source: PythonSource) -> bool:
 def _makes_names(file: File) -> bool:
     source = python_source(file)
     top = source.tree
-    namespaces: list[ast.AST] = [
-        *source.calls("globals"),
-        *(c for c in source.calls("locals", "vars") if not c.args and source.scope(c) is top),
-        *(lookup for lookup in _module_table_entries(source) if _is_own_name(lookup.slice)),
-    ]
-    if any(_may_be_written(source, node) and not _in_hook(source, node) for node in namespaces):
+    if _written_namespaces(source):
         return True
     if any(source.scope(call) is top and len(call.args) == 1 for call in source.calls("exec")):
         return True
@@ -42,6 +42,33 @@ def _makes_names(file: File) -> bool:
         if is_statement and source.scope(call) is top:
             return True
     return bool(source.uses(*_NAMESPACE_WRITERS))
+
+
+def _written_namespaces(source: PythonSource) -> list[ast.AST]:
+    top = source.tree
+    namespaces: list[ast.AST] = [
+        *source.calls("globals"),
+        *(c for c in source.calls("locals", "vars") if not c.args and source.scope(c) is top),
+        *(lookup for lookup in _module_table_entries(source) if _is_own_name(lookup.slice)),
+    ]
+    return [n for n in namespaces if _may_be_written(source, n) and not _in_hook(source, n)]
+
+
+def _only_exports_enums(source: PythonSource) -> bool:
+    """`for kind in (Own, Enums): for item in kind: setattr(module, item.name, item.value)`."""
+    owners = _written_namespaces(source)
+    holder = _next_holder(source, owners[0]) if len(owners) == 1 else None
+    if not isinstance(holder, ast.Name) or source.uses("exec", *_NAMESPACE_WRITERS):
+        return False
+    reads = [read for read in source.reads.get(holder.id, ()) if holder in source.bindings(read)]
+    for read in reads:
+        match source.parents[read], [a for a in source.ancestors(read) if isinstance(a, ast.For)]:
+            case ast.Call(args=[_, ast.Attribute(attr="name"), _]), [*_, ast.For(iter=listed)]:
+                kinds = [last_name(kind) for kind in getattr(listed, "elts", [listed])]
+                if {cls.name for cls in source.nodes(ast.ClassDef)}.issuperset(kinds):
+                    continue
+        return False
+    return bool(reads)
 
 
 def _makes_submodules(file: File) -> bool:

@@ -23,10 +23,11 @@ from factlint.truth.python.modules import Module, is_stdlib_stub
 from factlint.truth.python.source import PythonSource, last_name
 from factlint.truth.python.subclasses import (
     installed_subclasses_spelling,
+    is_exact,
     relatives_with,
     repository_subclasses,
 )
-from factlint.truth.python.symbols import ancestry, inherits, resolve
+from factlint.truth.python.symbols import ancestry, inherits
 from factlint.truth.python.vocabulary import imported_packages, is_known_name
 from factlint.truth.truth import Truth
 
@@ -44,7 +45,6 @@ _VAGUE = {
 }
 _VAGUE_HOMES = ("/typing.pyi", "/types.pyi", "/_typeshed/__init__.pyi", "/typing_extensions.pyi")
 _BASE = re.compile(r"(^|[a-z_])(Base|Abstract)")
-_LITERALS = (ast.Constant, ast.JoinedStr, ast.List, ast.Dict, ast.Set, ast.Tuple, ast.ListComp)
 
 
 def receiver_member(
@@ -101,7 +101,7 @@ def _member(
     if _is_vague(owner):
         return None
     is_self = self_class(source, use.value) is not None
-    if not _is_exact(truth, source, use.value):
+    if not is_exact(truth, source, use.value):
         heirs = repository_subclasses(truth, owner)
         if is_self and any(is_open(truth, heir, name, called) for heir in heirs):
             return UNKNOWN
@@ -180,20 +180,6 @@ def _is_vague(cls: Definition) -> bool:
     if is_stdlib_stub(cls.path) and (cls.name in _VAGUE or cls.path.endswith(_VAGUE_HOMES)):
         return True
     return "Protocol" in map(last_name, cls.node.bases)
-
-
-def _is_exact(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
-    """A literal, a class itself or a call of one cannot be a subclass."""
-    value = source.value(receiver)
-    if isinstance(value, _LITERALS):
-        return True
-    meanings = resolve(truth, source, value.func if isinstance(value, ast.Call) else value)
-    return bool(meanings) and all(
-        isinstance(meaning, Definition)
-        and meaning.is_class
-        and not ancestry(truth, meaning).find("__new__")
-        for meaning in meanings
-    )
 
 
 def _awaits_a_host(

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable
 
 from factlint.truth.python.definitions import Definition, string_constants
 from factlint.truth.python.source import Function, last_name
 from factlint.truth.python.symbols import ancestry, resolve
-from factlint.truth.tree import fact
+from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _DECORATORS = {"dataclass", "define", "frozen", "mutable", "attrs", "s", "attributes"}
 _BASES = ("NamedTuple", "TypedDict")
+_ATTRS = ("attrs.define", "attrs.frozen", "attr.define", "attr.frozen")
+_PLAIN_TYPES = {"str", "int", "float", "bool", "bytes", "list", "dict", "set", "datetime", "UUID"}
+_FILLS_FIELDS = re.compile(r"model_validator|root_validator|alias|__\w+__\(|model_config = \w+\n")
 _CONFIG_NAMES = ("model_config", "Config", "__pydantic_config__")
 
 
@@ -75,6 +79,8 @@ def field_names(truth: Truth, cls: Definition) -> tuple[tuple[str, ...], frozens
             spellings.update(text for text, _ in string_constants(decorator))
     for name in _CONFIG_NAMES:
         fields.pop(name, None)
+    if _is_attrs(cls):
+        fields = {name.lstrip("_"): None for name in fields}
     # attrs drops a leading underscore, and an alias generator changes the case.
     spellings.update(
         _folded(name) for name in fields if name[:1] == "_" or _has_aliases(lineage.classes)
@@ -84,10 +90,16 @@ def field_names(truth: Truth, cls: Definition) -> tuple[tuple[str, ...], frozens
 
 def field_parameters(truth: Truth, cls: Definition) -> ast.arguments | None:
     """The most lenient signature that a plain dataclass or named tuple can have."""
+    if (required := _model_requirements(truth, cls)) is not None:
+        keywords = [ast.arg(name) for name in required]
+        absent = [None if is_required else ast.Constant(...) for is_required in required.values()]
+        return ast.arguments([], [], None, keywords, [*absent], None, [])
     fields: dict[str, bool] = {}
     for base in reversed(ancestry(truth, cls).classes):
         assert isinstance(base.node, ast.ClassDef)
         makers = {*map(last_name, base.node.decorator_list), *map(last_name, base.node.bases)}
+        if _is_attrs(base) and not any(map(_is_call_or_private, base.node.body)):
+            makers -= {"define", "frozen"}
         if makers & {"TypedDict", *_DECORATORS} - {"dataclass"} or is_record_maker(truth, base):
             return None
         for statement in base.node.body if declares_record(base) else ():
@@ -100,6 +112,35 @@ def field_parameters(truth: Truth, cls: Definition) -> ast.arguments | None:
     names = sorted(fields, key=lambda name: not fields[name])
     defaults: list[ast.expr] = [ast.Constant(...) for required in fields.values() if not required]
     return ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, defaults)
+
+
+def _model_requirements(truth: Truth, cls: Definition) -> dict[str, bool] | None:
+    """Whether each field of a Pydantic model must be given. None if one may be filled in."""
+    lineage = ancestry(truth, cls)
+    own = [base for base in lineage.classes if not is_installed(base.path)]
+    others = [base.name for base in lineage.classes if base not in own]
+    if lineage.unread or others != ["BaseModel"]:
+        return None
+    required: dict[str, bool] = {}
+    for base in reversed(own):
+        assert isinstance(base.node, ast.ClassDef)
+        if base.node.decorator_list or _FILLS_FIELDS.search(ast.unparse(base.node)):
+            return None
+        for step in base.node.body:
+            if isinstance(step, ast.AnnAssign):
+                is_plain = last_name(step.annotation) in _PLAIN_TYPES
+                required[last_name(step.target)] = is_plain and step.value is None
+    return {name: is_required for name, is_required in required.items() if name[0] != "_"}
+
+
+def _is_attrs(cls: Definition) -> bool:
+    written = (getattr(each, "func", each) for each in getattr(cls.node, "decorator_list", ()))
+    return any(cls.source.imported_name(name) in _ATTRS for name in written)
+
+
+def _is_call_or_private(statement: ast.stmt) -> bool:
+    is_call = isinstance(getattr(statement, "value", None), ast.Call)
+    return is_call or last_name(getattr(statement, "target", statement)).startswith("_")
 
 
 def takes_field(fields: tuple[tuple[str, ...], frozenset[str]], keyword: str) -> bool:

@@ -9,12 +9,19 @@ from collections.abc import Iterable
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, own_members
 from factlint.truth.python.installed_words import installed_words
-from factlint.truth.python.source import last_name, python_source, source_at, sources_mentioning
-from factlint.truth.python.symbols import ancestry, dotted_name
+from factlint.truth.python.source import (
+    PythonSource,
+    last_name,
+    python_source,
+    source_at,
+    sources_mentioning,
+)
+from factlint.truth.python.symbols import ancestry, dotted_name, resolve
 from factlint.truth.python.vocabulary import package_of
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
+_LITERALS = (ast.Constant, ast.JoinedStr, ast.List, ast.Dict, ast.Set, ast.Tuple, ast.ListComp)
 _CLASS_HEADER = re.compile(rb"class[ ]+(\w+)[\[(]([^:]*)")
 
 
@@ -68,6 +75,20 @@ def installed_subclasses_spelling(
     return [
         found for package in spelling for found in _installed_subclasses(truth, cls, package, name)
     ]
+
+
+def is_exact(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
+    """A literal, a class itself or a call of one cannot be a subclass."""
+    value = source.value(receiver)
+    if isinstance(value, _LITERALS):
+        return True
+    meanings = resolve(truth, source, value.func if isinstance(value, ast.Call) else value)
+    return bool(meanings) and all(
+        isinstance(meaning, Definition)
+        and meaning.is_class
+        and not ancestry(truth, meaning).find("__new__")
+        for meaning in meanings
+    )
 
 
 def is_same_class(truth: Truth, one: Definition, other: Definition) -> bool:

@@ -23,7 +23,7 @@ from factlint.truth.python.modules import (
     submodule,
     top_module,
 )
-from factlint.truth.python.openness import makes_names
+from factlint.truth.python.openness import may_make_name
 from factlint.truth.python.source import PythonSource, last_name, source_at
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
@@ -196,7 +196,7 @@ def _declared_member(truth: Truth, module: Module, name: str, trail: _Trail) -> 
         starred = _starred_member(truth, source, name, trail)
         if isinstance(starred, Present):
             return starred
-        if starred is UNKNOWN or makes_names(source):
+        if starred is UNKNOWN or may_make_name(source, name):
             # A stub lists what its source computes, but for the odd name that is spelled out.
             unknown |= not has_stub or path.endswith(".pyi") or name in source.strings
     if inner := submodule(truth, module, name):
