@@ -25,3 +25,16 @@ def test_clients(project, repairs):
 
     wanted = {"BucketName": "Bucket", "secrets-manager": "secretsmanager"}
     assert repairs(report).items() >= {**wanted, "list_object": "list_objects"}.items()
+
+
+def test_the_keywords_of_the_default_sessions_shortcuts(project):
+    project.edit(
+        {
+            "app.py": """
+        import boto3
+
+        boto3.client("s3", region="eu-west-1")  # expect: unknown-aws-name
+        boto3.resource("s3", region_name="eu-west-1", verify=False)
+        """
+        }
+    )

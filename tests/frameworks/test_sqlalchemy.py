@@ -102,3 +102,22 @@ def test_a_renamed_column_strands_its_users(project):
         {"models.py": MODELS, "seed.py": user},
         rules=RULES,
     )
+
+
+def test_plain_models_have_no_query(project):
+    project.edit(
+        {
+            "app.py": """
+        from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+        class Base(DeclarativeBase): ...
+
+        class User(Base):
+            __tablename__ = "users"
+            id: Mapped[int] = mapped_column(primary_key=True)
+
+        User.query.all()  # expect: unknown-sqlalchemy-name
+        User.metadata
+        """
+        }
+    )

@@ -1,4 +1,4 @@
-"""Names that frameworks derive or look up: Django, SQLAlchemy, argparse, boto3 and mocks."""
+"""Names that frameworks derive: Django, SQLAlchemy, Pydantic, argparse, boto3 and mocks."""
 
 from .arguments import argparse_destinations
 from .aws import aws_clients
@@ -9,6 +9,7 @@ from .django_queries import django_models
 from .django_settings import django_paths, django_settings
 from .django_urls import url_names_in_python, url_names_in_templates
 from .mocks import mock_assertions
+from .pydantic import pydantic_fields
 from .sqlalchemy import sqlalchemy_links, sqlalchemy_members
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "migration_parents",
     "mock_assertions",
     "model_labels",
+    "pydantic_fields",
     "sqlalchemy_links",
     "sqlalchemy_members",
     "url_names_in_python",

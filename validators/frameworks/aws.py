@@ -15,11 +15,14 @@ from factlint.api.frameworks import (
     service_names,
 )
 from factlint.api.python import (
+    Definition,
     PythonSource,
     argument,
+    find_symbols,
     installed_distributions,
     is_guarded,
     last_name,
+    lookup_keyword,
     python_source,
 )
 
@@ -45,6 +48,7 @@ dictionaries.
 
 _SESSIONS = ("boto3.Session", "boto3.session.Session", "botocore.session.get_session")
 _CLIENT = "botocore.client.BaseClient"
+_USUAL_KEYWORDS = ("service_name", "region_name", "endpoint_url", "config")
 _MAKERS = ("client", "create_client", "resource")
 
 
@@ -78,6 +82,8 @@ def aws_clients(file: File, truth: Truth) -> Iterator[Finding]:
         return
     source, tracer = python_source(file), _ClientTracer(truth)
     for call in source.calls(*_MAKERS):
+        if source.imported_name(call.func) == f"boto3.{last_name(call)}":
+            yield from _check_shortcut(truth, source, call)
         match tracer.service_argument(source, call):
             case ast.Constant(str(name)) as given if name not in service_names(truth):
                 if not is_guarded(truth, source, call, UnknownServiceError):
@@ -97,6 +103,18 @@ class UnknownServiceError(Exception):
 
 class ParamValidationError(Exception):
     """Stands for botocore's own, which handlers name."""
+
+
+def _check_shortcut(truth: Truth, source: PythonSource, call: ast.Call) -> Iterator[Finding]:
+    """`boto3.client` passes its keywords to the default session's method of that name."""
+    unusual = [k for k in call.keywords if k.arg and k.arg not in _USUAL_KEYWORDS]
+    methods = find_symbols(truth, f"boto3.session.Session.{last_name(call)}") if unusual else ()
+    for method in (found for found in methods if isinstance(found, Definition)):
+        for keyword in unusual:
+            answer = lookup_keyword(truth, method, str(keyword.arg))
+            if isinstance(answer, Absent) and not is_guarded(truth, source, call, TypeError):
+                message = f"boto3.{method.name}() has no parameter {keyword.arg}"
+                yield report(UNKNOWN_AWS_NAME, source.name_span(keyword), answer, message)
 
 
 def _check_use(

@@ -20,7 +20,8 @@ from factlint.truth.truth import Truth
 
 LIBRARIES = ("sqlalchemy", "flask_sqlalchemy", "sqlmodel")
 _BASE_CLASSES = {"DeclarativeBase", "DeclarativeBaseNoMeta", "SQLModel"}
-_ON_EVERY_CLASS = ("metadata", "registry", "query", "query_class")
+_ON_EVERY_CLASS = ("metadata", "registry")
+_QUERY_MEMBERS = ("query", "query_class")
 _LIBRARY_PATH = re.compile(r"/(sqlalchemy|flask_sqlalchemy|sqlmodel|pydantic)/")
 # Reflection, hooks and versioning extensions give a class members that its text does not show.
 _OPEN_CLASS = re.compile(
@@ -111,6 +112,11 @@ def _is_empty_base(truth: Truth, source: PythonSource, base: ast.expr) -> bool:
 def lookup_mapped(truth: Truth, mapped: Mapped, name: str) -> Answer[None]:
     """A member of the class, or of an instance that may be of a subclass."""
     if mapped.lineage.find(name) or name in _ON_EVERY_CLASS:
+        return Present(None)
+    # Flask-SQLAlchemy and `query_property` add these, and plain SQLAlchemy does not.
+    if name in _QUERY_MEMBERS and any(
+        map(truth.mentioning, ("flask_sqlalchemy", "query_property"))
+    ):
         return Present(None)
     below = [ancestry(truth, cls) for cls in repository_subclasses(truth, mapped.cls)]
     if (
