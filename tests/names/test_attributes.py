@@ -459,6 +459,16 @@ def test_names_that_a_librarys_dynamism_would_hide(project):
         frame.sort_values("price"), frame.plot(), frame.agg("sum"), frame.price.sum()
         frame["price"].iteritems()  # expect: migration/pandas-2/methods
         frame["price"].items()
+        row = frame.xs(0)
+        row.tolist()
+
+        def flatten(table: pd.DataFrame):
+            table = table.to_numpy()
+            return table.reshape(-1)
+
+        def grow(rows, row):
+            rows.append(row)
+            rows.append(row, ignore_index=True)  # expect: migration/pandas-2/append
         """
         }
     )

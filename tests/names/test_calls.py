@@ -336,6 +336,10 @@ def test_a_new_required_field_strands_the_makers_of_a_model(project):
             User(name="a")  # expect: wrong-arguments
             User(name="a", age=1)
             Filled(name="a")
+            try:
+                user = User(name="a")
+            except ValueError:
+                pass
             Meter("a")  # expect: wrong-arguments
             """,
         },

@@ -24,7 +24,7 @@ from factlint.api.python import (
     wrappers,
 )
 
-from .leads import doubted_calls, is_expected_to_fail
+from .leads import doubted_calls, expects_refusal, is_expected_to_fail
 
 WRONG_ARGUMENTS = Rule(
     "wrong-arguments",
@@ -66,6 +66,8 @@ def wrong_arguments(file: File, truth: Truth) -> Iterator[Finding]:
             and not is_expected_to_fail(truth, source, call)
         ):
             definition, parameters, _ = signatures[0]
+            if definition.is_class and expects_refusal(source, call):
+                continue
             name = last_name(call)
             yield WRONG_ARGUMENTS.at(
                 source.name_span(call.func),

@@ -24,11 +24,9 @@ def doubted_calls(truth: Truth, source: PythonSource) -> set[ast.Call]:
 
 def is_expected_to_fail(truth: Truth, source: PythonSource, call: ast.Call) -> bool:
     return is_guarded(truth, source, call, TypeError, portable=True) or (
-        is_handled(source, call, ValidationError)
-        and (source.enclosing(call, ast.Try) is None or _is_alone(source, call))
+        is_handled(source, call, ValidationError) and source.enclosing(call, ast.Try) is None
     )
 
 
-def _is_alone(source: PythonSource, call: ast.Call) -> bool:
-    """A model that is made and thrown away is there to show its error."""
-    return isinstance(source.parents[call], ast.Expr)
+def expects_refusal(source: PythonSource, call: ast.Call) -> bool:
+    return is_handled(source, call, ValidationError)

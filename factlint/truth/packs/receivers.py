@@ -9,9 +9,18 @@ from collections.abc import Iterable, Sequence
 from factlint.truth.packs.identity import is_name, module_named, spellings
 from factlint.truth.packs.model import last_part
 from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
+from factlint.truth.python.doubts import may_be_anything
 from factlint.truth.python.inference import Types, definitions_of, types_of
+from factlint.truth.python.installed_words import installed_words
+from factlint.truth.python.namesakes import namesakes
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import ancestry, dotted_name, find_symbols, inherits, resolve
+from factlint.truth.python.vocabulary import (
+    BUILTIN_MEMBERS,
+    imported_packages,
+    is_installed_package,
+    is_spelled_by,
+)
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
@@ -40,8 +49,10 @@ def refers(truth: Truth, source: PythonSource, node: ast.AST, old: str, new: str
     if module_named(truth, owner, source.path):
         return False
     classes = receiver_classes(truth, source, node, old.partition(".")[0])
+    if not classes:
+        return _fits_nothing_else(truth, source, node, old.partition(".")[0])
     skip = last_name(node.value) == "super"
-    return bool(classes) and all(_takes_from(truth, c, owner, member, skip) for c in classes)
+    return all(_takes_from(truth, c, owner, member, skip) for c in classes)
 
 
 def is_instance(truth: Truth, source: PythonSource, node: ast.expr, dotted: str) -> bool:
@@ -94,6 +105,30 @@ def keywords_taken(
                 return None
             names.update(name.arg for name in (*node.args.args, *node.args.kwonlyargs))
     return names or None
+
+
+def _fits_nothing_else(
+    truth: Truth, source: PythonSource, use: ast.Attribute, package: str
+) -> bool:
+    """On a value of unknown type, in a file that imports the package: whether no method that
+    exists could take this call, as with `rows.append(row, ignore_index=True)`."""
+    call, name = source.call_of(use), use.attr
+    if not call or package not in imported_packages(source) or truth.defining(name):
+        return False
+    keywords = {keyword.arg for keyword in call.keywords if keyword.arg}
+    if not is_installed_package(truth, package) or source.imported_name(use):
+        return False
+    if name in BUILTIN_MEMBERS:
+        is_theirs = keywords and all(is_spelled_by(truth, [package], k) for k in keywords)
+        if not is_theirs or any(keywords.issubset(other.names) for other in namesakes(truth, name)):
+            return False
+    else:
+        header = f"def {name}(".encode()
+        files = installed_words(truth).sources_holding(package, name)
+        if any(header in data for _, data in files) or namesakes(truth, name):
+            return False
+    is_untyped = types_of(truth, source, [use.value])[0] == (None,)
+    return is_untyped and not may_be_anything(truth, source, use)
 
 
 def _takes_from(truth: Truth, cls: Class, owner: str, member: str, skip_own: bool) -> bool:
