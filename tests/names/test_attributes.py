@@ -459,6 +459,7 @@ def test_names_that_a_librarys_dynamism_would_hide(project):
         frame.sort_values("price"), frame.plot(), frame.agg("sum"), frame.price.sum()
         frame["price"].iteritems()  # expect: migration/pandas-2/methods
         frame["price"].items()
+        frame[frame.price > 0].append(frame)  # expect: migration/pandas-2/append
         row = frame.xs(0)
         row.tolist()
 

@@ -345,3 +345,28 @@ def test_a_new_required_field_strands_the_makers_of_a_model(project):
         },
         after={"models.py": models.format(field="age: int")},
     )
+
+
+def test_stand_ins_and_retries_for_other_installations(project):
+    project.edit(
+        {
+            "app.py": """
+        from typing import TYPE_CHECKING
+
+        from django.http import HttpResponse
+
+        if TYPE_CHECKING:
+            class User:
+                id: int
+
+        def respond(model: "type[User]"):
+            model.objects, model.zorkmids  # expect: unknown-attribute
+            try:
+                return HttpResponse("", content_type="text/csv")
+            except TypeError:
+                return HttpResponse("", mimetype="text/csv")
+
+        HttpResponse("", mimetype="text/csv")  # expect: unknown-keyword
+        """
+        }
+    )

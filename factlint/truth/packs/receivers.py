@@ -183,11 +183,17 @@ def _evident_classes(
             return (Definition(source, cls),)
         case ast.Call(func=callee):
             return _named_classes(truth, source, callee)
-        case ast.Subscript(value=frame, slice=ast.Constant(str())) if "pandas" in source.file.text:
-            is_column = not isinstance(source.value(frame), ast.Subscript) and is_instance(
+        case ast.Subscript(
+            value=frame, slice=ast.Constant(str()) | ast.Compare() | ast.List() as key
+        ) if "pandas" in source.file.text:
+            is_part = not isinstance(source.value(frame), ast.Subscript) and is_instance(
                 truth, source, frame, "pandas.DataFrame"
             )
-            return ("pandas.Series",) if is_column else ()
+            return (
+                ("pandas.Series" if isinstance(key, ast.Constant) else "pandas.DataFrame",)
+                if is_part
+                else ()
+            )
         case ast.Name() | ast.Attribute():
             return _only_classes(resolve(truth, source, value))
     inner = _evident_classes(truth, source, text, hops + 1) if text and hops < 20 else ()

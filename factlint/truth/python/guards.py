@@ -149,8 +149,18 @@ def _is_probing(source: PythonSource, statement: ast.Try) -> bool:
     caught = {name for handler in statement.handlers for name in _error_names(source, handler.type)}
     if caught & {"ImportError", "ModuleNotFoundError", "AttributeError", "NameError"}:
         return True
+    # The same call is tried again with another signature.
+    if "TypeError" in caught and len(statement.body) == 1:
+        tried = _called_name(statement.body[0])
+        if tried and any(_called_name(h.body[-1]) == tried for h in statement.handlers):
+            return True
     imports = any(isinstance(step, ast.Import | ast.ImportFrom) for step in statement.body)
     return bool(caught & _BROAD) and imports and len(statement.body) <= 3
+
+
+def _called_name(statement: ast.stmt) -> str:
+    value = getattr(statement, "value", None)
+    return last_name(value) if isinstance(value, ast.Call) else ""
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,9 @@ from factlint.truth.python.subclasses import (
     repository_subclasses,
 )
 from factlint.truth.python.symbols import ancestry, inherits
+from factlint.truth.python.typing_only import is_for_type_checkers
 from factlint.truth.python.vocabulary import imported_packages, is_known_name
+from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
 # Values of these types come in too many shapes for the type to rule a name out.
@@ -178,6 +180,9 @@ def _is_none(owner: Symbol) -> bool:
 def _is_vague(cls: Definition) -> bool:
     assert isinstance(cls.node, ast.ClassDef)
     if is_stdlib_stub(cls.path) and (cls.name in _VAGUE or cls.path.endswith(_VAGUE_HOMES)):
+        return True
+    # The repository's class for type checkers only stands in for one that others supply.
+    if not is_installed(cls.path) and is_for_type_checkers(cls.source, cls.node):
         return True
     return "Protocol" in map(last_name, cls.node.bases)
 
