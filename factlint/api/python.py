@@ -23,7 +23,13 @@ from factlint.truth.python.doubts import may_be_anything
 from factlint.truth.python.estimates import estimated_class, untyped_roots
 from factlint.truth.python.expressions import callee_of, items_of, operands, root_of, unpacks
 from factlint.truth.python.focus import in_play
-from factlint.truth.python.guards import conditions, expects_warning, is_guarded, is_handled
+from factlint.truth.python.guards import (
+    conditions,
+    expects_warning,
+    is_guarded,
+    is_handled,
+    is_tested_for,
+)
 from factlint.truth.python.guesses import likely_members
 from factlint.truth.python.hooks import hooked_modules
 from factlint.truth.python.imports import lookup_module
@@ -147,6 +153,7 @@ __all__ = [
     "is_set_by_repository",
     "is_spelled_anywhere",
     "is_spelled_by",
+    "is_tested_for",
     "items_of",
     "last_name",
     "likely_members",

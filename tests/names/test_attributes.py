@@ -26,6 +26,7 @@ def test_known_receivers(project, settings):
                 items.append("x")
                 path.makedirs()  # expect: unknown-attribute
                 path.mkdir()
+                (path / "a").mkdirs()  # expect: unknown-attribute
                 "😀".length, os.get_cwd()  # expect: unknown-attribute expect: unknown-attribute
                 os.getcwd()
                 os.nothing_here  # type: ignore  # ty: ignore  # expect: unknown-attribute
@@ -34,6 +35,7 @@ def test_known_receivers(project, settings):
     )
     status = report.findings[0]
     assert (status.span.column, status.suggestions[0]) == (14, "status_code")
+    assert "Path has no attribute mkdirs" in [finding.message for finding in report.findings]
     assert status.evidence[0].note == "httpx 0.29.0"
     assert status.evidence[0].path.endswith("httpx/_models.py")
     assert [f.span.column for f in report.findings if f.claim == "get_cwd"] == [20]

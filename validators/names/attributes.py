@@ -3,12 +3,14 @@
 import ast
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Present, Rule, Truth, validator
+from factlint.api import Absent, File, Finding, Present, Rule, Truth, is_installed, validator
 from factlint.api.history import before_change
 from factlint.api.python import (
     STDLIB,
+    Definition,
     PythonSource,
     Types,
+    ancestry,
     declared_members,
     diagnostics,
     estimated_class,
@@ -18,6 +20,7 @@ from factlint.api.python import (
     is_guarded,
     is_known_name,
     is_spelled_by,
+    is_tested_for,
     likely_members,
     lookup_dotted,
     purpose_of,
@@ -25,6 +28,7 @@ from factlint.api.python import (
     receiver_member,
     removed_names,
     second_opinion,
+    self_class,
     source_at,
     start_screening,
     types_of,
@@ -60,8 +64,7 @@ def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding]:
         return
     source = python_source(file)
     for use, answer in _absences(truth, source):
-        portable = not answer.owner or not is_spelled_by(truth, [STDLIB], use.attr)
-        if is_guarded(truth, source, use, AttributeError, portable):
+        if _is_expected(truth, source, use, answer):
             continue
         if _belies_annotation(truth, source, use) or _is_in_submodule(truth, source, use):
             continue
@@ -80,6 +83,16 @@ def _is_in_submodule(truth: Truth, source: PythonSource, use: ast.Attribute) -> 
     if not package.strip(".") or not hooked_modules(truth, package, source.path):
         return False
     return isinstance(lookup_dotted(truth, dotted, source.path), Present)
+
+
+def _is_expected(truth: Truth, source: PythonSource, use: ast.Attribute, absent: Absent) -> bool:
+    """No version or platform changes what a class has that is wholly the repository's."""
+    if absent.owner and (cls := self_class(source, use.value)):
+        lineage = ancestry(truth, Definition(source, cls))
+        if not lineage.unread and not any(is_installed(base.path) for base in lineage.classes):
+            return is_tested_for(source, use)
+    portable = not absent.owner or not is_spelled_by(truth, [STDLIB], use.attr)
+    return is_guarded(truth, source, use, AttributeError, portable)
 
 
 def _belies_annotation(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:

@@ -79,6 +79,20 @@ def is_guarded(
     return False
 
 
+def is_tested_for(source: PythonSource, use: ast.Attribute) -> bool:
+    """Whether a member that is the same in every installation is handled, or asked about first."""
+    probes = (node for test in conditions(source, use) for node in ast.walk(test))
+    asked = (
+        p for p in probes if isinstance(p, ast.Call) and last_name(p) in ("hasattr", "getattr")
+    )
+    return is_handled(source, use, AttributeError) or any(
+        source.string(argument(probe, 1)) in (use.attr, None)
+        or ast.dump(probe.args[0]) == ast.dump(use.value)
+        for probe in asked
+        if probe.args
+    )
+
+
 def expects_warning(source: PythonSource, node: ast.AST) -> bool:
     """Whether a block or a decorator around the node expects warnings, or filters them."""
     for parent in source.ancestors(node):

@@ -183,6 +183,10 @@ class _Walk:
             ):
                 gives_none = not rest or getattr(rest[0], "value", ...) is None
                 return _Value.NONE if gives_none else _Value.ANY
+            case ast.Call(func=ast.Attribute(attr="__getattribute__"), args=[*_, last]) if (
+                self._value(last) is _Value.LONGER
+            ):
+                return _Value.RAISES
             case ast.Call(args=[*_, last]) if self._value(last) is _Value.NAME:
                 return _Value.ANY if self._callee_may_return(expression) else _Value.RAISES
             case ast.Call() | ast.Attribute() if last_name(expression) in _NAMESPACES:

@@ -19,7 +19,7 @@ from factlint.truth.truth import Truth
 
 # One entry for each member of a union; None for one that is not known.
 Types = tuple[Symbol | None, ...]
-_PROBE = ".__class__"
+_PROBE = ").__class__"
 _STUB_HEADER = re.compile(r"( *)(class |def |async def |)(\w+)(?:[(:\[]| =| sys\.)")
 
 
@@ -77,17 +77,18 @@ def _ask(
 
 
 def _with_probes(source: PythonSource, expressions: list[ast.expr]) -> tuple[str, list[Position]]:
-    """The text with `.__class__` after each expression, which gives the analyser a name to type."""
-    lines = list(source.file.lines)
-    ends = [(span.end_line, span.end_column) for span in map(source.span, expressions)]
-    for line, column in sorted(set(ends), reverse=True):
-        lines[line - 1] = f"{lines[line - 1][: column - 1]}{_PROBE}{lines[line - 1][column - 1 :]}"
-
-    def shifted(line: int, column: int) -> Position:
-        earlier = sum((line, 0) < end < (line, column) for end in set(ends))
-        return line, column + 1 + earlier * len(_PROBE)
-
-    return "\n".join(lines), [shifted(*end) for end in ends]
+    """The text with each expression as `(...).__class__`, which gives it a name to ask about."""
+    file, spans = source.file, [source.span(expression) for expression in expressions]
+    starts = [file.offset(span.line, span.column) for span in set(spans)]
+    ends = [file.offset(span.end_line, span.end_column) for span in set(spans)]
+    text, positions = file.text, []
+    for offset, mark in sorted([*((s, "(") for s in starts), *((e, _PROBE) for e in ends)])[::-1]:
+        text = f"{text[:offset]}{mark}{text[offset:]}"
+    for span in spans:
+        line = range(file.offset(span.end_line), file.offset(span.end_line, span.end_column))
+        shift = sum(s in line for s in starts) + len(_PROBE) * sum(e in line for e in ends)
+        positions.append((span.end_line, span.end_column + shift + len(").")))
+    return text, positions
 
 
 def _symbols(truth: Truth, places: list[Place]) -> Types:

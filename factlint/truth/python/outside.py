@@ -44,7 +44,8 @@ def is_set_on_module(truth: Truth, module: Module, name: str) -> bool:
 def is_set_from_outside(truth: Truth, cls: Definition, name: str) -> bool:
     """Whether other code assigns the member to something that may be of this class."""
     lineage = ancestry(truth, cls).classes
-    if is_stdlib_stub(cls.path) and cls.name in _TAKE_NO_ATTRIBUTES:
+    is_tuple = any(base.name == "tuple" for base in lineage)
+    if is_stdlib_stub(cls.path) and (is_tuple or cls.name in _TAKE_NO_ATTRIBUTES):
         return False
     if is_set_by_repository(truth, cls, name):
         return True
@@ -108,6 +109,12 @@ def _is_other_class(
     made = resolve(truth, source, value.func if isinstance(value, ast.Call) else value)
     is_plain = made and all(isinstance(found, Module) or found.is_class for found in made)
     meanings = made if is_plain else types_of(truth, source, [owner])[0]
+    if None in meanings and lineage[0].name not in source.file.text:
+        # An unknown value is taken for what its name says, unless a caller may pass anything.
+        labels = {part for base in lineage for part in name_parts(base.name)}
+        is_passed = isinstance(value, ast.Name) or len(last_name(owner)) < 3
+        is_shared = is_installed(lineage[0].path)
+        return is_shared and not is_passed and not _resembles(last_name(owner), labels)
     return bool(meanings) and all(
         isinstance(meaning, Module)
         or (

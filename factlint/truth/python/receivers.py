@@ -20,6 +20,7 @@ from factlint.truth.python.dynamics import Dynamism, dynamism
 from factlint.truth.python.inference import Types
 from factlint.truth.python.lookup import evidence_for, lookup_member
 from factlint.truth.python.modules import Module, is_stdlib_stub
+from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.source import PythonSource, last_name
 from factlint.truth.python.subclasses import (
     installed_subclasses_spelling,
@@ -124,7 +125,12 @@ def _member(
             is_self and _awaits_a_host(truth, source, owner, heirs)
         ):
             return None
-    if dynamism(truth, owner) >= Dynamism.CODE and is_derived_name(truth, name, source.path):
+    is_model = any("Model" in base.name for base in ancestry(truth, owner).classes)
+    if (
+        is_model
+        and dynamism(truth, owner) >= Dynamism.CODE
+        and is_derived_name(truth, name, source.path)
+    ):
         return UNKNOWN
     answer = class_member(truth, owner, name, called)
     return answer if isinstance(answer, Absent) else None
@@ -195,7 +201,9 @@ def _awaits_a_host(
     lineage = ancestry(truth, cls).classes
     titles = [cls.name, source.file.name.title()]
     only_mixins = len(lineage) > 1 and all("Mixin" in base.name for base in lineage[1:])
-    if only_mixins or any("mixin" in title.lower() for title in titles):
+    is_mixin = only_mixins or any("mixin" in title.lower() for title in titles)
+    # A shipped mixin has hosts outside the repository, whatever it has inside.
+    if is_mixin and (not heirs or purpose_of(truth, cls.path) == "shipped"):
         return True
     is_base = _BASE.search(cls.name) or "ABC" in map(last_name, cls.node.bases)
     # Its subclasses may attach the member in ways of their own.

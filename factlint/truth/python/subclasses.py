@@ -59,7 +59,7 @@ def relatives_with(
                 )
                 lineages = [ancestry(truth, relative) for relative in kin]
                 if any(family.intersection(each.classes) for each in lineages) or (
-                    own_bases and lineages[0].unread
+                    own_bases and lineages[0].unread and cls.name in source.file.text
                 ):
                     found.append(holder)
     return tuple(found)
