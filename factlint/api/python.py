@@ -19,7 +19,7 @@ from factlint.truth.python.distributions import (
     providers,
     top_level_names,
 )
-from factlint.truth.python.doubts import may_be_anything
+from factlint.truth.python.doubts import is_used_beside_a_missing_package, may_be_anything
 from factlint.truth.python.estimates import estimated_class, untyped_roots
 from factlint.truth.python.expressions import callee_of, items_of, operands, root_of, unpacks
 from factlint.truth.python.focus import in_play
@@ -154,6 +154,7 @@ __all__ = [
     "is_spelled_anywhere",
     "is_spelled_by",
     "is_tested_for",
+    "is_used_beside_a_missing_package",
     "items_of",
     "last_name",
     "likely_members",

@@ -216,6 +216,30 @@ def test_a_near_miss_that_kwargs_swallows(project):
     )
 
 
+def test_what_is_called_may_not_be_what_it_seems(project):
+    project.edit(
+        {
+            "app.py": """
+        import functools
+
+        class Menu:
+            @functools.cached_property
+            def item_class(self):
+                return dict
+
+            def plain(self): ...
+
+            def build(self, page):
+                self.item_class(icon="a")
+                self.plain(icon="a")  # expect: unknown-keyword
+                page.tags = ["a"]
+                page.tags.count(), page.tags.first()
+                ["a"].count()  # expect: wrong-arguments
+        """
+        }
+    )
+
+
 def test_calls_that_cannot_bind(project):
     report = project.edit(
         {

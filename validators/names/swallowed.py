@@ -16,6 +16,7 @@ from factlint.api.python import (
     evidence_for,
     is_parameter_name,
     is_spelled_anywhere,
+    is_used_beside_a_missing_package,
     last_name,
     may_be_anything,
     namesakes,
@@ -53,6 +54,8 @@ def lookup_swallowed(
         signatures = [Parameters.of(function.node) for function in functions]
         evidence = evidence_for(truth, callees[0].definition)
     elif isinstance(call.func, ast.Attribute) and not may_be_anything(truth, source, call.func):
+        if is_used_beside_a_missing_package(truth, call.func.attr):
+            return UNKNOWN
         signatures = list(namesakes(truth, call.func.attr))
         note = f"nothing named {call.func.attr}, here or in the repository, names {keyword}"
         evidence = Evidence(truth.environment.prefix, None, note)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
+from factlint.truth.python.doubts import may_have_another_type
 from factlint.truth.python.estimates import estimated_class
 from factlint.truth.python.inference import types_of
 from factlint.truth.python.modules import is_stdlib_stub
@@ -22,6 +24,8 @@ from factlint.truth.python.subclasses import (
 from factlint.truth.python.symbols import ancestry, resolve
 from factlint.truth.python.vocabulary import imported_packages
 from factlint.truth.truth import Truth
+
+_PROPERTY = re.compile(r"(?i)property|reify|lazy|_attr|setter|fixture")
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,8 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
     if found:
         receiver = found[0].receiver
         return _methods(truth, receiver, call.func.attr) if receiver else found
+    if may_have_another_type(truth, source, call.func):
+        return []
     owners = types_of(truth, source, [call.func.value])[0]
     if owners == (None,):
         owners = (estimated_class(truth, source, call.func.value),)
@@ -144,5 +150,11 @@ def _callee(symbol: Symbol | None) -> Callee | None:
 
 def _callable(candidates: Iterable[Callee | None]) -> list[Callee]:
     found = list(candidates)
-    known = [c for c in found if c and (c.definition.is_function or c.definition.is_class)]
+    known = [c for c in found if c and (c.definition.is_class or _is_method(c.definition))]
     return known if len(known) == len(found) else []
+
+
+def _is_method(definition: Definition) -> bool:
+    """A property is read, and what is called is its value."""
+    decorators = map(last_name, getattr(definition.node, "decorator_list", ()))
+    return definition.is_function and not any(map(_PROPERTY.search, decorators))

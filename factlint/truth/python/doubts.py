@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from factlint.truth.python.classes import declared_members, is_open
-from factlint.truth.python.definitions import Definition, Symbol
+from factlint.truth.python.definitions import Definition, Symbol, self_class
 from factlint.truth.python.dynamics import dynamism
 from factlint.truth.python.inference import definitions_of, types_of
 from factlint.truth.python.modules import Module, top_module
@@ -86,6 +86,8 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
     if any(_is_copy_with(truth, source, value, use.attr) for value in values):
         return True
     reads = [value for value in values if isinstance(value, ast.Attribute)]
+    if any(_is_narrowed_by_assignment(source, read) for read in reads):
+        return True
     # A metaclass turns the fields of a class body into something else.
     for definitions in definitions_of(truth, source, reads):
         for found in definitions:
@@ -98,11 +100,25 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
             ):
                 return True
     # An element's type is guessed from the first values of a container, which gets others later.
-    is_element = any(isinstance(value, ast.Subscript) for value in values) or any(
+    is_element = any(map(_takes_an_element, values)) or any(
         source.assigned(variable) is None and isinstance(variable, ast.Name)
         for variable in variables
     )
     return is_element and any(_is_loose_container(o) for o in origins(truth, source, receiver))
+
+
+def _takes_an_element(value: ast.expr) -> bool:
+    is_taken = isinstance(value, ast.Call) and last_name(value) in ("get", "pop", "setdefault")
+    return is_taken or isinstance(value, ast.Subscript)
+
+
+def _is_narrowed_by_assignment(source: PythonSource, read: ast.Attribute) -> bool:
+    """After `page.tags = []` an analyser takes it for a list, but a descriptor may convert it."""
+    stores = (use for use in source.attributes[read.attr] if isinstance(use.ctx, ast.Store))
+    return not self_class(source, read.value) and any(
+        ast.dump(store.value) == ast.dump(read.value) and source.scope(store) is source.scope(read)
+        for store in stores
+    )
 
 
 def _is_of_a_made_class(source: PythonSource, value: ast.expr) -> bool:

@@ -49,6 +49,7 @@ def relatives_with(
     """
     own_bases = {base for base in ancestry(truth, cls).classes if not is_installed(base.path)}
     family = own_bases if cousins and own_bases else {cls}
+    names = [kin.name for kin in (cls, *repository_subclasses(truth, cls))] if own_bases else []
     found = []
     for source in sources_mentioning(truth, name):
         for node in source.nodes(ast.ClassDef):
@@ -59,7 +60,9 @@ def relatives_with(
                 )
                 lineages = [ancestry(truth, relative) for relative in kin]
                 if any(family.intersection(each.classes) for each in lineages) or (
-                    own_bases and lineages[0].unread and cls.name in source.file.text
+                    own_bases
+                    and lineages[0].unread
+                    and any(word in source.file.text for word in names)
                 ):
                     found.append(holder)
     return tuple(found)
