@@ -67,9 +67,7 @@ def _needs(tree: Tree, folder: str) -> frozenset[str]:
 def check(workspace: Workspace, change: Change, options: Options) -> Report:
     runner = start_run(workspace, change, options)
     plugins = load_plugins()
-    for name, trace in plugins.broken:
-        runner.unchecked[Unchecked("", f"validator {name} failed to load")] = None
-        runner.failures[f"validator {name}: {trace}"] = None
+    runner.note_broken(plugins)
     for name in () if plugins.broken else runner.run.settings.severity:
         plugins.rule_named(name, "the `severity` setting: ")
     selection = select(runner, change, plugins.validators, options.paths)

@@ -12,7 +12,7 @@ from factlint.changes.snapshot import Snapshot
 from factlint.engine.workspace import Workspace
 from factlint.errors import OutOfTime, ToolFailure, Unreadable, UsageError
 from factlint.model import Finding, Unchecked
-from factlint.plugins import Plugin, Validator
+from factlint.plugins import Plugin, Plugins, Validator
 from factlint.truth.discovery import Discovery
 from factlint.truth.environment import Environment
 from factlint.truth.file import File
@@ -41,6 +41,11 @@ class Runner:
         if key not in self._truths:
             self._truths[key] = self._workspace.truth(*key, self.run)
         return self._truths[key]
+
+    def note_broken(self, plugins: Plugins) -> None:
+        for name, trace in plugins.broken:
+            self.unchecked[Unchecked("", f"validator {name} failed to load")] = None
+            self.failures[f"validator {name}: {trace}"] = None
 
     def findings(
         self, snapshot: Snapshot, work: Work, progress: Progress | None = None, quiet: bool = False

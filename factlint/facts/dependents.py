@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator
 from factlint.errors import Unreadable
 from factlint.facts.references import meanings_of
 from factlint.facts.signatures import members, top_level
+from factlint.formats.wording import first_few
 from factlint.model import Fact, Unchecked
 from factlint.plugins import fact_source, load_plugins
 from factlint.truth.file import PYTHON_SUFFIXES, File
@@ -116,6 +117,5 @@ def _as_facts(users: Iterable[tuple[str, _Uses]]) -> Iterator[Fact]:
         if uses:
             kind = "test" if is_test(path) else "caller"
             seen[kind] += 1
-            more = f" and {len(uses) - _MAX_NAMES} more" if len(uses) > _MAX_NAMES else ""
-            text = f"uses {', '.join(list(uses)[:_MAX_NAMES])}{more}"
+            text = f"uses {first_few(uses, _MAX_NAMES)}"
             yield Fact(kind, path, text, path, min(uses.values()), weight=_FIRST / seen[kind] ** 2)

@@ -50,9 +50,7 @@ class Gatherer:
         self._workspace = workspace
         self._snapshot = snapshot
         self._options = options
-        for name, trace in load_plugins().broken:
-            self.runner.unchecked[Unchecked("", f"validator {name} failed to load")] = None
-            self.runner.failures[f"validator {name}: {trace}"] = None
+        self.runner.note_broken(load_plugins())
 
     def relied_on(self, path: str, lines: Collection[int] | None = None) -> list[Fact]:
         """The facts from the repository's other files on which a file, or some lines, rest."""

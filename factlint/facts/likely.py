@@ -10,10 +10,10 @@ from factlint.facts.references import PYTHON_FILES, references, worth
 from factlint.facts.signatures import members, symbol_fact, top_level
 from factlint.model import Fact
 from factlint.plugins import fact_source
-from factlint.truth.file import File
+from factlint.truth.file import PYTHON_SUFFIXES, File
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.modules import Module, is_stdlib_stub
-from factlint.truth.python.source import PythonSource, python_source, source_at
+from factlint.truth.python.source import PythonSource, python_source, source_at, sources_at
 from factlint.truth.python.statements import imports_in
 from factlint.truth.python.symbols import ancestry, find_symbols
 from factlint.truth.tree import folders_above, is_installed
@@ -76,7 +76,7 @@ def _modules_used(truth: Truth, source: PythonSource) -> Iterator[PythonSource]:
             found = find_symbols(truth, dotted, source.path)
             paths += (symbol.location for symbol in found if isinstance(symbol, Module))
     own = (path for path in dict.fromkeys(paths) if not is_installed(path))
-    return filter(None, (source_at(truth, path) for path in own if path.endswith((".py", ".pyi"))))
+    return sources_at(truth, (path for path in own if path.endswith(PYTHON_SUFFIXES)))
 
 
 def _popularity(truth: Truth, definition: Definition) -> float:

@@ -14,7 +14,7 @@ from factlint.truth.answer import Absent, Present
 from factlint.truth.python.definitions import Definition, Meanings
 from factlint.truth.python.lookup import lookup_dotted, lookup_member, member_names
 from factlint.truth.python.modules import Module
-from factlint.truth.python.source import source_at
+from factlint.truth.python.source import sources_at
 from factlint.truth.python.symbols import ancestry, declared_member
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
@@ -49,7 +49,7 @@ def _meanings(truth: Truth, dotted: str) -> Meanings:
     answer = lookup_dotted(truth, dotted)
     if isinstance(answer, Absent) and not answer.owner:
         first, *rest = dotted.split(".")
-        sources = filter(None, (source_at(truth, path) for path in sorted(truth.defining(first))))
+        sources = sources_at(truth, sorted(truth.defining(first)))
         own = tuple(
             found for source in sources for found in top_level(source) if found.name == first
         )

@@ -11,7 +11,7 @@ from dataclasses import asdict, replace
 
 from factlint.facts.gather import Sheet
 from factlint.formats.agent import clipped
-from factlint.formats.wording import as_lines, counted, gaps
+from factlint.formats.wording import as_lines, counted, first_few, gaps
 from factlint.model import Fact
 from factlint.truth.python.distributions import distribution_in
 
@@ -54,10 +54,7 @@ def fitting(sheet: Sheet, budget: int, format: str = "markdown") -> int:
 
 
 def _markdown(sheet: Sheet, count: int) -> str:
-    subjects = ", ".join(sheet.subjects[:_MAX_SUBJECTS])
-    if len(sheet.subjects) > _MAX_SUBJECTS:
-        subjects += f" and {len(sheet.subjects) - _MAX_SUBJECTS} more"
-    lines = [f"# Facts for {subjects}"]
+    lines = [f"# Facts for {first_few(sheet.subjects, _MAX_SUBJECTS)}"]
     by_kind: dict[str, list[Fact]] = {kind: [] for kind in _HEADINGS}
     for fact in sheet.facts[:count]:
         by_kind.setdefault(fact.kind, []).append(fact)

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from factlint.formats.wording import as_lines, counted, described, gaps, place, summary
+from factlint.formats.wording import (
+    as_lines,
+    counted,
+    described,
+    first_few,
+    gaps,
+    place,
+    size,
+    summary,
+)
 from factlint.model import Finding, Report
 
 # What every host passes on whole, in bytes.
@@ -21,7 +30,7 @@ _MAX_GAPS = 3
 def render(report: Report) -> str:
     closing = [*map(clipped, [*gaps(report.unchecked)[:_MAX_GAPS], summary(report)])]
     ending = as_lines([*closing, GUIDANCE] if report.errors else closing)
-    return describe(report.findings, BUDGET - _size(ending)) + ending
+    return describe(report.findings, BUDGET - size(ending)) + ending
 
 
 def describe(findings: Iterable[Finding], budget: int) -> str:
@@ -33,18 +42,17 @@ def describe(findings: Iterable[Finding], budget: int) -> str:
     text = ""
     for same in faults.values():
         block = as_lines(map(clipped, _fault(*same)))
-        if _size(text + block + _omission(left - len(same))) > budget:
+        if size(text + block + _omission(left - len(same))) > budget:
             break
         text += block
         left -= len(same)
-    return text + _omission(left) if _size(text + _omission(left)) <= budget else text
+    return text + _omission(left) if size(text + _omission(left)) <= budget else text
 
 
 def _fault(first: Finding, *repeats: Finding) -> Iterator[str]:
     yield from described(first)
     if repeats:
-        more = f" and {len(repeats) - _MAX_REPEATS} more" if len(repeats) > _MAX_REPEATS else ""
-        yield f"  also at: {', '.join(map(place, repeats[:_MAX_REPEATS]))}{more}"
+        yield f"  also at: {first_few(map(place, repeats), _MAX_REPEATS)}"
 
 
 def _omission(left: int) -> str:
@@ -55,7 +63,3 @@ def _omission(left: int) -> str:
 def clipped(line: str) -> str:
     data = line.encode(errors="backslashreplace")
     return line if len(data) <= _MAX_LINE else data[:_MAX_LINE].decode(errors="ignore") + "..."
-
-
-def _size(text: str) -> int:
-    return len(text.encode())

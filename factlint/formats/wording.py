@@ -27,6 +27,18 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def first_few(items: Iterable[str], limit: int) -> str:
+    """`a, b and 3 more`."""
+    every = list(items)
+    more = f" and {len(every) - limit} more" if len(every) > limit else ""
+    return ", ".join(every[:limit]) + more
+
+
+def size(text: str) -> int:
+    """In the bytes that a budget counts."""
+    return len(text.encode(errors="backslashreplace"))
+
+
 def place(finding: Finding) -> str:
     return f"{finding.span.path}:{finding.span.line}:{finding.span.column}"
 
@@ -74,9 +86,7 @@ def gaps(unchecked: Iterable[Unchecked], paths_shown: int = 3) -> list[str]:
         by_reason.setdefault(entry.reason, []).extend(filter(None, [entry.path]))
     lines = []
     for reason, paths in by_reason.items():
-        where = ", ".join(paths[:paths_shown])
-        if len(paths) > paths_shown:
-            where += f" and {len(paths) - paths_shown} more"
+        where = first_few(paths, paths_shown)
         lines.append(f"not checked: {where}: {reason}" if where else f"not checked: {reason}")
     return lines
 

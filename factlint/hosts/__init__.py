@@ -1,1 +1,1 @@
-"""Each agent host's hook protocol, and the installing of hooks into its settings."""
+"""Each agent host's hook protocol."""

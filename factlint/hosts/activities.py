@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from factlint.hosts.protocols import text_in
 from factlint.session.events import Event
 from factlint.session.ledger import PlanStep
 from factlint.working_set.activity import Action, Activity, Habits, Window
@@ -48,17 +49,19 @@ def read_activity(payload: Values, event: Event, root: str) -> Activity:
     output = _output(payload.get("error", response))
     action = None
     if event.command:
-        action = understand(event.command, os.path.join(event.cwd, _text(given, "dir_path")), root)
-    elif tool in ("Read", "read_file") and _text(given, "file_path"):
+        action = understand(
+            event.command, os.path.join(event.cwd, text_in(given, "dir_path")), root
+        )
+    elif tool in ("Read", "read_file") and text_in(given, "file_path"):
         action = _reading(tool, given, _table(fields.get("file")), output or "", event.cwd, root)
         failed |= "error" in payload
     elif tool in _SEARCH_TOOLS:
-        place = os.path.join(event.cwd, _text(given, "path") or _text(given, "dir_path"))
+        place = os.path.join(event.cwd, text_in(given, "path") or text_in(given, "dir_path"))
         text = f"{tool} {json.dumps(given, sort_keys=True)} in {_shown(place, root)}"
         action = Action("search", text, places=(place,))
         failed |= "error" in payload
     plan = None if failed or "error" in payload else _plan(tool, given, fields)
-    transcript = _text(payload, "transcript_path")
+    transcript = text_in(payload, "transcript_path")
     return Activity(action, output, failed, plan, tool not in _PLAN_TOOLS, transcript)
 
 
@@ -79,12 +82,14 @@ def _reading(tool: str, given: Values, got: Values, output: str, cwd: str, root:
 
 def _plan(tool: str, given: Values, got: Values) -> tuple[PlanStep, ...] | None:
     if tool in ("TaskCreate", "TaskUpdate"):
-        key = _text(given, "taskId") or _text(_table(got.get("task")), "id")
-        return (PlanStep(key, _text(given, "subject"), _text(given, "status")),)
+        key = text_in(given, "taskId") or text_in(_table(got.get("task")), "id")
+        return (PlanStep(key, text_in(given, "subject"), text_in(given, "status")),)
     name, text = _PLAN_TOOLS.get(tool, ("", ""))
     if not name or not isinstance(given.get(name), list):
         return None
-    return tuple(PlanStep("", _text(s, text), _text(s, "status")) for s in map(_table, given[name]))
+    return tuple(
+        PlanStep("", text_in(s, text), text_in(s, "status")) for s in map(_table, given[name])
+    )
 
 
 def _output(response: object) -> str | None:
@@ -106,11 +111,6 @@ def _shown(path: str, root: str) -> str:
 
 def _table(value: object) -> Values:
     return value if isinstance(value, dict) else {}
-
-
-def _text(values: Values, key: str) -> str:
-    value = values.get(key)
-    return value if isinstance(value, str) else ""
 
 
 def _number(values: Values, key: str) -> int | None:

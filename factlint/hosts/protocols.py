@@ -26,11 +26,11 @@ class Host:
 
 
 def _patched(given: Mapping[str, Any]) -> list[str]:
-    return _PATCHED_PATH.findall(_text(given, "command"))
+    return _PATCHED_PATH.findall(text_in(given, "command"))
 
 
 def _file_path(given: Mapping[str, Any]) -> list[str]:
-    return [path] if (path := _text(given, "file_path")) else []
+    return [path] if (path := text_in(given, "file_path")) else []
 
 
 _COMMON: dict[str, Moment] = {
@@ -78,20 +78,20 @@ HOSTS = {
 def read_event(host: Host, payload: Mapping[str, Any], cwd: str) -> Event:
     """`cwd` is the hook process's, for a payload that has none."""
     moment = _moment(host, payload)
-    cwd = os.path.join(cwd, _text(payload, "cwd"))
-    tool = _text(payload, "tool_name")
+    cwd = os.path.join(cwd, text_in(payload, "cwd"))
+    tool = text_in(payload, "tool_name")
     given, response = payload.get("tool_input"), payload.get("tool_response")
     given = given if isinstance(given, dict) else {}
     failed = "error" in payload or (isinstance(response, dict) and response.get("error"))
     edited = host.editors[tool](given) if tool in host.editors and not failed else ()
     return Event(
         moment,
-        _text(payload, "session_id"),
+        text_in(payload, "session_id"),
         cwd,
-        agent=_text(payload, "agent_id"),
+        agent=text_in(payload, "agent_id"),
         edited=tuple(os.path.join(cwd, path) for path in edited),
-        command=_text(given, "command") if tool == host.shell_tool else "",
-        text=_text(payload, "prompt" if moment == "prompt" else host.closing_message),
+        command=text_in(given, "command") if tool == host.shell_tool else "",
+        text=text_in(payload, "prompt" if moment == "prompt" else host.closing_message),
         is_retry=payload.get("stop_hook_active") is True,
     )
 
@@ -107,6 +107,7 @@ def _moment(host: Host, payload: Mapping[str, Any]) -> Moment:
     return "other" if is_summariser or is_routine else moment
 
 
-def _text(values: Mapping[str, Any], key: str) -> str:
+def text_in(values: Mapping[str, Any], key: str) -> str:
+    """Empty unless the payload holds a string there."""
     value = values.get(key)
     return value if isinstance(value, str) else ""

@@ -119,8 +119,7 @@ def _is_hollow(function: Function, path: str) -> bool:
 
 
 def _offsets(source: PythonSource, node: ast.AST) -> tuple[int, int]:
-    span, file = source.span(node), source.file
-    return file.offset(span.line, span.column), file.offset(span.end_line, span.end_column)
+    return source.file.offsets(source.span(node))
 
 
 def _emptied(source: PythonSource, node: ast.AST, left: str, right: str) -> tuple[int, int, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from factlint.formats.agent import BUDGET, GUIDANCE, clipped, describe
-from factlint.formats.wording import as_lines, counted, gaps, place
+from factlint.formats.wording import as_lines, counted, gaps, place, size
 from factlint.model import Finding, Unchecked
 
 ABSTAINING = (
@@ -77,4 +77,4 @@ def _listed(lines: list[str]) -> list[str]:
 
 
 def _room(*texts: str) -> int:
-    return BUDGET - sum(len(text.encode()) for text in texts)
+    return BUDGET - sum(map(size, texts))

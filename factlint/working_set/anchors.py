@@ -10,13 +10,13 @@ from factlint.engine.check import Options
 from factlint.engine.workspace import Workspace
 from factlint.facts.briefing import session_brief
 from factlint.formats.agent import describe
-from factlint.formats.wording import as_lines
+from factlint.formats.wording import as_lines, size
 from factlint.session.ledger import Ledger
 from factlint.session.state import Session
 from factlint.working_set import rules
 from factlint.working_set.activity import Habits
 from factlint.working_set.changes import changed_files
-from factlint.working_set.sections import AGENT, CHECKED, PERSON, Section, fitted, nested, size
+from factlint.working_set.sections import AGENT, CHECKED, PERSON, Section, fitted, nested
 
 _SUBJECT_BUDGET = 2000
 _OPENING = (

@@ -13,7 +13,7 @@ from factlint.errors import UsageError
 from factlint.facts.briefing import facts_for_prompt, files_named, session_brief
 from factlint.formats.agent import BUDGET, clipped
 from factlint.formats.failures import logged
-from factlint.formats.wording import as_lines
+from factlint.formats.wording import as_lines, size
 from factlint.roots import path_in_tree, working_tree_root
 from factlint.session.events import Answer, Event
 from factlint.session.gate import Gate
@@ -24,7 +24,6 @@ from factlint.working_set import changes, compaction, plans, repeats, view
 from factlint.working_set.activity import Activity, Habits
 from factlint.working_set.anchors import anchors
 from factlint.working_set.forbidden import broken_rule
-from factlint.working_set.sections import size
 
 _BRIEF_BUDGET = 3000
 # With less room than this beside the gate's own feedback, a text waits for the next event.
@@ -75,9 +74,9 @@ class _Keeper:
         if not kept.host:
             kept.session, kept.host = self._event.session, host
             kept.folder = path_in_tree(self._root, self._event.cwd)
-        self._ledger = kept.ledgers[self._event.agent] = kept.ledgers.pop(
-            self._event.agent, Ledger()
-        )
+        # Putting it back last keeps the ledgers in the order of their use.
+        self._ledger = kept.ledgers.pop(self._event.agent, Ledger())
+        kept.ledgers[self._event.agent] = self._ledger
         for name in filter(None, list(kept.ledgers)[:-_MAX_AGENTS]):
             del kept.ledgers[name]
 

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from factlint.formats.wording import size
+
 Trust = Literal["written by a person", "checked against the repository", "stated by the agent"]
 PERSON: Trust = "written by a person"
 CHECKED: Trust = "checked against the repository"
@@ -29,7 +31,7 @@ class Section:
             return whole
         pointer = f"\n[The rest does not fit: {self.source}]\n"
         room = budget - size(heading + pointer)
-        head = _bytes(self.text)[: max(room, 0)].decode(errors="ignore")
+        head = self.text.encode(errors="backslashreplace")[: max(room, 0)].decode(errors="ignore")
         lines, _, last = head.rpartition("\n")
         # Half a rule can say the opposite of the whole, so only a long line is cut.
         return heading + (head if len(last) > _SHORTEST_CUT_LINE else lines) + pointer
@@ -56,11 +58,3 @@ def fitted(sections: Sequence[Section], budget: int, source: str) -> str:
 def nested(page: str) -> str:
     """A page of facts as the text of a section: without its title, and with lower headings."""
     return re.sub(r"(?m)^## ", "### ", re.sub(r"\A# .*\n+", "", page))
-
-
-def size(text: str) -> int:
-    return len(_bytes(text))
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode(errors="backslashreplace")

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from factlint.changes.snapshot import Snapshot
 from factlint.formats.agent import clipped
-from factlint.formats.wording import as_lines
+from factlint.formats.wording import as_lines, first_few
 from factlint.session.state import Session
 from factlint.working_set import reads
 from factlint.working_set.changes import changed_files
@@ -22,19 +20,14 @@ def news(session: Session, now: Snapshot, agent: str) -> str:
     if not any(read.path in ledger.untold for read in stale):
         return ""
     stale.sort(key=lambda read: read.path not in ledger.untold)
+    current = (read for read in standing if read.state == "current")
     rows = {
-        "Stale reads": _listed(map(reads.label, stale)),
-        "Current reads": _listed(reads.label(r) for r in standing if r.state == "current"),
-        "Changed in this session": _listed(changed_files(session, now, agent)),
+        "Stale reads": first_few(map(reads.label, stale), _MAX_LISTED),
+        "Current reads": first_few(map(reads.label, current), _MAX_LISTED),
+        "Changed in this session": first_few(changed_files(session, now, agent), _MAX_LISTED),
         "Task": " ".join("".join(ledger.prompts[:1]).split()),
     }
     opening = (
         "factlint: files changed after you read them. Read them again before you rely on them."
     )
     return as_lines([opening, *(clipped(f"{name}: {row}") for name, row in rows.items() if row)])
-
-
-def _listed(items: Iterable[str]) -> str:
-    every = list(items)
-    more = f" and {len(every) - _MAX_LISTED} more" if len(every) > _MAX_LISTED else ""
-    return ", ".join(every[:_MAX_LISTED]) + more
