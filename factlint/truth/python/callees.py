@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
-from factlint.truth.python.doubts import may_have_another_type
+from factlint.truth.python.doubts import is_type_a_guess
 from factlint.truth.python.estimates import estimated_class
 from factlint.truth.python.inference import types_of
 from factlint.truth.python.modules import is_stdlib_stub
@@ -64,7 +64,7 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
     if found:
         receiver = found[0].receiver
         return _methods(truth, receiver, call.func.attr) if receiver else found
-    if may_have_another_type(truth, source, call.func):
+    if is_type_a_guess(truth, source, call.func.value):
         return []
     owners = types_of(truth, source, [call.func.value])[0]
     if owners == (None,):

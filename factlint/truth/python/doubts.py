@@ -68,23 +68,29 @@ def _imports_a_missing_package(truth: Truth, source: PythonSource) -> bool:
 
 
 def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
-    """Whether the receiver's inferred type is of a kind that is often wrong at run time."""
+    """Whether the receiver, whose inferred type lacks the member, may be of one that has it."""
     receiver = use.value
     # A proxy that is annotated as what it stands for still has members of its own.
     if any(declared_members(truth, c, use.attr) for c in made_classes(truth, source, receiver)):
         return True
     variables = source.bindings(receiver) if isinstance(receiver, ast.Name) else []
     # `queue: dict` is a slip of the annotation, if the repository's `Queue` has the member.
-    if any(isinstance(variable, ast.arg) for variable in variables) and _namesake_has(
-        truth, last_name(receiver), use.attr
-    ):
-        return True
-    values = [receiver, *filter(None, map(source.assigned, variables))]
-    if _is_of_a_made_class(source, receiver) or _borrows_a_builtins_name(variables, use.attr):
+    is_parameter = any(isinstance(variable, ast.arg) for variable in variables)
+    if is_parameter and _namesake_has(truth, last_name(receiver), use.attr):
         return True
     # A subclass's `copy` gives the subclass, although it is often annotated as giving the base.
+    values = [receiver, *filter(None, map(source.assigned, variables))]
     if any(_is_copy_with(truth, source, value, use.attr) for value in values):
         return True
+    return _borrows_a_builtins_name(variables, use.attr) or is_type_a_guess(truth, source, receiver)
+
+
+def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
+    """Whether a value's inferred type is of a kind that is often wrong at run time."""
+    if _is_of_a_made_class(source, receiver):
+        return True
+    variables = source.bindings(receiver) if isinstance(receiver, ast.Name) else []
+    values = [receiver, *filter(None, map(source.assigned, variables))]
     reads = [value for value in values if isinstance(value, ast.Attribute)]
     if any(_is_narrowed_by_assignment(source, read) for read in reads):
         return True
