@@ -20,6 +20,7 @@ lint: .venv/installed-dev
 
 docs: .venv/installed
 	$(BIN)/python scripts/rules_page.py
+	$(BIN)/python scripts/demo_picture.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

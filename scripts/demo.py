@@ -4,19 +4,23 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 EXAMPLE = Path(__file__).parents[1] / "examples/demo"
 AUTHOR = ("-c", "user.name=Demo", "-c", "user.email=demo@example.com", "-c", "commit.gpgSign=false")
+CHECK = (sys.executable, "-m", "factlint", "check")
 
 
-def main() -> int | str:
+@contextmanager
+def edited_example() -> Iterator[str]:
+    """A repository with its packages installed, and the faulty edit not yet committed."""
     with tempfile.TemporaryDirectory() as folder:
 
         def run(*command: str) -> None:
             subprocess.run(command, cwd=folder, check=True)
 
-        print("Setting up the example project...", flush=True)
         shutil.copytree(EXAMPLE / "before", folder, dirs_exist_ok=True)
         run("git", "init", "-q")
         run("git", "add", "-A")
@@ -24,10 +28,15 @@ def main() -> int | str:
         run(sys.executable, "-m", "venv", "--without-pip", ".venv")
         pip = (sys.executable, "-m", "pip", "--disable-pip-version-check", "--python", ".venv")
         run(*pip, "install", "-qq", "-r", "requirements.txt")
-
-        print("An agent adds shop/orders.py.\n\n$ factlint check", flush=True)
         shutil.copytree(EXAMPLE / "after", folder, dirs_exist_ok=True)
-        status = subprocess.run([sys.executable, "-m", "factlint", "check"], cwd=folder).returncode
+        yield folder
+
+
+def main() -> int | str:
+    print("Setting up the example project...", flush=True)
+    with edited_example() as folder:
+        print("An agent adds shop/orders.py.\n\n$ factlint check", flush=True)
+        status = subprocess.run(CHECK, cwd=folder).returncode
     return 0 if status == 1 else f"factlint should have exited 1, and exited {status}"
 
 
