@@ -9,7 +9,7 @@ from factlint.api.data import Node, document
 from factlint.api.shell import HOLE, ROOT, Build, Call, Place, Scope, Shell, Snippet, snippets
 
 _NEEDED_INPUTS = re.compile(r"[a-z]+-version-file|cache-dependency-path|environment-file")
-_PLAIN_COMMANDS = re.compile(r"(?:(?:python|pip|uv|pytest) [\w ./=-]+\s*)+")
+_PLAIN_COMMANDS = re.compile(r"(?:(?:python|pip|uv|pytest) [\w ./=-]++\s*+)++")
 _WRITES_NO_SOURCE = re.compile(r"[\w-]+/(?:checkout|setup-[\w-]+|login-action)@")
 _SAME_CODE = re.compile(r"|main|master|.*\bgithub\.(?:sha|ref|head_ref|event\.pull_request)\b.*")
 
