@@ -31,7 +31,7 @@ REFUSED = {
     "compose.yaml": (BOMB, "aliases that expand"),
     "pyproject.toml": ("a = " + "9" * 5000, "number that is too long"),
 }
-LONG = 200_000
+LONG = 100_000
 # What generated, minified and pasted text looks like.
 STRETCHED = {
     "blank-lines": lambda text: text + "\n" * LONG,

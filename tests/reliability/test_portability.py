@@ -11,6 +11,8 @@ from support.cli import checked
 
 # Only the service uses these, and it is never started on Windows.
 POSIX_ONLY = ("factlint.service.launch", "factlint.service.server")
+# The MCP library chooses its own imports by platform.
+SKIPPED = (*POSIX_ONLY, "factlint.facts.server")
 WITHOUT_POSIX = """
 import _socket, importlib, os, signal, socket, subprocess, sys
 
@@ -23,7 +25,7 @@ for name in sys.argv[1:]:
 
 def test_every_module_loads_without_posix():
     found = (module.name for module in pkgutil.walk_packages(factlint.__path__, "factlint."))
-    names = [name for name in found if name not in POSIX_ONLY]
+    names = [name for name in found if name not in SKIPPED]
     done = subprocess.run([sys.executable, "-c", WITHOUT_POSIX, *names], capture_output=True)
     assert len(names) > 100 and done.returncode == 0, done.stderr.decode()
 
