@@ -292,7 +292,7 @@ def test_guards(project):
             if NEW:
                 math.fma(1, 2, 3)
             if DEBUG:
-                math.fma(1, 2, 3)  # expect: unknown-attribute
+                math.zork(1, 2, 3)  # expect: unknown-attribute
             if httpx.__version__ < "0.20":
                 httpx.zork_old
             if hasattr(response, "zork"):
