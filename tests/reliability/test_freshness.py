@@ -102,9 +102,19 @@ def test_the_service_agrees_with_a_fresh_workspace(hooked, seed):
             request = Request(str(hooked.root), dict(os.environ), base=empty if done % 4 else None)
             with Workspace(hooked.root) as workspace:
                 fresh = answer(workspace, request)
-            assert report_from_service(request) == fresh, steps[:done]
+            warm = report_from_service(request)
+            assert set(warm.findings) == set(fresh.findings), steps[:done]
+            assert warm == fresh, steps[:done]
             seen.update(finding.rule for finding in fresh.findings)
     assert len(seen) > 8
+
+
+def test_a_package_that_appears_after_it_was_found_missing(hooked):
+    use = "from shop.prices import Basket\n\nBasket().{}()\n".format
+    agent = Agent(hooked).start()
+    agent.edit({"a.py": use("total")})
+    agent.edit({"shop/prices.py": "class Basket:\n    def total(self): return 1\n"})
+    assert "Basket has no attribute upper" in agent.edit({"a.py": use("upper")}).block
 
 
 def test_an_analyser_killed_in_mid_request_is_replaced(hooked):

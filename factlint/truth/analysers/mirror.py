@@ -52,6 +52,8 @@ class Mirror:
             if entry is None:
                 yield self._remove(path), "deleted"
             else:
+                # ty takes a folder that it once found missing for missing until it hears of it.
+                yield from ((folder, "created") for folder in self._make_folders(path))
                 self._write(path, _text(snapshot, path) if entry.kind == "file" else _ANYTHING)
                 yield path, "changed" if old and old.entry(path) else "created"
 
@@ -60,11 +62,17 @@ class Mirror:
             raise Unreadable(path, "has a name that is not UTF-8")
         return (self.folder / path).read_text(encoding="utf-8")
 
+    def _make_folders(self, path: str) -> list[str]:
+        """Make the folders that hold a path. Returns those that are new, outermost first."""
+        folder = path.rpartition("/")[0]
+        if os.path.isdir(f"{self.folder}/{folder}"):
+            return []
+        made = self._make_folders(folder)
+        os.mkdir(f"{self.folder}/{folder}")
+        return [*made, folder]
+
     def _write(self, path: str, text: str) -> None:
-        target = f"{self.folder}/{path}"
-        if not os.path.isdir(folder := os.path.dirname(target)):
-            os.makedirs(folder)
-        with open(target, "wb") as stream:
+        with open(f"{self.folder}/{path}", "wb") as stream:
             stream.write(text.encode(errors="replace"))
 
     def _remove(self, path: str) -> str:
