@@ -475,3 +475,26 @@ def test_names_that_a_librarys_dynamism_would_hide(project):
         """
         }
     )
+
+
+def test_containers_that_replace_a_class_default(project):
+    project.edit(
+        {
+            "views.py": """
+        class View:
+            permissions: list[str] = []
+            columns = []
+
+            def __init__(self, fresh):
+                self.rows = []
+                if fresh:
+                    self.permissions = set()
+                if fresh > 1:
+                    self.permissions.add("read")
+
+            def show(self):
+                self.permissions.add("show"), self.columns.keys()
+                self.rows.add(1)  # expect: unknown-attribute
+        """
+        }
+    )

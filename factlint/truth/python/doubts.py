@@ -78,6 +78,8 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
     is_parameter = any(isinstance(variable, ast.arg) for variable in variables)
     if is_parameter and _namesake_has(truth, last_name(receiver), use.attr):
         return True
+    if _is_given_another_container(source, receiver, use.attr):
+        return True
     # A subclass's `copy` gives the subclass, although it is often annotated as giving the base.
     values = [receiver, *filter(None, map(source.assigned, variables))]
     if any(_is_copy_with(truth, source, value, use.attr) for value in values):
@@ -145,6 +147,30 @@ def _borrows_a_builtins_name(variables: list[ast.AST], member: str) -> bool:
     kinds = {"Dict": dict, "List": list, "Set": set, "Tuple": tuple}
     return any(
         name in kinds and hasattr(kinds[name], member) for name in map(last_name, annotations)
+    )
+
+
+def _is_given_another_container(source: PythonSource, value: ast.expr, member: str) -> bool:
+    """A class body's `columns = []` or annotation does not bind what is set on `self` later."""
+    if not isinstance(value, ast.Attribute) or not self_class(source, value.value):
+        return False
+    stores = (use for use in source.attributes[value.attr] if isinstance(use.ctx, ast.Store))
+    made = (
+        last_name(given) for given in map(source.assigned, stores) if isinstance(given, ast.Call)
+    )
+    if any(
+        hasattr(kind, member)
+        for name in made
+        for kind in (set, dict, list)
+        if kind.__name__ == name
+    ):
+        return True
+    defaults = (source.parents[binder] for binder in source.binders.get(value.attr, ()))
+    return hasattr(dict, member) and any(
+        isinstance(default, ast.Assign)
+        and isinstance(source.scope(default), ast.ClassDef)
+        and ast.unparse(default.value) == "[]"
+        for default in defaults
     )
 
 
