@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from factlint.api import UNKNOWN, Absent, Answer, Evidence, Truth, nearest
 from factlint.api.frameworks import is_derived_name
 from factlint.api.python import (
-    BUILTIN_MEMBERS,
     Callee,
     Definition,
     Parameters,
@@ -24,53 +23,61 @@ from factlint.api.python import (
 )
 
 _NEAR = 0.6
+_TAKE_DATA = ("format", "update")
 # Where more of a method's namesakes take `**kwargs`, its keywords are data, as a logger's are.
 _MAX_OPEN_SHARE = 0.5
-
-
-def is_only_a_keyword(truth: Truth, source: PythonSource, keyword: str) -> bool:
-    """Whether the word is never spelled but to pass it: whoever takes it would have to name it."""
-    if "__" in keyword or truth.defining(keyword) or is_parameter_name(truth, keyword):
-        return False
-    # `size=size` passes a local variable on, and reads no keyword.
-    other_use = re.compile(rf"(?<![=\w]){re.escape(keyword)}\b(?! ?=[^=])")
-    for path, text in truth.texts_mentioning(keyword):
-        if not path.endswith((".md", ".rst")) and (
-            not path.endswith(".py") or other_use.search(text)
-        ):
-            return False
-    return not is_spelled_anywhere(truth, source, keyword)
 
 
 def lookup_swallowed(
     truth: Truth, source: PythonSource, call: ast.Call, keyword: str, callees: Sequence[Callee]
 ) -> Answer[Definition]:
-    """Such a keyword is absent if no callee takes `**kwargs`, or if it is a near miss of a
-    parameter that the call leaves out."""
-    if not truth.environment or not is_only_a_keyword(truth, source, keyword):
+    """A keyword that nothing reads is absent if it is a near miss of a parameter which the call
+    leaves out or, on an unknown receiver, if no method of that name takes `**kwargs`."""
+    if not callees:
+        return _on_unknown_receiver(truth, source, call, keyword)
+    functions = [function for callee in callees for function in _functions(truth, callee)]
+    left_out = _left_out(call, [Parameters.of(function.node) for function in functions])
+    if not nearest(keyword, left_out, threshold=_NEAR) or not _is_unread(truth, source, keyword):
         return UNKNOWN
-    if callees:
-        functions = [function for callee in callees for function in _functions(truth, callee)]
-        signatures = [Parameters.of(function.node) for function in functions]
-        evidence = evidence_for(truth, callees[0].definition)
-    elif isinstance(call.func, ast.Attribute) and not may_be_anything(truth, source, call.func):
-        if is_used_beside_a_missing_package(truth, call.func.attr):
-            return UNKNOWN
-        signatures = list(namesakes(truth, call.func.attr))
-        note = f"nothing named {call.func.attr}, here or in the repository, names {keyword}"
-        evidence = Evidence(truth.environment.prefix, None, note)
-    else:
+    return Absent(keyword, last_name(call), (evidence_for(truth, callees[0].definition),), left_out)
+
+
+def _on_unknown_receiver(
+    truth: Truth, source: PythonSource, call: ast.Call, keyword: str
+) -> Answer[Definition]:
+    method = call.func
+    if not truth.environment or not isinstance(method, ast.Attribute) or method.attr in _TAKE_DATA:
         return UNKNOWN
-    given = {other.arg for other in call.keywords}
-    left_out = {name for each in signatures for name in each.names[len(call.args) :]} - given
-    absent = Absent(keyword, last_name(call), (evidence,), tuple(sorted(left_out)))
-    open_ones = sum(each.takes_any for each in signatures)
-    if not callees and signatures and not open_ones:
-        return absent
-    is_vague = last_name(call) in BUILTIN_MEMBERS or open_ones > len(signatures) * _MAX_OPEN_SHARE
-    if (is_vague and not callees) or not nearest(keyword, left_out, threshold=_NEAR):
+    if not _is_unread(truth, source, keyword) or may_be_anything(truth, source, method):
         return UNKNOWN
-    return UNKNOWN if is_derived_name(truth, keyword, source.path) else absent
+    signatures = namesakes(truth, method.attr)
+    if not signatures or is_used_beside_a_missing_package(truth, method.attr):
+        return UNKNOWN
+    left_out = _left_out(call, signatures)
+    open_share = sum(each.takes_any for each in signatures) / len(signatures)
+    if open_share > (_MAX_OPEN_SHARE if nearest(keyword, left_out, threshold=_NEAR) else 0):
+        return UNKNOWN
+    note = f"nothing named {method.attr}, here or in the repository, names {keyword}"
+    return Absent(keyword, method.attr, (Evidence(truth.environment.prefix, None, note),), left_out)
+
+
+def _left_out(call: ast.Call, signatures: Sequence[Parameters]) -> tuple[str, ...]:
+    names = {name for each in signatures for name in each.names[len(call.args) :]}
+    return tuple(sorted(names - {given.arg for given in call.keywords}))
+
+
+def _is_unread(truth: Truth, source: PythonSource, keyword: str) -> bool:
+    """Whether the word is never spelled but to pass it: whoever takes it would have to name it."""
+    if not truth.environment or "__" in keyword or is_parameter_name(truth, keyword):
+        return False
+    # `size=size` passes a local variable on, and reads no keyword.
+    other_use = re.compile(rf"(?<![=\w]){re.escape(keyword)}\b(?! ?=[^=])")
+    for path, text in truth.texts_mentioning(keyword):
+        is_prose = path.endswith((".md", ".rst"))
+        if not is_prose and (not path.endswith(".py") or other_use.search(text)):
+            return False
+    is_derived = is_derived_name(truth, keyword, source.path)
+    return not is_derived and not is_spelled_anywhere(truth, source, keyword)
 
 
 def _functions(truth: Truth, callee: Callee) -> list[Definition]:

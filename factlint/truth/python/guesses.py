@@ -12,7 +12,7 @@ from factlint.truth.truth import Truth
 
 _SHORTLIST = 10
 _MIN_SIMILARITY = 0.42
-_FILES_SAMPLED = 20
+_COMMON_FILES = 40
 
 
 def likely_members(
@@ -28,7 +28,9 @@ def likely_members(
     else:
         everywhere = (*truth.words_near(name), *source.attributes, *BUILTIN_MEMBERS)
         close = nearest(name, [*everywhere, *_respellings(name)], _SHORTLIST, _MIN_SIMILARITY)
-        candidates = {other for other in close if is_known_name(truth, source, other)}
+        # `UserValue` is a class somewhere, and no answer to `user_value`.
+        cased = (other for other in close if other[0].isupper() == name[0].isupper())
+        candidates = {other for other in cased if is_known_name(truth, source, other)}
     is_called = source.call_of(use) is not None
 
     def score(candidate: str) -> float:
@@ -36,8 +38,9 @@ def likely_members(
         alike = [other for other in uses if (source.call_of(other) is not None) == is_called]
         same_receiver = any(last_name(other.value) == last_name(use.value) for other in alike)
         spellings = (f".{candidate}(", f"def {candidate}(") if is_called else (f".{candidate}",)
-        texts = map(truth.text, sorted(truth.mentioning(candidate))[:_FILES_SAMPLED])
-        in_use = bool(alike) or any(part in text for text in texts for part in spellings)
+        paths = truth.mentioning(candidate)
+        is_common = bool(alike) or len(paths) > _COMMON_FILES
+        in_use = is_common or any(part in truth.text(path) for path in paths for part in spellings)
         return similarity(name, candidate) + 0.12 * in_use + 0.04 * (bool(alike) + same_receiver)
 
     return tuple(sorted(candidates, key=lambda candidate: (-score(candidate), candidate))[:3])

@@ -21,7 +21,7 @@ from factlint.truth.words import has_word, words_in
 # The standard library counts as two packages: its stubs, and the source with its private names.
 STDLIB, LIBRARY = "(stubs)", "(library)"
 # Searching a package for a word costs about this fraction of listing all its words.
-_SEARCHES_BEFORE_LISTING = 20
+_SEARCHES_BEFORE_LISTING = 10
 _SOURCES = (".py", ".pyi")
 # Compiled modules keep their members' names as plain strings.
 _SPELLING = (*_SOURCES, ".pyx", ".pxd", ".pxi", ".so", ".pyd")
