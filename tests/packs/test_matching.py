@@ -175,7 +175,7 @@ def test_naming_the_migration_makes_deprecations_errors_and_turns_reviews_on(pro
             name: str | None  # warn: migration/pydantic-2/optional-is-required
             tags: list[str | None]
 
-        User().dict()  # expect: migration/pydantic-2/model-methods
+        User(name=None, tags=[]).dict()  # expect: migration/pydantic-2/model-methods
     """
     project.edit({"a.py": code}, {"factlint.toml": 'migrations = ["pydantic-2"]'})
     project.write({"factlint.toml": 'migrations = ["pydantic2"]'})
