@@ -1,5 +1,6 @@
 """Declared, locked and installed dependencies, and the Pythons that a project supports."""
 
+from factlint.truth.dependencies.deleted import was_deleted
 from factlint.truth.dependencies.doubts import (
     Doubt,
     doubt_about,
@@ -70,4 +71,5 @@ __all__ = [
     "pulled_in",
     "real_distribution",
     "version_of",
+    "was_deleted",
 ]

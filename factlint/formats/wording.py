@@ -105,6 +105,8 @@ def summary(report: Report) -> str:
         counts.append(f"{len(report.unchecked)} not checked")
     used = ", ".join(map(named, report.environments)) or "none found"
     scope = f"{counted(len(report.checked), 'file')} checked"
-    if not report.checked and not report.findings:
+    if not report.checked and report.findings:
+        scope = "checked what relied on the change"
+    elif not report.checked:
         scope += " (--all includes unchanged ones)"
     return f"{', '.join(counts)}; {scope}; environment: {used}"

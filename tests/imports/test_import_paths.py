@@ -164,6 +164,36 @@ def test_without_an_environment_the_repository_and_the_standard_library_are_chec
     project.edit({"use.py": use}, before)
 
 
+def test_without_an_environment_a_deleted_module_is_missed(project):
+    project.python = None
+    gone = ["pricing.py", "libs/core/src/acme_core/__init__.py", "six.py", "tools/plots.py"]
+    use = """
+        import pricing  # expect: unknown-module
+        from acme_core import total  # expect: unknown-module
+        import six
+        import plots
+    """
+    before = {
+        **dict.fromkeys(gone, "total = 1\n"),
+        "libs/core/pyproject.toml": '[project]\nname = "acme-core"\n',
+        "requirements.txt": "in-house-kit\n",
+        "use.py": use,
+    }
+    report = project.edit(dict.fromkeys(gone), before)
+    assert [finding.evidence[-1].path for finding in report.findings] == gone[:2]
+    assert "2 errors, 1 not checked; checked what relied on" in project.run("check").stdout
+
+
+def test_without_an_environment_a_new_dependency_may_replace_a_deleted_module(project):
+    project.python = None
+    before = {"pricing.py": "", "use.py": "import pricing\n"}
+    project.edit(
+        {"pricing.py": None, "requirements.txt": "in-house-kit\n"},
+        before,
+        rules=("unknown-module",),
+    )
+
+
 def test_each_project_of_a_monorepo_has_its_own_environment(project):
     project.python = None
     make_environment(project.root / "api/.venv", "six==1.17.0")

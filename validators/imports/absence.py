@@ -12,6 +12,7 @@ from factlint.api.dependencies import (
     doubt_about,
     possible_suppliers,
     real_distribution,
+    was_deleted,
 )
 from factlint.api.python import (
     Function,
@@ -62,7 +63,8 @@ def doubt_about_package(
     if has_real_twin and not real:
         return None
     is_typing = is_for_type_checkers(source, node)
-    if suppliers := possible_suppliers(truth, source.path, bool(real) or is_typing):
+    suppliers = possible_suppliers(truth, source.path, bool(real) or is_typing)
+    if suppliers and not was_deleted(truth, top, source.path):
         names = ", ".join(list(dict.fromkeys(found.name for found in suppliers))[:3])
         return Doubt(f"{top} may come with what is declared but not installed: {names}")
     runs_elsewhere = purpose == "example" or (real and purpose == "script")

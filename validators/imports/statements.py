@@ -109,6 +109,8 @@ def _missing_module(truth: Truth, statement: Import, absent: Absent) -> Finding 
         return doubt
     elif real := real_distribution(truth, dotted):
         message = f"{missing} comes from {real}, which is neither installed nor declared"
+    elif not truth.environment:
+        message = f"{missing} is no longer in this repository"
     else:
         message = f"no module {missing} is installed or in this repository"
     return UNKNOWN_MODULE.at(statement.span, dotted, message, evidence, close)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factlint.truth.answer import Absent
+from factlint.truth.dependencies.deleted import was_deleted
 from factlint.truth.dependencies.import_names import is_known, is_tool, known_distribution, provides
 from factlint.truth.dependencies.installed import applies_here, optional_partners
 from factlint.truth.dependencies.locks import locked_versions
@@ -41,7 +42,8 @@ def doubt_about(truth: Truth, dotted: str, absent: Absent, importer: str) -> Dou
         # Another module of the same name may come first on the path.
         return Doubt()
     if widest is None:
-        return _missing(truth, dotted, importer) if truth.environment else Doubt()
+        is_provable = truth.environment or was_deleted(truth, top, importer)
+        return _missing(truth, dotted, importer) if is_provable else Doubt()
     if module is None and widest.files == (importer,):
         # A wrapper is often named after the package that it imports.
         return _missing(truth, dotted, importer) if truth.environment else Doubt()
