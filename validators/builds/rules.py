@@ -12,7 +12,7 @@ inputs and secrets passed to a local workflow or composite action. In GitLab pip
 
 ```yaml
 deploy:
-  needs: tests    # the job is called test
+  needs: [tests]    # the job is called test
 ```
 
 Use the name that is defined.
@@ -47,7 +47,8 @@ Checks the sources of `COPY` and `ADD` against the `.dockerignore` of each conte
 is built in, or against the Dockerfile's own `NAME.dockerignore`.
 
 ```dockerfile
-COPY stopwords.txt ./    # .dockerignore has *.txt
+# .dockerignore has *.txt
+COPY stopwords.txt ./
 ```
 
 Add `!stopwords.txt` to `.dockerignore`, or do not copy the file.

@@ -27,7 +27,8 @@ Compares `requires-python` with the Python of each Dockerfile stage and CI job t
 the project, and with `.python-version` and Read the Docs.
 
 ```dockerfile
-FROM python:3.10-slim  # requires-python = ">=3.11"
+# pyproject.toml has requires-python = ">=3.11"
+FROM python:3.10-slim
 RUN pip install .
 ```
 
