@@ -60,6 +60,8 @@ def lookup_path(tree: Tree, path: str) -> Answer[Kind]:
     siblings = [join(folder, name, rest) for name in nearest(missing, tree.children(folder))]
     same_name = nearest(path, paths_ending(tree, posixpath.basename(path)), threshold=0)
     alternatives = dict.fromkeys([*same_name, *filter(tree.kind, siblings)])
+    if not alternatives and _may_be_left_out(tree, path):
+        return UNKNOWN
     evidence = Evidence(folder or ".", None, f"has no {missing}")
     return Absent(path, folder, (evidence,), tuple(alternatives)[:3])
 
@@ -101,6 +103,14 @@ def _paths_by_name(tree: Tree) -> dict[str, list[str]]:
     for path in tree.paths("*"):
         by_name.setdefault(path.rpartition("/")[2], []).append(path)
     return by_name
+
+
+@observed
+def _may_be_left_out(tree: Tree, path: str) -> bool:
+    """A source distribution omits much of its repository, such as tests and pictures."""
+    listing = tree.snapshot.listing
+    was_here = path in listing.entries or path in listing.folders
+    return not was_here and tree.snapshot.entry("PKG-INFO") is not None
 
 
 @observed

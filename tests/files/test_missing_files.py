@@ -256,3 +256,14 @@ def test_a_script_given_to_an_interpreter_must_exist(project):
         subprocess.run(["bash", "-c", "ls"])
     """
     project.edit({"main.py": code}, {"scripts/seed.py": ""})
+
+
+def test_a_source_distribution_may_omit_files(project):
+    code = """
+        from pathlib import Path
+
+        HERE = Path(__file__).parent
+        (HERE / "pictures" / "logo.png").read_bytes()
+        (HERE / "data" / "rate.csv").read_text()  # expect: missing-path
+    """
+    project.edit(before={**DATA, "PKG-INFO": "Name: shop\n"}, after={"shop/load.py": code})

@@ -243,6 +243,32 @@ def test_members_that_come_from_elsewhere(project):
     )
 
 
+def test_class_decorators(project):
+    project.edit(
+        {
+            "app.py": """
+        def labelled(cls):
+            cls.label = cls.__name__
+            return cls
+
+        def filled(cls):
+            for name in ("lower", "upper"):
+                setattr(cls, name, None)
+            return cls
+
+        @labelled
+        class Plain: ...
+
+        @filled
+        class Full: ...
+
+        Plain().label, Full().lower
+        Plain().lower  # expect: unknown-attribute
+        """
+        }
+    )
+
+
 def test_models_and_enums_are_closed(project):
     project.edit(
         {

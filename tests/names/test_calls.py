@@ -222,6 +222,17 @@ def test_what_is_called_may_not_be_what_it_seems(project):
             "app.py": """
         import functools
 
+        class Legacy:
+            def __init__(self, schema): ...
+
+        class Config:
+            def __new__(cls, *args, **kwargs):
+                return Legacy(*args, **kwargs)
+
+            def __init__(self): ...
+
+        Config(schema=1)
+
         class Menu:
             @functools.cached_property
             def item_class(self):

@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, own_members, self_class
+from factlint.truth.python.expressions import operands
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.records import allows_extra_fields, is_record_maker
 from factlint.truth.python.source import Function, PythonSource, last_name, python_source
@@ -20,6 +21,7 @@ from factlint.truth.truth import Truth
 _COPYING = {"__setstate__", "__copy__", "__deepcopy__", "__setattr__", "copy", "clone", "_clone"}
 # With this few public methods, a class that stores what it is given is only a bag of values.
 _MAX_BAG_METHODS = 3
+_MAKE_MEMBERS = {"setattr", "__dict__", "vars", "type", "new_class", "exec", "make_dataclass"}
 _MAX_RECORD_MEMBERS = 40
 
 
@@ -88,12 +90,31 @@ def _is_reshaped(truth: Truth, cls: Definition) -> bool:
 def _is_inert(truth: Truth, maker: Definition) -> bool:
     if is_stdlib_stub(maker.path) or is_record_maker(truth, maker):
         return True
-    # A decorator that only registers or labels a class sets nothing on it.
+    # Plain assignments to the class are found with all others that are made from outside.
     if not maker.is_function or not returned_values(maker):
         return False
-    calls = (node for node in ast.walk(maker.node) if isinstance(node, ast.Call | ast.ClassDef))
-    return all(
-        isinstance(c, ast.Call) and last_name(c) in ("append", "add", "format") for c in calls
+    steps = list(ast.walk(maker.node))
+    if any(isinstance(step, ast.ClassDef) or last_name(step) in _MAKE_MEMBERS for step in steps):
+        return False
+    calls = (step for step in steps if isinstance(step, ast.Call))
+    return not any(_hands_a_parameter_on(truth, maker, call) for call in calls)
+
+
+def _hands_a_parameter_on(truth: Truth, function: Definition, call: ast.Call) -> bool:
+    """To code outside the function and the standard library, or to something that is not known."""
+    source = function.source
+    names = (given for given in operands(call) if isinstance(given, ast.Name))
+    if not any(isinstance(binder, ast.arg) for name in names for binder in source.bindings(name)):
+        return False
+    callees = [
+        found for found in resolve(truth, source, call.func) if isinstance(found, Definition)
+    ]
+    if not callees:
+        return last_name(call) not in ("append", "add", "format")
+    return not all(
+        is_stdlib_stub(callee.path)
+        or (callee.is_function and function.node in callee.source.ancestors(callee.node))
+        for callee in callees
     )
 
 

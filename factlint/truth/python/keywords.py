@@ -12,11 +12,13 @@ from factlint.truth.python.decorators import wrappers
 from factlint.truth.python.definitions import Definition, own_members, self_class
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.dynamics import metaclasses
+from factlint.truth.python.expressions import unpacks
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.outside import is_set_by_repository
 from factlint.truth.python.records import declares_record, field_names, is_record_maker, takes_field
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import ancestry, bindings_for_python, resolve
+from factlint.truth.python.tables import returned_values
 from factlint.truth.python.twins import source_twin
 from factlint.truth.python.vocabulary import is_spelled_by, package_of
 from factlint.truth.tree import fact
@@ -48,6 +50,8 @@ def constructors(truth: Truth, cls: Definition) -> list[Definition] | None:
             truth, metaclass
         ):
             return None
+    if any(map(_makes_another_class, lineage.find("__new__"))):
+        return None
     found = [new for new in lineage.find("__new__") if not _takes_anything(new)]
     for base in lineage.classes:
         if methods := own_members(base).get("__init__"):
@@ -291,6 +295,12 @@ def _is_parameter(source: PythonSource, callee: ast.expr) -> bool:
     """Inside a decorator's wrapper, a parameter that is called is the decorated function."""
     binders = source.bindings(callee) if isinstance(callee, ast.Name) else []
     return len(binders) == 1 and isinstance(binders[0], ast.arg)
+
+
+def _makes_another_class(new: Definition) -> bool:
+    """A `__new__` that hands its arguments to some other class, which then has the say."""
+    calls = (value for value in returned_values(new) if isinstance(value, ast.Call))
+    return any(last_name(call) != "__new__" and unpacks(call) for call in calls)
 
 
 def _takes_anything(function: Definition) -> bool:

@@ -143,9 +143,10 @@ def _is_attached_in_a_loop(
 
 
 def _resembles(variable: str, labels: set[str]) -> bool:
-    """`request` or `req` for an HttpRequest. Text is all that is read of installed callers."""
+    """`request` or `req` for an HttpRequest, `md` for Markdown. Of installed callers, only the
+    text is read."""
     return any(
-        len(part) > 2 and label.startswith(part)
+        label.startswith(part) if len(part) > 2 else re.match(".*".join(part), label)
         for part in name_parts(variable)
         for label in labels
     ) or variable in ("app", "obj", "instance", "cls", "new_class", "func", "wrapper", "rv")

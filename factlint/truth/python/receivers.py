@@ -201,7 +201,10 @@ def _awaits_a_host(
     lineage = ancestry(truth, cls).classes
     titles = [cls.name, source.file.name.title()]
     only_mixins = len(lineage) > 1 and all("Mixin" in base.name for base in lineage[1:])
-    is_mixin = only_mixins or any("mixin" in title.lower() for title in titles)
+    is_concrete = "__init__" in own_members(cls)
+    is_mixin = (only_mixins and not is_concrete) or any(
+        "mixin" in title.lower() for title in titles
+    )
     # A shipped mixin has hosts outside the repository, whatever it has inside.
     if is_mixin and (not heirs or purpose_of(truth, cls.path) == "shipped"):
         return True
