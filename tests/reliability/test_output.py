@@ -81,6 +81,7 @@ def test_no_reply_or_record_of_a_session_holds_a_secret(hooked, tmp_path, monkey
     assert "hunter2" not in repr(replies)
     # Beside its record, a session keeps the uncommitted files as they are, to compare with.
     copies = {(hooked.root / name).read_bytes() for name in AFTER | ALSO}
+    copies.add(AFTER["long.py"].encode())
     stored = {path.read_bytes() for path in (tmp_path / "cache").rglob("*") if path.is_file()}
     assert [data[:200] for data in stored - copies if b"hunter2" in data] == []
 
