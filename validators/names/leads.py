@@ -2,7 +2,7 @@
 
 import ast
 
-from factlint.api import Truth
+from factlint.api import Span, Truth
 from factlint.api.python import PythonSource, diagnostics, is_guarded, is_handled
 
 
@@ -12,13 +12,15 @@ class ValidationError(ValueError):
 
 def doubted_calls(truth: Truth, source: PythonSource) -> set[ast.Call]:
     """The calls that the analyser could not bind, and those that a doubted argument is in."""
-    spans = [lead.span for lead in diagnostics(truth, source.file) if lead.suspicion == "call"]
-    lines = {span.line for span in spans}
+    by_line: dict[int, list[Span]] = {}
+    for lead in diagnostics(truth, source.file):
+        if lead.suspicion == "call":
+            by_line.setdefault(lead.span.line, []).append(lead.span)
     return {
         call
-        for call in (source.nodes(ast.Call) if spans else ())
-        if not lines.isdisjoint(range(call.lineno, (call.end_lineno or call.lineno) + 1))
-        and any(source.span(call).overlaps(span) for span in spans)
+        for call in (source.nodes(ast.Call) if by_line else ())
+        for line in range(call.lineno, (call.end_lineno or call.lineno) + 1)
+        if any(source.span(call).overlaps(span) for span in by_line.get(line, ()))
     }
 
 
