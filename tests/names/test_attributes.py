@@ -269,6 +269,33 @@ def test_class_decorators(project):
     )
 
 
+def test_values_that_other_code_hands_over(project):
+    project.commit(
+        {"pyproject.toml": '[project]\nname = "a"\ndependencies = ["django", "not-here"]'}
+    )
+    project.edit(
+        {
+            "shop/__init__.py": "",
+            "shop/sso/__init__.py": "",
+            "shop/sso/views.py": "import not_here\n",
+            "shop/sso/provider.py": "def uid(data):\n    return data.zork_name_id()\n",
+            "shop/users.py": "def uid(data):\n    return data.zork_id()  # expect: unknown-attribute\n",
+            "shop/state.py": "def bind(request, key):\n    setattr(request, key, {})\n",
+            "shop/views.py": """
+        from django.http import HttpRequest
+
+        from shop.state import bind
+
+        def view(request: HttpRequest, cache, monkeypatch):
+            bind(request, "zork_session")
+            monkeypatch.setattr(type(cache), "get", None)
+            request.zork_session
+            request.zork_basket  # expect: unknown-attribute
+        """,
+        }
+    )
+
+
 def test_models_and_enums_are_closed(project):
     project.edit(
         {

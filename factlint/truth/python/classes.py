@@ -89,7 +89,8 @@ def is_open(truth: Truth, cls: Definition, name: str, called: bool = False) -> b
     packages = {unread.partition(".")[0] for unread in lineage.unread} - {""}
     if any(not top_module(truth, package, cls.path) for package in packages):
         return True
-    if any(base.name == "Any" for base in lineage.classes):
+    # `type(x)` is some class or other.
+    if cls.name == "type" or any(base.name == "Any" for base in lineage.classes):
         return True
     if not called and dynamism(truth, cls) is Dynamism.DATA:
         return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from factlint.truth.python.classes import declared_members, is_open
 from factlint.truth.python.definitions import Definition, Symbol, self_class
@@ -10,10 +11,11 @@ from factlint.truth.python.dynamics import dynamism
 from factlint.truth.python.inference import definitions_of, types_of
 from factlint.truth.python.modules import Module, top_module
 from factlint.truth.python.origins import Origin, made_classes, origins
+from factlint.truth.python.roots import is_package
 from factlint.truth.python.source import PythonSource, last_name, source_at, sources_mentioning
-from factlint.truth.python.symbols import find_symbols
+from factlint.truth.python.symbols import ancestry, find_symbols
 from factlint.truth.python.vocabulary import imported_packages, is_installed_package
-from factlint.truth.tree import fact, is_installed
+from factlint.truth.tree import fact, is_installed, join
 from factlint.truth.truth import Truth
 
 _MOCK_MEMBERS = ("return_value", "side_effect", "call_", "called", "assert_")
@@ -21,6 +23,8 @@ _MOCK_MEMBERS = ("return_value", "side_effect", "call_", "called", "assert_")
 _MAKE_ANYTHING = {"patch", "create_autospec", "mocker", "importorskip", "import_module", "CDLL"}
 # What these give is annotated as a base, and is of a class that they make from data.
 _MAKE_CLASSES = {"create_model", "itertuples"}
+_MAX_INTEGRATION_FILES = 12
+_TOP_LEVEL_IMPORT = re.compile(r"(?m)^(?:from|import) (\w+)[\w.]*(?: import |$| as )")
 _CONTAINERS = (ast.Dict, ast.List, ast.Set, ast.DictComp, ast.ListComp, ast.SetComp)
 
 
@@ -43,11 +47,21 @@ def may_be_anything(truth: Truth, source: PythonSource, use: ast.Attribute) -> b
 @fact
 def is_used_beside_a_missing_package(truth: Truth, name: str) -> bool:
     """A value of such a package can travel anywhere, but is used near its import too."""
-    return any(
-        _imports_a_missing_package(truth, source)
-        for source in sources_mentioning(truth, name)
-        if name in source.attributes
+    users = [source for source in sources_mentioning(truth, name) if name in source.attributes]
+    return any(_imports_a_missing_package(truth, source) for source in users) or any(
+        _integrates_a_missing_package(truth, source.file.folder) for source in users
     )
+
+
+@fact
+def _integrates_a_missing_package(truth: Truth, folder: str) -> bool:
+    """A small subpackage that needs the package outright, whose modules pass its values around."""
+    paths = [join(folder, name) for name in sorted(truth.children(folder)) if name.endswith(".py")]
+    is_subpackage = "/" in folder and is_package(truth, folder.rpartition("/")[0])
+    if not is_subpackage or len(paths) > _MAX_INTEGRATION_FILES:
+        return False
+    needed = ((path, top) for path in paths for top in _TOP_LEVEL_IMPORT.findall(truth.text(path)))
+    return any(not top_module(truth, top, path) for path, top in needed)
 
 
 def _imports_a_missing_package(truth: Truth, source: PythonSource) -> bool:
@@ -79,6 +93,8 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
     if is_parameter and _namesake_has(truth, last_name(receiver), use.attr):
         return True
     if _is_given_another_container(source, receiver, use.attr):
+        return True
+    if is_parameter and _extends_a_missing_class(truth, source, use):
         return True
     # A subclass's `copy` gives the subclass, although it is often annotated as giving the base.
     values = [receiver, *filter(None, map(source.assigned, variables))]
@@ -113,6 +129,15 @@ def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> b
         for variable in variables
     )
     return is_element and any(_is_loose_container(o) for o in origins(truth, source, receiver))
+
+
+def _extends_a_missing_class(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
+    """Its package calls these methods, with objects of its own."""
+    cls = source.enclosing(use, ast.ClassDef)
+    unread = ancestry(truth, Definition(source, cls)).unread if cls else ()
+    return any(
+        name and not top_module(truth, name.partition(".")[0], source.path) for name in unread
+    )
 
 
 def _takes_an_element(value: ast.expr) -> bool:

@@ -26,6 +26,8 @@ from factlint.truth.truth import Truth
 
 _TAKE_NO_ATTRIBUTES = {"str", "bytes", "int", "float", "bool", "list", "dict", "set", "tuple"}
 _SETTING_BY_NAME = re.compile(r"_to_class\(|create=True|__dict__\[")
+_GENERIC = {"app", "obj", "instance", "cls", "new_class", "func", "wrapper", "rv"}
+_COMPUTED_SETATTR = re.compile(r"[^.]setattr\((\w+), [^\"']")
 _SETTERS = ("setattr", "__setattr__", "add_to_class", "contribute_to_class", "object")
 
 
@@ -50,6 +52,11 @@ def is_set_from_outside(truth: Truth, cls: Definition, name: str) -> bool:
     if is_set_by_repository(truth, cls, name):
         return True
     labels = {part for base in lineage for part in name_parts(base.name)}
+    # `setattr(request, self.key, ...)`, where the key is a string from somewhere else.
+    if any(_resembles(owner, labels) for owner in _given_computed_names(truth) - _GENERIC):
+        texts = (text for _, text in truth.texts_mentioning(name))
+        if any(f'"{name}"' in text or f"'{name}'" in text for text in texts):
+            return True
     own = {package_of(truth, base.path) for base in lineage if is_installed(base.path)}
     return any(
         owner in {base.name for base in lineage} or _resembles(owner, labels)
@@ -68,6 +75,12 @@ def is_set_by_repository(truth: Truth, cls: Definition, name: str) -> bool:
         if _is_attached_in_a_loop(truth, source, lineage):
             return True
     return False
+
+
+@fact
+def _given_computed_names(truth: Truth) -> frozenset[str]:
+    texts = (text for path, text in truth.texts_mentioning("setattr") if path.endswith(".py"))
+    return frozenset(owner for text in texts for owner in _COMPUTED_SETATTR.findall(text))
 
 
 def _possible_setters(truth: Truth, name: str) -> Iterator[PythonSource]:
@@ -145,11 +158,14 @@ def _is_attached_in_a_loop(
 def _resembles(variable: str, labels: set[str]) -> bool:
     """`request` or `req` for an HttpRequest, `md` for Markdown. Of installed callers, only the
     text is read."""
-    return any(
-        label.startswith(part) if len(part) > 2 else re.match(".*".join(part), label)
-        for part in name_parts(variable)
-        for label in labels
-    ) or variable in ("app", "obj", "instance", "cls", "new_class", "func", "wrapper", "rv")
+    return (
+        any(
+            label.startswith(part) if len(part) > 2 else re.match(".*".join(part), label)
+            for part in name_parts(variable)
+            for label in labels
+        )
+        or variable in _GENERIC
+    )
 
 
 @fact
