@@ -31,13 +31,18 @@ HALVES = {
         Release("django-oscar", "4.2.1", ("sorl-thumbnail",)),
         Release("scrapy", "2.19.0"),
         Release("seaborn", "0.13.2", extras="stats"),
-    ),
-    "held-out": (
         Release("rich", "15.0.0", ("attrs",)),
         Release("mkdocs", "1.6.1", extras="i18n"),
         Release("django-allauth", "65.21.1", ("pytest-django",), "mfa,socialaccount"),
         Release("beets", "2.14.1", ("responses", "flask")),
         Release("petl", "1.7.30"),
+    ),
+    "held-out": (
+        Release("poetry", "2.5.1", ("pytest-mock", "responses", "deepdiff", "jaraco.classes")),
+        Release("django-import-export", "4.4.3", extras="all"),
+        Release("fastapi-users", "15.0.5", ("httpx", "pytest-asyncio"), "oauth,redis"),
+        Release("pgcli", "4.7.1"),
+        Release("geopandas", "1.2.0", ("matplotlib",)),
     ),
 }
 

@@ -104,7 +104,8 @@ def pyright_command(project: Path) -> list[str | Path]:
 
 def _json(command: list[str | Path], project: Path):
     done = subprocess.run(command, cwd=project, capture_output=True, text=True)
-    if done.returncode not in (0, 1):
+    # ty exits 2, with its results, when it could not read one of the files.
+    if done.returncode > 2 or not done.stdout:
         raise RuntimeError(f"{command[0]} exited {done.returncode}: {done.stderr[-2000:]}")
     return json.loads(done.stdout)
 

@@ -279,7 +279,7 @@ def test_values_that_other_code_hands_over(project):
             "shop/sso/__init__.py": "",
             "shop/sso/views.py": "import not_here\n",
             "shop/sso/provider.py": "def uid(data):\n    return data.zork_name_id()\n",
-            "shop/users.py": "def uid(data):\n    return data.zork_id()  # expect: unknown-attribute\n",
+            "shop/users.py": "def uid(row):\n    row.zork_id()  # expect: unknown-attribute\n",
             "shop/state.py": "def bind(request, key):\n    setattr(request, key, {})\n",
             "shop/views.py": """
         from django.http import HttpRequest
@@ -291,6 +291,45 @@ def test_values_that_other_code_hands_over(project):
             monkeypatch.setattr(type(cache), "get", None)
             request.zork_session
             request.zork_basket  # expect: unknown-attribute
+        """,
+        }
+    )
+
+
+def test_names_that_only_look_false(project):
+    project.edit(
+        {
+            "kit/__init__.py": """
+        from kit.moves import moved
+
+        def __getattr__(name):
+            return moved({"old_name": "new_name"}, name)
+        """,
+            "kit/moves.py": """
+        def moved(table, name):
+            if new_name := table.get(name):
+                return new_name
+            raise AttributeError(name)
+        """,
+            "kit/query.py": "class Query: ...\nKind = type[Query]\n",
+            "kit/text_py2.py": "TEXT = unicode\n",
+            "kit/text_py3.py": "TEXT = unicode  # expect: undefined-name\n",
+            "kit/use.py": """
+        from __future__ import annotations
+
+        import sys
+
+        import kit
+        from kit import query, text_py3
+
+        if sys.version_info < (3,):
+            from kit import text_py2
+
+        class Field:
+            query: query.Kind = query.Query
+
+        kit.old_name
+        kit.append  # expect: unknown-attribute
         """,
         }
     )

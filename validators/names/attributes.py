@@ -3,11 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Present, Rule, Truth, is_installed, validator
+from factlint.api import Absent, File, Finding, Rule, Truth, is_installed, validator
 from factlint.api.history import before_change
 from factlint.api.python import (
     STDLIB,
     Definition,
+    Module,
     PythonSource,
     Types,
     ancestry,
@@ -22,11 +23,11 @@ from factlint.api.python import (
     is_spelled_by,
     is_tested_for,
     likely_members,
-    lookup_dotted,
     purpose_of,
     python_source,
     receiver_member,
     removed_names,
+    resolve,
     second_opinion,
     self_class,
     source_at,
@@ -66,7 +67,7 @@ def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding]:
     for use, answer in _absences(truth, source):
         if _is_expected(truth, source, use, answer):
             continue
-        if _belies_annotation(truth, source, use) or _is_in_submodule(truth, source, use):
+        if _belies_annotation(truth, source, use):
             continue
         if answer.owner:
             message = f"{answer.owner} has no attribute {use.attr}"
@@ -76,13 +77,11 @@ def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding]:
         yield UNKNOWN_ATTRIBUTE.at(source.name_span(use), use.attr, message, answer.evidence, close)
 
 
-def _is_in_submodule(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
-    """An analyser gives a submodule the type that its package's `__getattr__` returns."""
-    dotted = source.imported_name(use) or ""
-    package = dotted.rpartition(".")[0].rpartition(".")[0]
-    if not package.strip(".") or not hooked_modules(truth, package, source.path):
-        return False
-    return isinstance(lookup_dotted(truth, dotted, source.path), Present)
+def _as_module(truth: Truth, source: PythonSource, receiver: ast.expr) -> Types:
+    """An analyser may give a submodule the type that its package's `__getattr__` returns, or take
+    a class's field for the module that it is named after."""
+    meanings = resolve(truth, source, receiver) if source.imported_name(receiver) else ()
+    return meanings if all(isinstance(meaning, Module) for meaning in meanings) else ()
 
 
 def _is_expected(truth: Truth, source: PythonSource, use: ast.Attribute, absent: Absent) -> bool:
@@ -165,7 +164,9 @@ def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:
     reads = [u for u in (*leads, *unknown) if isinstance(u.ctx, ast.Load) and u not in suspects]
     for use, types in zip(reads, types_of(truth, source, [u.value for u in reads]), strict=True):
         # Where the analyser saw nothing wrong, it knows of a possibility that it cannot name.
-        suspects[use] = types if use in leads else (*types, None)
+        suspects[use] = _as_module(truth, source, use.value) or (
+            types if use in leads else (*types, None)
+        )
     return suspects
 
 

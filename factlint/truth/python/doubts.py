@@ -10,9 +10,16 @@ from factlint.truth.python.definitions import Definition, Symbol, self_class
 from factlint.truth.python.dynamics import dynamism
 from factlint.truth.python.inference import definitions_of, types_of
 from factlint.truth.python.modules import Module, top_module
+from factlint.truth.python.namesakes import namesakes
 from factlint.truth.python.origins import Origin, made_classes, origins
 from factlint.truth.python.roots import is_package
-from factlint.truth.python.source import PythonSource, last_name, source_at, sources_mentioning
+from factlint.truth.python.source import (
+    Function,
+    PythonSource,
+    last_name,
+    source_at,
+    sources_mentioning,
+)
 from factlint.truth.python.symbols import ancestry, find_symbols
 from factlint.truth.python.vocabulary import imported_packages, is_installed_package
 from factlint.truth.tree import fact, is_installed, join
@@ -38,7 +45,9 @@ def may_be_anything(truth: Truth, source: PythonSource, use: ast.Attribute) -> b
     found = list(origins(truth, source, use.value))
     if any(_is_beyond_reading(meaning) for origin in found for meaning in origin.meanings):
         return True
-    if _is_of_a_made_class(source, use.value):
+    if _is_of_a_made_class(source, use.value) or any(
+        _is_a_missing_fixture(truth, o) for o in found
+    ):
         return True
     called = source.call_of(use) is not None
     return any(_is_served_by_a_hook(truth, origin, called) for origin in found)
@@ -138,6 +147,19 @@ def _extends_a_missing_class(truth: Truth, source: PythonSource, use: ast.Attrib
     return any(
         name and not top_module(truth, name.partition(".")[0], source.path) for name in unread
     )
+
+
+def _is_a_missing_fixture(truth: Truth, origin: Origin) -> bool:
+    """A test's parameter that only a plugin which is not installed can supply."""
+    source, name = origin.source, last_name(origin.node)
+    for meaning in origin.meanings:
+        if isinstance(meaning, Definition) and isinstance(meaning.node, ast.arg):
+            test = source.scope(meaning.node)
+            if not isinstance(test, Function) or not test.name.startswith("test") or name == "self":
+                return False
+            is_given = truth.defining(name) or any(name in text for text in source.strings)
+            return not is_given and not namesakes(truth, name)
+    return False
 
 
 def _takes_an_element(value: ast.expr) -> bool:

@@ -10,8 +10,15 @@ from dataclasses import dataclass
 
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.expressions import operands
-from factlint.truth.python.source import Function, PythonSource, argument, last_name
+from factlint.truth.python.source import (
+    Function,
+    PythonSource,
+    argument,
+    last_name,
+    sources_mentioning,
+)
 from factlint.truth.python.symbols import resolve
+from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
 _BROAD = {"Exception", "BaseException"}
@@ -27,6 +34,7 @@ _PLATFORM_FACTS = re.compile(r"(sys\.platform|os\.(name|uname)|platform)\b")
 _VERSION_NAME = re.compile(r"(?i)(^|_)(version|version_info|version_tuple|ver)(_|$)")
 _EXITS = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 _MAX_HOPS = 4
+_VERSIONED_MODULE = re.compile(r"py(thon)?_?[23]|[23]\d+$")
 
 
 def is_handled(source: PythonSource, node: ast.AST, error: type[Exception]) -> bool:
@@ -70,6 +78,8 @@ def is_guarded(
     """
     if is_handled(source, node, error) or _is_fallback(source, node):
         return True
+    if _is_for_another_python(truth, source):
+        return True
     around = set(source.ancestors(node))
     for test in conditions(source, node):
         holder = source.parents[test]
@@ -77,6 +87,24 @@ def is_guarded(
         if _Probes(truth, node, error, is_branch or not portable).is_probe(source, test, 0):
             return True
     return False
+
+
+@fact
+def _is_for_another_python(truth: Truth, source: PythonSource) -> bool:
+    """A module named for a version, such as `csv_py2`, that is imported only after a test."""
+    stem = source.file.name.removesuffix(".py")
+    if not _VERSIONED_MODULE.search(stem):
+        return False
+    tests = [
+        any(
+            _Probes(truth, node, ImportError, False).is_probe(user, t, 0)
+            for t in conditions(user, node)
+        )
+        for user in sources_mentioning(truth, stem)
+        for node in user.nodes(ast.alias)
+        if stem in user.import_target(node).split(".")
+    ]
+    return bool(tests) and all(tests)
 
 
 def is_tested_for(source: PythonSource, use: ast.Attribute) -> bool:

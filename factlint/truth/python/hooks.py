@@ -5,16 +5,17 @@ from __future__ import annotations
 import ast
 import contextlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, Flag, auto
 
 from factlint.errors import Unreadable
 from factlint.truth.file import File
-from factlint.truth.python.definitions import Definition, own_members
+from factlint.truth.python.definitions import Definition, Symbol, own_members
 from factlint.truth.python.modules import Module, relative_package, submodule, top_module
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import find_symbols, resolve
 from factlint.truth.python.tables import returned_function, table_strings
+from factlint.truth.python.variables import given_arguments
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 from factlint.truth.words import words_of
@@ -49,7 +50,12 @@ def hook_may_serve(truth: Truth, hook: Definition, name: str) -> bool:
     if hook.is_class:
         # A decorator turns such a class into a hook that serves the class's own members.
         return name in own_members(hook)
-    return _may_return(truth, hook, name, 0)
+    function = returned_function(truth, hook)
+    if function is None or not isinstance(function.node, Function):
+        return True
+    parameters = [*function.node.args.posonlyargs, *function.node.args.args]
+    values = {parameter.arg: _Value.NAME for parameter in parameters[-1:]}
+    return bool(_Walk(truth, function.source, name, values).block(function.node.body))
 
 
 def can_refuse(truth: Truth, hook: Definition) -> bool:
@@ -95,25 +101,15 @@ def _has_module_hook(file: File) -> bool:
     return False
 
 
-def _may_return(truth: Truth, hook: Definition, name: str, depth: int) -> bool:
-    function = returned_function(truth, hook)
-    if function is None or depth > _MAX_CALL_DEPTH:
-        return True
-    assert isinstance(function.node, Function)
-    parameters = [*function.node.args.posonlyargs, *function.node.args.args]
-    if not parameters:
-        return True
-    values = {parameters[-1].arg: _Value.NAME}
-    return bool(_Walk(truth, function.source, name, values, depth).block(function.node.body))
-
-
 @dataclass
 class _Walk:
     truth: Truth
     source: PythonSource
     name: str
     values: dict[str, _Value]
-    depth: int
+    # The strings in the tables that the function was passed, by parameter.
+    tables: dict[str, frozenset[str] | None] = field(default_factory=dict)
+    depth: int = 0
 
     def block(self, statements: list[ast.stmt]) -> _End:
         ends = _End.RAISES
@@ -187,7 +183,7 @@ class _Walk:
                 self._value(last) is _Value.LONGER
             ):
                 return _Value.RAISES
-            case ast.Call(args=[*_, last]) if self._value(last) is _Value.NAME:
+            case ast.Call(args=given) if _Value.NAME in map(self._value, given):
                 return _Value.ANY if self._callee_may_return(expression) else _Value.RAISES
             case ast.Call() | ast.Attribute() if last_name(expression) in _NAMESPACES:
                 owner = getattr(expression, "value", None)
@@ -203,12 +199,24 @@ class _Walk:
         if last_name(call) == "__getattribute__" and "self._" not in ast.unparse(call):
             return False
         callees = resolve(self.truth, self.source, call.func)
-        return not callees or any(
-            not isinstance(callee, Definition)
-            or callee.path.endswith(".pyi")
-            or _may_return(self.truth, callee, self.name, self.depth + 1)
-            for callee in callees
-        )
+        return not callees or any(self._enters(callee, call) for callee in callees)
+
+    def _enters(self, callee: Symbol, call: ast.Call) -> bool:
+        """Whether a helper that is handed the name may return."""
+        function = returned_function(self.truth, callee) if isinstance(callee, Definition) else None
+        if not function or function.path.endswith(".pyi") or self.depth >= _MAX_CALL_DEPTH:
+            return True
+        assert isinstance(function.node, Function)
+        passed = {to.arg: given for to, given in given_arguments(function, call).items()}
+        values = {to: self._value(given) for to, given in passed.items()}
+        tables = {to: self._strings(given) for to, given in passed.items()}
+        inside = _Walk(self.truth, function.source, self.name, values, tables, self.depth + 1)
+        return bool(inside.block(function.node.body))
+
+    def _strings(self, table: ast.expr) -> frozenset[str] | None:
+        if isinstance(table, ast.Name) and table.id in self.tables:
+            return self.tables[table.id]
+        return table_strings(self.truth, self.source, table)
 
     def _holds(self, test: ast.expr) -> bool | None:
         match test:
@@ -250,7 +258,7 @@ class _Walk:
             return False
         if self._value(table) is _Value.NAMESPACE:
             return value is _Value.NAME
-        strings = table_strings(self.truth, self.source, table)
+        strings = self._strings(table)
         if strings is None:
             return False
         if value is _Value.NAME:

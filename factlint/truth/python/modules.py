@@ -7,7 +7,7 @@ import re
 import sys
 import sysconfig
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from factlint.truth.python.roots import (
@@ -74,7 +74,10 @@ def top_module(truth: Truth, name: str, importer: str = "") -> Module | None:
     """A top-level module, as the file at `importer` would find it."""
     if is_installed(importer):
         return _installed_module(truth, name) or _top_module(truth, name, "")
-    return _top_module(truth, name, importer.rpartition("/")[0])
+    found = _top_module(truth, name, importer.rpartition("/")[0])
+    # `examples/numpy.py` means the library, when it imports its own name.
+    is_itself = found and "/" in importer and found.files == (importer,) and not found.folders
+    return replace(found, opaque=True) if found and is_itself else found
 
 
 @fact
