@@ -22,7 +22,7 @@ from factlint.truth.python.distributions import (
 from factlint.truth.python.doubts import is_used_beside_a_missing_package, may_be_anything
 from factlint.truth.python.estimates import estimated_class, untyped_roots
 from factlint.truth.python.expressions import callee_of, items_of, operands, root_of, unpacks
-from factlint.truth.python.focus import in_play
+from factlint.truth.python.focus import in_play, leads_in_play
 from factlint.truth.python.guards import (
     conditions,
     expects_warning,
@@ -157,6 +157,7 @@ __all__ = [
     "is_used_beside_a_missing_package",
     "items_of",
     "last_name",
+    "leads_in_play",
     "likely_members",
     "lookup_dotted",
     "lookup_keyword",

@@ -53,7 +53,8 @@ def select(
         for stranding in validator.stranded_by:
             interested[stranding].append(validator)
     claims = (*change.standing, *(owed.claim for owed in change.owed))
-    gone = {word for claim in claims for word in re.findall(r"\w+", claim.lower()) or [""]}
+    standing = frozenset(w for claim in claims for w in re.findall(r"\w+", claim.lower()) or [""])
+    gone: set[str] = set()
     for path in sorted(changed):
         truth = runner.truth(change.after, path)
         edit = Edit(path, runner.truth(before, path).file(path), truth.file(path), truth)
@@ -68,7 +69,7 @@ def select(
                             _wake(selection, user, woken)
     for path in selection.edited.keys() - change.revisit if change.parents else ():
         if earlier := runner.truth(before, path).file(path):
-            runner.run.focus[change.after, path] = Focus(earlier, frozenset(gone))
+            runner.run.focus[change.after, path] = Focus(earlier, frozenset(gone), standing)
     selection.dependent = dict(sorted(selection.dependent.items()))
     return selection
 

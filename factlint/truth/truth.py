@@ -44,8 +44,9 @@ class Focus:
     """What tells the parts of an edited file that matter from the rest."""
 
     before: File
-    # In lower case: what the change withdrew anywhere, and the claims of faults that stand.
-    words: frozenset[str]
+    # Both in lower case: what the change withdrew anywhere, and the claims of faults that stand.
+    withdrawn: frozenset[str]
+    standing: frozenset[str]
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,8 @@ class WordIndex:
 
     def __init__(self) -> None:
         self._snapshot: Snapshot | None = None
+        # The words of the file that was taken in last, since it is the likeliest to change next.
+        self._last: tuple[str, set[bytes]] = "", set()
         self._paths: defaultdict[bytes, list[str]] = defaultdict(list)
 
     def mentioning(self, snapshot: Snapshot, text: str) -> frozenset[str]:
@@ -88,7 +90,9 @@ class WordIndex:
         if old is snapshot:
             return
         for path in snapshot.differences(old) if old else snapshot.paths():
-            then, now = _words(old, path) if old else set(), _words(snapshot, path)
+            then = self._last[1] if self._last[0] == path else _words(old, path) if old else set()
+            now = _words(snapshot, path)
+            self._last = path, now
             for word in then - now:
                 with contextlib.suppress(ValueError):
                     self._paths[word].remove(path)

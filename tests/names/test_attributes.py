@@ -438,6 +438,18 @@ def test_a_rename_strands_an_untouched_function_of_the_same_file(project):
     )
 
 
+def test_a_changed_return_type_reaches_an_untouched_function(project):
+    text = """
+    def load() -> {}: ...
+
+    DATA = load()
+
+    def use():
+        return DATA.keys()  # expect: unknown-attribute
+    """
+    project.edit(before={"app.py": text.format("dict")}, after={"app.py": text.format("list")})
+
+
 def test_without_an_environment_only_known_receivers_are_judged(project):
     project.python = None
     report = project.edit(

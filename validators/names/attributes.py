@@ -22,6 +22,7 @@ from factlint.api.python import (
     is_known_name,
     is_spelled_by,
     is_tested_for,
+    leads_in_play,
     likely_members,
     purpose_of,
     python_source,
@@ -159,6 +160,7 @@ def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:
             name = source.file.text_of(lead.span).rpartition(".")[2].strip()
             uses = source.attributes.get(name, ())
             leads += [use for use in uses if source.name_span(use).overlaps(lead.span)][:1]
+    leads = leads_in_play(truth, source, leads)
     if "pandas" in source.file.text:
         leads += foreign_frame_methods(truth, source, read)
     reads = [u for u in (*leads, *unknown) if isinstance(u.ctx, ast.Load) and u not in suspects]

@@ -3,7 +3,7 @@
 import ast
 
 from factlint.api import Span, Truth
-from factlint.api.python import PythonSource, diagnostics, is_guarded, is_handled
+from factlint.api.python import PythonSource, diagnostics, is_guarded, is_handled, leads_in_play
 
 
 class ValidationError(ValueError):
@@ -18,7 +18,7 @@ def doubted_calls(truth: Truth, source: PythonSource) -> set[ast.Call]:
             by_line.setdefault(lead.span.line, []).append(lead.span)
     return {
         call
-        for call in (source.nodes(ast.Call) if by_line else ())
+        for call in leads_in_play(truth, source, source.nodes(ast.Call) if by_line else ())
         for line in range(call.lineno, (call.end_lineno or call.lineno) + 1)
         if any(source.span(call).overlaps(span) for span in by_line.get(line, ()))
     }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
+from factlint.truth.file import File
 from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.expressions import callee_of
@@ -12,6 +13,8 @@ from factlint.truth.python.source import PythonSource
 from factlint.truth.python.symbols import resolve
 from factlint.truth.truth import Truth
 
+_PASSED_TO_SETTER = re.compile(r"""(?:setattr|_to_class)\(\s*(\w+),\s*[^\s"']""")
+_ADDED_TO = re.compile(r"""\b(\w+)\.add_to_class\(\s*[^\s"']""")
 _ADDS_MEMBERS = re.compile(r"setattr\(|_to_class\(|\b(cls|klass|model)\w*\.\w+ = ")
 
 
@@ -31,10 +34,11 @@ def is_extended(truth: Truth, cls: Definition) -> bool:
         is_readable = found and all(d.is_function or d.is_class for d in found)
         if not is_readable or any(_ADDS_MEMBERS.search(class_text(d)) for d in found):
             return True
-    name = cls.name
-    computed = re.compile(
-        rf"""(setattr\(\s*{name},|\b{name}\.add_to_class\(|_to_class\(\s*{name},)\s*[^\s"']"""
-    )
     setters = ("setattr", "add_to_class", "contribute_to_class")
-    files = python_mentioning(truth, *(f"{name} {setter}" for setter in setters))
-    return any(computed.search(file.text) for file in files)
+    files = python_mentioning(truth, *(f"{cls.name} {setter}" for setter in setters))
+    return any(cls.name in file.derive(_given_computed_members) for file in files)
+
+
+def _given_computed_members(file: File) -> set[str]:
+    by_method = _ADDED_TO.findall(file.text) if ".add_to_class(" in file.text else []
+    return {*_PASSED_TO_SETTER.findall(file.text), *by_method}

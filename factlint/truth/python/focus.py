@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from factlint.errors import Unreadable
 from factlint.truth.edits import line_changes
-from factlint.truth.python.source import Function, PythonSource
+from factlint.truth.python.source import PythonSource
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
@@ -16,13 +16,21 @@ N = TypeVar("N", bound=ast.expr | ast.keyword)
 
 
 def in_play(truth: Truth, source: PythonSource, nodes: Iterable[N]) -> list[N]:
-    """The nodes, less those in functions that the change left alone.
+    """The nodes, less those in functions and statements that the change left alone.
 
-    Such a function has no edited line, and spells no word that the change withdrew. A screen may
-    pass over it, since any fault there is an old one, which the engine would drop.
+    These have no edited line, and spell no word that the change withdrew. A screen may pass over
+    them, since any fault there is an old one, which the engine would drop.
     """
     idle = _idle_lines(truth, source)
     return [node for node in nodes if node.lineno not in idle]
+
+
+def leads_in_play(truth: Truth, source: PythonSource, nodes: Iterable[N]) -> list[N]:
+    """As `in_play`, for the analyser's doubts. A changed type travels without its name, so all
+    are kept once the file spells anything that was withdrawn."""
+    focus, text = truth.focus(source.path), source.file.text.lower()
+    is_reached = focus is None or any(word in text for word in focus.withdrawn)
+    return list(nodes) if is_reached else in_play(truth, source, nodes)
 
 
 @fact
@@ -33,21 +41,19 @@ def _idle_lines(truth: Truth, source: PythonSource) -> frozenset[int]:
         edited = line_changes(focus.before, source.file).places
     except Unreadable:
         return frozenset()
-    lines = source.file.lines
+    lines, words = source.file.lines, focus.withdrawn | focus.standing
     idle: set[int] = set()
-    for function in _outermost_functions(source.tree):
-        first = min(node.lineno for node in (function, *function.decorator_list))
-        span = range(first, (function.end_lineno or first) + 1)
+    for statement in _statements(source.tree):
+        first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+        span = range(first, (statement.end_lineno or first) + 1)
         if edited.isdisjoint(span):
             text = "\n".join(lines[first - 1 : span.stop - 1]).lower()
-            if not any(word in text for word in focus.words):
+            if not any(word in text for word in words):
                 idle.update(span)
     return frozenset(idle)
 
 
-def _outermost_functions(scope: ast.Module | ast.ClassDef) -> Iterable[Function]:
+def _statements(scope: ast.Module | ast.ClassDef) -> Iterable[ast.stmt]:
+    """Functions, and the other statements of the module and its classes."""
     for statement in scope.body:
-        if isinstance(statement, Function):
-            yield statement
-        elif isinstance(statement, ast.ClassDef):
-            yield from _outermost_functions(statement)
+        yield from _statements(statement) if isinstance(statement, ast.ClassDef) else [statement]

@@ -80,13 +80,14 @@ class InstalledWords:
             self._spellers[word] = found
         return self._spellers[word]
 
+    def sources(self, package: str) -> Iterator[tuple[str, bytes]]:
+        """The path and content of the package's Python files."""
+        pairs = zip(self._listing(package), self._contents(package), strict=True)
+        return ((file.path, data) for file, data in pairs if file.path.endswith(_SOURCES))
+
     def sources_holding(self, package: str, word: str) -> Iterator[tuple[str, bytes]]:
-        """The path and content of the package's Python files that hold the word."""
-        if self.spells(package, word):
-            needle = word.encode()
-            for file, data in zip(self._listing(package), self._contents(package), strict=True):
-                if file.path.endswith(_SOURCES) and needle in data:
-                    yield file.path, data
+        needle, sources = word.encode(), self.sources(package) if self.spells(package, word) else ()
+        return ((path, data) for path, data in sources if needle in data)
 
     def load(self, package: str) -> array.array[int]:
         if package not in self._hashes and not self._recall(package):

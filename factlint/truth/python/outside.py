@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import re
 from collections.abc import Iterator
 
+from factlint.errors import Unreadable
 from factlint.nearest import name_parts
+from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, self_class
 from factlint.truth.python.distributions import (
     Distribution,
@@ -25,9 +28,12 @@ from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _TAKE_NO_ATTRIBUTES = {"str", "bytes", "int", "float", "bool", "list", "dict", "set", "tuple"}
-_SETTING_BY_NAME = re.compile(r"_to_class\(|create=True|__dict__\[")
+_SETTING = re.compile(r"\.(\w+)(?= *=[^=]|[:,][^\n(]{0,200} = | in |:\n)")
+_SETTING_BY_NAME = re.compile(r"setattr|_to_class\(|create=True|__dict__\[")
 _GENERIC = {"app", "obj", "instance", "cls", "new_class", "func", "wrapper", "rv"}
 _COMPUTED_SETATTR = re.compile(r"[^.]setattr\((\w+), [^\"']")
+_STORE = re.compile(rb"\.(?<!self\.)(\w+)(?::[^=\n]+)? = ")
+_SET_BY_NAME = re.compile(rb"""(?:setattr\((\w+), | (\w+)\.add_to_class\()["'](\w+)["']""")
 _SETTERS = ("setattr", "__setattr__", "add_to_class", "contribute_to_class", "object")
 
 
@@ -85,16 +91,20 @@ def _given_computed_names(truth: Truth) -> frozenset[str]:
 
 def _possible_setters(truth: Truth, name: str) -> Iterator[PythonSource]:
     """Most files that spell a name only read it, and are spared the parsing."""
-    setting = re.compile(rf"\.{re.escape(name)}\b(?: *=[^=]|(?::|,)[^\n(]* = | in |:\n)")
-    for path, text in truth.texts_mentioning(name):
-        is_quoted = f'"{name}"' in text or f"'{name}'" in text
-        sets = (
-            "setattr" in text
-            or (is_quoted and _SETTING_BY_NAME.search(text))
-            or setting.search(text)
-        )
-        if path.endswith(".py") and sets and (source := source_at(truth, path)):
+    for path in sorted(truth.mentioning(name)):
+        file = truth.file(path) if path.endswith(".py") else None
+        names = file.derive(_possibly_set) if file else frozenset()
+        if (names is None or name in names) and (source := source_at(truth, path)):
             yield source
+
+
+def _possibly_set(file: File) -> frozenset[str] | None:
+    """None for a file that sets attributes by name."""
+    with contextlib.suppress(Unreadable):
+        return (
+            None if _SETTING_BY_NAME.search(file.text) else frozenset(_SETTING.findall(file.text))
+        )
+    return frozenset()
 
 
 def _owners_given(source: PythonSource, name: str) -> Iterator[ast.expr]:
@@ -172,14 +182,27 @@ def _resembles(variable: str, labels: set[str]) -> bool:
 def _installed_owners(truth: Truth, package: str, name: str) -> frozenset[str]:
     """The variables that are given the attribute, in a package or in those that build on it."""
     words = installed_words(truth)
-    setter = rf"(?:setattr\((\w+), |(\w+)\.add_to_class\()[\"']{name}[\"']"
-    assignment = re.compile(rf"\b(\w+)\.{name}(?::[^=\n]+)? = |{setter}".encode())
     users = [LIBRARY] if package == STDLIB else [package, *_packages_built_on(truth, package)]
-    owners: set[str] = set()
-    for user in users:
-        for _, data in words.sources_holding(user, name):
-            owners.update(b"".join(match).decode() for match in assignment.findall(data))
-    return frozenset(owners - {"self"})
+    tables = (_assignments(truth, user) for user in users if words.spells(user, name))
+    return frozenset(owner for table in tables for owner in table.get(name, ()))
+
+
+@fact
+def _assignments(truth: Truth, package: str) -> dict[str, set[str]]:
+    """For each attribute that a package sets from outside, the variables that it is set on."""
+    owners: dict[str, set[str]] = {}
+    for _, data in installed_words(truth).sources(package):
+        pairs = (
+            [(by or to, name) for by, to, name in _SET_BY_NAME.findall(data)]
+            if b"setattr(" in data or b"_class(" in data
+            else []
+        )
+        for store in _STORE.finditer(data):
+            before = data[max(store.start() - 40, 0) : store.start()]
+            pairs += [(owner, store[1]) for owner in before.replace(b".", b" ").split()[-1:]]
+        for owner, name in pairs:
+            owners.setdefault(name.decode(), set()).add(owner.decode(errors="replace"))
+    return owners
 
 
 @fact
