@@ -163,3 +163,13 @@ def test_files_saved_on_windows_read_the_same(project):
     }
     saved = {name: text.replace("\n", "\r\n").encode("utf-8-sig") for name, text in texts.items()}
     project.edit(saved, FILES, also=[(name, 3, "missing-path") for name in texts])
+
+
+def test_a_manifest_that_is_test_data_may_name_anything(project):
+    manifest = '[project]\nname = "a"\nversion = "1"\nreadme = "README.md"'
+    project.edit(
+        {
+            "tests/fixtures/demo/pyproject.toml": manifest,
+            "demo/pyproject.toml": f"{manifest}  # expect: missing-path",
+        }
+    )

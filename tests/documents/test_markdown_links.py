@@ -80,3 +80,12 @@ def test_removals_strand_untouched_pages(project):
 
 def test_a_name_too_long_for_the_disk_is_only_missing(project):
     project.edit({"README.md": f"[a]({'x' * 400}.md) expect: broken-link\n"}, rules=RULES)
+
+
+def test_a_tooltip_is_no_link(project):
+    page = """
+        <a href="#ideas-ann" title="Ideas">A</a>
+
+        <a href="#ideas-bob">B</a> <!-- expect: broken-link -->
+    """
+    project.edit({"README.md": page})

@@ -230,3 +230,26 @@ def test_an_editable_install_from_outside_the_repository(project, tmp_path, back
     project.python = make_environment(tmp_path / "environment")
     install(project.python, "-e", str(library))
     project.edit({"use.py": "from tax import RATE, RATES  # expect: unknown-import\n"})
+
+
+def test_a_namespace_that_the_project_shares_with_a_dependency(project, tmp_path):
+    project.python = make_environment(tmp_path / "environment")
+    site = next(project.python.glob("lib/*/site-packages"))
+    (site / "verse" / "core").mkdir(parents=True)
+    (site / "verse" / "core" / "__init__.py").write_text("RHYME = 1\n")
+    code = """
+        from verse.core import RHYME
+        from verse.core import METRE  # expect: unknown-import
+    """
+    project.edit({"src/verse/verse.py": "", "src/verse/cli/main.py": code})
+
+
+def test_siblings_in_a_package_of_test_steps(project):
+    files = ("__init__.py", "wrappers.py")
+    project.edit(
+        {
+            **{f"{folder}/{name}": "" for folder in ("tests/steps", "shop") for name in files},
+            "tests/steps/login.py": "import wrappers\n",
+            "shop/login.py": "import wrappers  # expect: unknown-module\n",
+        }
+    )

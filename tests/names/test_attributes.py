@@ -335,6 +335,28 @@ def test_names_that_only_look_false(project):
     )
 
 
+def test_comparisons_and_tried_submodules(project):
+    project.edit(
+        {
+            "app.py": """
+        import httpx
+
+        class Table:
+            def __eq__(self, other) -> bool: ...
+
+        (Table() == Table()).all()
+        try:
+            import httpx._zork
+
+            httpx._zork.version
+            httpx._zorks  # expect: unknown-attribute
+        except Exception:
+            pass
+        """
+        }
+    )
+
+
 def test_models_and_enums_are_closed(project):
     project.edit(
         {

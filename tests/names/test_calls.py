@@ -220,6 +220,7 @@ def test_what_is_called_may_not_be_what_it_seems(project):
     project.edit(
         {
             "app.py": """
+        import collections
         import functools
 
         class Legacy:
@@ -232,6 +233,10 @@ def test_what_is_called_may_not_be_what_it_seems(project):
             def __init__(self): ...
 
         Config(schema=1)
+
+        Pair = collections.namedtuple("Pair", "left, right")
+        Pair(left=1, right=2)
+        Pair(left=1, other=2)  # expect: unknown-keyword
 
         class Menu:
             @functools.cached_property

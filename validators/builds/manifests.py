@@ -6,6 +6,7 @@ from factlint.api import File, Truth, folders_above, join, removed_paths, valida
 from factlint.api.data import Node, document
 from factlint.api.dependencies import REQUIREMENTS_FILES
 from factlint.api.paths import MISSING_PATH
+from factlint.api.python import purpose_of
 from factlint.api.shell import Call, Place, Scope, Shell, Snippet, removed_modules, snippets
 
 from .results import Results, results
@@ -38,6 +39,8 @@ _LOCAL_PROJECT = r"(?m)^[ \t]*(?:(?:-e|--editable)[ =]*)?(\.\.?/[^\s\[#;]+)"
     stranded_by=[removed_paths, removed_modules],
 )
 def manifest_paths(file: File, truth: Truth) -> Results:
+    if purpose_of(truth, file.path) == "data":
+        return iter(()) None
     root, shell = document(file), Shell(truth)
     call = shell.at(Scope(Place((file.folder,))))
     for keys, node in root.walk() if "force-include" in file.text else ():

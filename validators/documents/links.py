@@ -165,6 +165,9 @@ def _missing_anchor(
     # A translation keeps the anchors of its original, and MyST's labels belong to no one page.
     if page == "site" and (_LOCALE.search(link.span.path) or _is_label(truth, anchor)):
         return
+    # Badges use a link that leads nowhere to carry a tooltip.
+    if f'href="#{anchor}" title=' in truth.text(link.span.path):
+        return
     evidence = [Evidence(target.path, None, f"has no heading that gives #{anchor}")]
     close = [f"#{name}" for name in nearest(anchor, target.derive(anchors))]
     yield BROKEN_LINK.at(link.span, anchor, f"{target.path} has no #{anchor}", evidence, close)

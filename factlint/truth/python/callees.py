@@ -13,7 +13,7 @@ from factlint.truth.python.doubts import is_type_a_guess
 from factlint.truth.python.estimates import estimated_class
 from factlint.truth.python.inference import types_of
 from factlint.truth.python.modules import is_stdlib_stub
-from factlint.truth.python.records import declares_record
+from factlint.truth.python.records import declares_record, named_tuple_fields
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.subclasses import (
     installed_subclasses_spelling,
@@ -150,11 +150,13 @@ def _callee(symbol: Symbol | None) -> Callee | None:
 
 def _callable(candidates: Iterable[Callee | None]) -> list[Callee]:
     found = list(candidates)
-    known = [c for c in found if c and (c.definition.is_class or _is_method(c.definition))]
+    known = [c for c in found if c and _can_be_read(c.definition)]
     return known if len(known) == len(found) else []
 
 
-def _is_method(definition: Definition) -> bool:
-    """A property is read, and what is called is its value."""
+def _can_be_read(definition: Definition) -> bool:
+    """A property is no callee: what is called is its value."""
+    if definition.is_class or named_tuple_fields(definition):
+        return True
     decorators = map(last_name, getattr(definition.node, "decorator_list", ()))
     return definition.is_function and not any(map(_PROPERTY.search, decorators))

@@ -118,6 +118,9 @@ def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> b
         return True
     variables = source.bindings(receiver) if isinstance(receiver, ast.Name) else []
     values = [receiver, *filter(None, map(source.assigned, variables))]
+    # Arrays and tables compare element by element, whatever `==` is annotated to give.
+    if any(isinstance(value, ast.Compare) for value in values):
+        return True
     reads = [value for value in values if isinstance(value, ast.Attribute)]
     if any(_is_narrowed_by_assignment(source, read) for read in reads):
         return True

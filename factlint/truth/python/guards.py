@@ -183,8 +183,17 @@ def _is_fallback(source: PythonSource, node: ast.AST) -> bool:
         is_branch = isinstance(parent, ast.Try) and child not in (*parent.body, *parent.finalbody)
         if isinstance(parent, ast.Try) and is_branch and _is_probing(source, parent):
             return True
+        if isinstance(parent, ast.Try) and _follows_its_import(source, parent, node):
+            return True
         child = parent
     return False
+
+
+def _follows_its_import(source: PythonSource, statement: ast.Try, node: ast.AST) -> bool:
+    """`import a.b` fails first, so `a.b` after it is never reached where it is missing."""
+    imports = (step for step in statement.body if isinstance(step, ast.Import))
+    tried = {alias.name for step in imports for alias in step.names}
+    return source.imported_name(node) in tried and is_handled(source, node, ImportError)
 
 
 def _is_probing(source: PythonSource, statement: ast.Try) -> bool:

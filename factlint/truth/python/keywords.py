@@ -15,7 +15,13 @@ from factlint.truth.python.dynamics import metaclasses
 from factlint.truth.python.expressions import unpacks
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.outside import is_set_by_repository
-from factlint.truth.python.records import declares_record, field_names, is_record_maker, takes_field
+from factlint.truth.python.records import (
+    declares_record,
+    field_names,
+    is_record_maker,
+    named_tuple_fields,
+    takes_field,
+)
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import ancestry, bindings_for_python, resolve
 from factlint.truth.python.tables import returned_values
@@ -93,6 +99,8 @@ class _Search:
             return UNKNOWN
         if callee.is_function:
             return either([self._function(each) for each in variants(self.truth, callee)])
+        if (fields := named_tuple_fields(callee)) is not None:
+            return Present(callee) if self.keyword in fields else self._absent(callee, fields)
         methods = constructors(self.truth, callee) if callee.is_class else None
         if methods is None:
             return UNKNOWN

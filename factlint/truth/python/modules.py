@@ -86,7 +86,8 @@ def _top_module(truth: Truth, name: str, folder: str) -> Module | None:
     if own is None or own.is_namespace:
         own = _merged([own, _search(truth, name, source_roots(truth)), _mapped(truth, name)])
     installed = _installed_module(truth, name)
-    if own and installed and not installed.is_stdlib and not own.is_namespace:
+    is_whole = installed and not installed.is_stdlib and not installed.is_namespace
+    if own and is_whole and not own.is_namespace:
         # The project's own package hides an older installed copy of itself.
         homes = {path.rpartition("/")[0] for path in own.folders or own.files}
         if homes & set(source_roots(truth)):

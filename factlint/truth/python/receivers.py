@@ -107,7 +107,8 @@ def _member(
     if not is_exact(truth, source, use.value):
         heirs = repository_subclasses(truth, owner)
         if is_self and any(is_open(truth, heir, name, called) for heir in heirs):
-            return UNKNOWN
+            # A class that sets itself up relies on no host, whatever its subclasses take in.
+            return None if "__init__" in own_members(owner) else UNKNOWN
         if not is_self:
             is_shared = is_stdlib_stub(owner.path) and not inherits(
                 truth, owner, "builtins.Exception"

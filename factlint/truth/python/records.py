@@ -143,6 +143,21 @@ def _is_call_or_private(statement: ast.stmt) -> bool:
     return is_call or last_name(getattr(statement, "target", statement)).startswith("_")
 
 
+def named_tuple_fields(variable: Definition) -> tuple[str, ...] | None:
+    """The fields of `Name = namedtuple("Name", ...)`, where they are written out."""
+    match variable.value:
+        case ast.Call(args=[_, ast.Constant(str(names))]) as made if (
+            last_name(made) == "namedtuple"
+        ):
+            return tuple(names.replace(",", " ").split())
+        case ast.Call(args=[_, ast.List(items) | ast.Tuple(items)]) as made if (
+            last_name(made) == "namedtuple"
+        ):
+            fields = [variable.source.string(item) for item in items]
+            return tuple(filter(None, fields)) if all(fields) else None
+    return None
+
+
 def takes_field(fields: tuple[tuple[str, ...], frozenset[str]], keyword: str) -> bool:
     return keyword in fields[0] or not fields[1].isdisjoint((keyword, _folded(keyword)))
 

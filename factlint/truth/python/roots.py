@@ -14,6 +14,7 @@ from typing import Any
 import tomli
 
 from factlint.truth.file import File
+from factlint.truth.paths import is_test
 from factlint.truth.python.source import PythonSource, source_at
 from factlint.truth.tree import fact, folders_above, is_installed, join
 from factlint.truth.truth import Truth
@@ -52,7 +53,9 @@ def local_roots(truth: Truth, folder: str) -> tuple[str, ...]:
     """What a script's, pytest's or a shell's working folder puts on the path, nearest first."""
     roots = []
     for above in (folder, *folders_above(folder)):
-        if not above or not is_package(truth, above):
+        # Test runners such as behave put a package's own folder on the path too.
+        is_runner_home = above == folder and is_test(f"{folder}/")
+        if not above or is_runner_home or not is_package(truth, above):
             roots.append(above)
             if any(truth.kind(join(above, name)) for name in PROJECT_FILES):
                 roots += _declared_roots(truth, above)
