@@ -40,7 +40,7 @@ _LOCAL_PROJECT = r"(?m)^[ \t]*(?:(?:-e|--editable)[ =]*)?(\.\.?/[^\s\[#;]+)"
 )
 def manifest_paths(file: File, truth: Truth) -> Results:
     if purpose_of(truth, file.path) == "data":
-        return iter(()) None
+        return iter(())
     root, shell = document(file), Shell(truth)
     call = shell.at(Scope(Place((file.folder,))))
     for keys, node in root.walk() if "force-include" in file.text else ():
