@@ -17,8 +17,8 @@ from factlint.truth.tree import Cache, Tree, fact
 from factlint.truth.truth import Resources, Run, Truth
 from factlint.truth.words import WordIndex
 
-# A syntax tree and its indexes take about 30 times the memory of their text.
-_MAX_CACHE_WEIGHT = 6_000_000
+# In characters of parsed text. Syntax trees and their facts take about 70 bytes for each.
+_MAX_CACHE_WEIGHT = 2_500_000
 
 
 @dataclass
@@ -28,6 +28,8 @@ class _Warm:
     stamp: object
     cache: Cache = field(default_factory=Cache)
     resources: Resources = field(default_factory=Resources)
+    # The weight of the cache after its first check.
+    needed: int = 0
 
 
 class Workspace:
@@ -77,13 +79,21 @@ class Workspace:
         while self._warm:
             self._warm.popitem()[1].resources.close()
 
-    def trim(self) -> None:
-        """Bound the memory that a long life takes. Call it between checks."""
-        for warm in self._warm.values():
-            if warm.cache.weight > _MAX_CACHE_WEIGHT:
-                warm.cache = Cache()
-        if self._cache.weight > _MAX_CACHE_WEIGHT:
+    def trim(self) -> bool:
+        """Bound the memory that a long life takes. Call it between checks.
+
+        Returns whether anything was dropped.
+        """
+        dropped = self._cache.weight > _MAX_CACHE_WEIGHT
+        if dropped:
             self._cache = Cache()
+        for warm in self._warm.values():
+            weight = warm.cache.weight
+            # What it takes to answer at all is kept, or every edit would start from nothing.
+            warm.needed = warm.needed or min(weight, _MAX_CACHE_WEIGHT)
+            if weight > max(_MAX_CACHE_WEIGHT, warm.needed * 1.5):
+                warm.cache, warm.needed, dropped = Cache(), 0, True
+        return dropped
 
 
 @fact

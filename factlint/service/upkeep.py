@@ -24,7 +24,7 @@ from factlint.truth.tree import join
 
 _FILES_PER_STEP = 300
 _REHEARSAL_SECONDS = 2.0
-_REQUESTS_PER_COLLECTION = 25
+_REQUESTS_PER_COLLECTION = 8
 _LULL_SECONDS = 3.0
 _GROWTH_IN_A_LULL = 1.1
 _GROWTH_WHEN_BUSY = 1.5
@@ -78,10 +78,10 @@ class Memory:
     def while_idle(self, seconds: float) -> None:
         if self._requests:
             self._requests = 0
-            self._workspace.trim()
+            dropped = self._workspace.trim()
             gc.collect(1)
         growth = _GROWTH_IN_A_LULL if seconds > _LULL_SECONDS else _GROWTH_WHEN_BUSY
-        if sys.getallocatedblocks() > self._blocks * growth:
+        if dropped or sys.getallocatedblocks() > self._blocks * growth:
             gc.collect()
             self._blocks = sys.getallocatedblocks()
 

@@ -66,7 +66,8 @@ class File:
     @property
     def weight(self) -> int:
         """How much text has been read and parsed, as a measure of the memory that it takes."""
-        return len(self.__dict__.get("text", "")) // (1 if self._derived else 20)
+        is_parsed = any(not isinstance(value, set | frozenset) for value in self._derived.values())
+        return len(self.__dict__.get("text", "")) // (1 if is_parsed else 50)
 
     def span(self, start: int, end: int) -> Span:
         """The span between two offsets into `text`."""

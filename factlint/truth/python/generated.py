@@ -8,7 +8,7 @@ import re
 
 from factlint.truth.paths import is_ignored
 from factlint.truth.python.modules import Module
-from factlint.truth.tree import is_installed, join, observed
+from factlint.truth.tree import fact, is_installed, join, observed
 from factlint.truth.truth import Truth
 
 _NATIVE_SOURCES = ("c", "cc", "cpp", "cxx", "cu", "rs", "f90", "pyf", "i", "zig")
@@ -30,6 +30,7 @@ _MAKER_REACH = 200
 _MAX_FILE_NAME = 255
 
 
+@fact
 def is_generated(truth: Truth, package: Module, name: str) -> bool:
     """Whether git ignores the module's file, or the tree holds what it is made from."""
     own = [folder for folder in package.folders if not is_installed(folder)]

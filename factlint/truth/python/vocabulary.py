@@ -28,6 +28,9 @@ _TEMPLATES = (".html", ".jinja", ".jinja2", ".j2")
 _DECLARING = re.compile(
     r"""def \w+\((.*?)\)(?::| ->)|lambda ([^:]*):|\n    (\w+)(?::| = )|["'](\w+)["']""", re.DOTALL
 )
+_COMPUTED_NAME = re.compile(
+    r"""(?:setattr\([^,]*,|add_to_class\(|dest ?=)\s*(?!["']\w+["']\s*[,)])\S"""
+)
 _ASSEMBLERS = ("setattr", "add_to_class", "dest add_argument", "dest add_subparsers")
 BUILTIN_MEMBERS = frozenset(
     name for kind in (str, bytes, list, dict, set, int, float, type, OSError) for name in dir(kind)
@@ -193,21 +196,24 @@ def _assembled_names(truth: Truth) -> frozenset[tuple[str, bool]]:
     return frozenset(shapes)
 
 
-def _shapes_in(file: File) -> list[tuple[str, bool]]:
+def _shapes_in(file: File) -> set[tuple[str, bool]]:
     """A pattern for each computed name that is set, and whether its case is changed."""
     try:
-        source = python_source(file)
+        if not _COMPUTED_NAME.search(file.text):
+            return set()
+        # These files are spread over the whole repository, so their syntax trees are not kept.
+        source = PythonSource(file)
     except Unreadable:
-        return []
+        return set()
     names = [argument(call, 1) for call in source.calls("setattr")]
     names += [argument(call, 0) for call in source.calls("add_to_class")]
     names += [keyword.value for keyword in source.nodes(ast.keyword) if keyword.arg == "dest"]
-    shapes = []
+    shapes = set()
     for value in (source.value(name) for name in names if name):
         pattern = "".join(_shape(value))
         changes_case = any(last_name(node) in ("upper", "lower") for node in ast.walk(value))
         if "(" in pattern and (changes_case or pattern.replace("(.+)", "").strip("_")):
-            shapes.append((pattern, changes_case))
+            shapes.add((pattern, changes_case))
     return shapes
 
 
