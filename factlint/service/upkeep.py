@@ -76,6 +76,7 @@ class Memory:
             self.while_idle(0)
 
     def while_idle(self, seconds: float) -> None:
+        dropped = False
         if self._requests:
             self._requests = 0
             dropped = self._workspace.trim()
