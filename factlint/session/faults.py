@@ -28,7 +28,9 @@ def review(
 ) -> Report:
     """Check what changed since the last event or, if `whole`, since the baseline."""
     since = session.baseline if whole else session.seen
-    revisit = session.unsettled | _worth_revisiting(session, whole)
+    # An edited file is checked anyway, and there its standing claims are enough to look at.
+    edited = set() if whole else now.differences(since)
+    revisit = session.unsettled | (_worth_revisiting(session, whole) - edited)
     report = check(workspace, session.change(workspace.repository, now, since, revisit), options)
     settled = {*report.checked, *revisit, *now.differences(since)} - {*report.unfinished}
     findings = [*report.findings, *silenced(workspace, session, now, report)]
