@@ -2,40 +2,15 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass
-
 from factlint.truth.dependencies.manifests import Declarations
 from factlint.truth.dependencies.model import Dependency
-from factlint.truth.python.distributions import Distribution, installed_distributions, normalise
+from factlint.truth.python.distributions import (
+    installed_distributions,
+    needs_of,
+)
 from factlint.truth.python.modules import python_version
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
-
-# A full parse of each of a large environment's thousands of lines would take a second.
-_REQUIRES = re.compile(r"(?m)^Requires-Dist: *([\w.-]+) *(?:\[(.*?)\])?(.*)")
-_EXTRA = re.compile(r"""extra *== *["']([^"']+)""")
-_EGG_REQUIRES = re.compile(r"(?m)^[\w.-]+")
-
-
-@dataclass(frozen=True)
-class Need:
-    name: str
-    extras: frozenset[str] = frozenset()
-    # The requiring distribution's extras that switch it on; none if it is always needed.
-    under: frozenset[str] = frozenset()
-
-
-@fact
-def needs_of(truth: Truth, distribution: Distribution) -> tuple[Need, ...]:
-    """On any platform and Python."""
-    headers = truth.text(f"{distribution.folder}/METADATA").partition("\n\n")[0]
-    found = [
-        Need(normalise(name), _names(extras.split(",")), _names(_EXTRA.findall(marker)))
-        for name, extras, marker in _REQUIRES.findall(headers)
-    ]
-    eggs = _EGG_REQUIRES.findall(truth.text(f"{distribution.folder}/requires.txt"))
-    return (*found, *(Need(normalise(name)) for name in eggs))
 
 
 def pulled_in(truth: Truth, declared: Declarations, wanted: str = "") -> set[str]:
@@ -79,7 +54,3 @@ def applies_here(truth: Truth, dependency: Dependency) -> bool:
         )
     except (ValueError, KeyError):
         return False
-
-
-def _names(names: list[str]) -> frozenset[str]:
-    return frozenset(normalise(name.strip()) for name in names if name.strip())

@@ -12,6 +12,10 @@ from factlint.truth.truth import Truth
 
 # Most ways of making an environment put these in it.
 SEEDED = frozenset({"pip", "setuptools", "wheel"})
+# A full parse of each of a large environment's thousands of lines would take a second.
+_REQUIRES = re.compile(r"(?m)^Requires-Dist: *([\w.-]+) *(?:\[(.*?)\])?(.*)")
+_EXTRA = re.compile(r"""extra *== *["']([^"']+)""")
+_EGG_REQUIRES = re.compile(r"(?m)^[\w.-]+")
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,14 @@ class Distribution:
     version: str
     # Its `.dist-info` or `.egg-info` folder.
     folder: str
+
+
+@dataclass(frozen=True)
+class Need:
+    name: str
+    extras: frozenset[str] = frozenset()
+    # The requiring distribution's extras that switch it on; none if it is always needed.
+    under: frozenset[str] = frozenset()
 
 
 def normalise(name: str) -> str:
@@ -57,6 +69,21 @@ def top_level_names(truth: Truth, distribution: Distribution) -> frozenset[str]:
     return frozenset(names - {"__pycache__"})
 
 
+def metadata_headers(truth: Truth, distribution: Distribution) -> str:
+    return truth.text(f"{distribution.folder}/METADATA").partition("\n\n")[0]
+
+
+@fact
+def needs_of(truth: Truth, distribution: Distribution) -> tuple[Need, ...]:
+    """On any platform and Python."""
+    found = [
+        Need(normalise(name), _names(extras.split(",")), _names(_EXTRA.findall(marker)))
+        for name, extras, marker in _REQUIRES.findall(metadata_headers(truth, distribution))
+    ]
+    eggs = _EGG_REQUIRES.findall(truth.text(f"{distribution.folder}/requires.txt"))
+    return (*found, *(Need(normalise(name)) for name in eggs))
+
+
 @fact
 def providers(truth: Truth, top_level: str) -> tuple[Distribution, ...]:
     """The installed distributions that hold a top-level module."""
@@ -89,3 +116,7 @@ def describe_origin(truth: Truth, path: str) -> str:
     top = module_name(truth, path if path.endswith(PYTHON_SUFFIXES) else f"{path}.py").split(".")[0]
     found = providers(truth, top)
     return f"{found[0].name} {found[0].version}" if len(found) == 1 else f"installed {top}"
+
+
+def _names(names: list[str]) -> frozenset[str]:
+    return frozenset(normalise(name.strip()) for name in names if name.strip())

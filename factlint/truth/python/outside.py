@@ -12,9 +12,8 @@ from factlint.nearest import name_parts
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, self_class
 from factlint.truth.python.distributions import (
-    Distribution,
     installed_distributions,
-    normalise,
+    needs_of,
     providers,
     top_level_names,
 )
@@ -212,13 +211,7 @@ def _packages_built_on(truth: Truth, base: str) -> list[str]:
     users = (
         distribution
         for distribution in installed_distributions(truth).values()
-        if not wanted.isdisjoint(_required_names(truth, distribution))
+        if any(need.name in wanted for need in needs_of(truth, distribution))
     )
     names = {name for user in users for name in top_level_names(truth, user)}
     return sorted(names & installed_words(truth).places.keys() - {base})
-
-
-@fact
-def _required_names(truth: Truth, distribution: Distribution) -> frozenset[str]:
-    header = truth.text(f"{distribution.folder}/METADATA").partition("\n\n")[0]
-    return frozenset(map(normalise, re.findall(r"\nRequires-Dist: ([\w.-]+)", header)))

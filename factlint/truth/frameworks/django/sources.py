@@ -7,7 +7,11 @@ from collections import defaultdict
 
 from factlint.truth.file import File
 from factlint.truth.frameworks.texts import python_mentioning, readable
-from factlint.truth.python.distributions import Distribution, installed_distributions
+from factlint.truth.python.distributions import (
+    Distribution,
+    installed_distributions,
+    metadata_headers,
+)
 from factlint.truth.python.modules import module_name, top_module
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
@@ -87,8 +91,7 @@ def _class_names(file: File) -> set[str]:
 
 
 def _needs_django(truth: Truth, distribution: Distribution) -> bool:
-    headers = truth.text(f"{distribution.folder}/METADATA").partition("\n\n")[0]
-    return bool(_NEEDS_DJANGO.search(headers))
+    return bool(_NEEDS_DJANGO.search(metadata_headers(truth, distribution)))
 
 
 def _listed(truth: Truth, distribution: Distribution, pattern: str) -> list[str]:
