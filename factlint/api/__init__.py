@@ -7,21 +7,16 @@ from factlint.plugins import FactSource, Validator, fact_source, validator
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, Unknown
 from factlint.truth.edits import Edit, Withdrawn, any_edit_of, removed_lines, removed_paths
 from factlint.truth.file import File
-from factlint.truth.paths import (
-    absences,
-    is_ignored,
-    is_sample,
-    is_test,
-    lookup_path,
-    missing_names,
-    paths_ending,
-)
+from factlint.truth.paths import absences, is_ignored, lookup_path, missing_names, paths_ending
+from factlint.truth.roles import EXAMPLE_MARKS, TEMPLATE_MARKS, is_aside, is_sample, is_test
 from factlint.truth.secrets import DOTENV_FILES, is_secret
 from factlint.truth.tree import fact, folders_above, is_installed, join, observed, relative_to
 from factlint.truth.truth import Truth
 
 __all__ = [
     "DOTENV_FILES",
+    "EXAMPLE_MARKS",
+    "TEMPLATE_MARKS",
     "UNKNOWN",
     "Absent",
     "Answer",
@@ -46,6 +41,7 @@ __all__ = [
     "fact",
     "fact_source",
     "folders_above",
+    "is_aside",
     "is_ignored",
     "is_installed",
     "is_sample",

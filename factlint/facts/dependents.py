@@ -14,9 +14,10 @@ from factlint.formats.wording import first_few
 from factlint.model import Fact, Unchecked
 from factlint.plugins import fact_source, load_plugins
 from factlint.truth.file import PYTHON_SUFFIXES, File
-from factlint.truth.paths import is_test, paths_ending
+from factlint.truth.paths import paths_ending
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.source import python_source
+from factlint.truth.roles import is_test
 from factlint.truth.truth import Truth
 
 _MAX_READ = 40

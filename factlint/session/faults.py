@@ -12,7 +12,7 @@ from factlint.model import Finding, Report
 from factlint.session.coverups import covered_up, silenced
 from factlint.session.state import Fault, Session, topic, version_of
 from factlint.truth.file import PYTHON_SUFFIXES
-from factlint.truth.paths import is_test
+from factlint.truth.roles import is_test
 
 # A refactor can strand many files. An edit looks again at the latest few, and a stop at all.
 _MAX_REVISITED = 4

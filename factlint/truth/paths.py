@@ -20,26 +20,6 @@ if TYPE_CHECKING:
 
 # No file system takes a longer one, so such text is something else.
 _MAX_PATH = 1024
-_SAMPLE = re.compile(
-    r"(^|/)(_*tests?_*|testing|test_?data|fixtures|examples?|samples?|docs?(_src)?)/"
-    r"|(^|/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$"
-)
-
-
-def is_sample(path: str) -> bool:
-    """Whether a file is a test, an example or documentation, where names are often made up."""
-    return bool(_SAMPLE.search(path))
-
-
-_TEST = re.compile(
-    r"(^|/)(tests?|testing|__tests__|test[_-]?data|_*fixtures_*)/"
-    r"|(^|/)(test_[^/]*|tests|conftest|[^/]*_test)\.py$"
-)
-
-
-def is_test(path: str) -> bool:
-    """Whether a file is a test, or data for one, by its place and name."""
-    return bool(_TEST.search(path))
 
 
 def lookup_path(tree: Tree, path: str) -> Answer[Kind]:

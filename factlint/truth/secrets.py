@@ -6,6 +6,7 @@ import re
 
 from factlint.changes.patterns import matcher
 from factlint.truth.file import PYTHON_SUFFIXES
+from factlint.truth.roles import EXAMPLE_MARKS
 
 MASK = "*"
 _MAX_EXCERPT = 400
@@ -15,7 +16,7 @@ DOTENV_FILES = (
     "*.env",
     "*.env.*",
     ".flaskenv",
-    *(f"*env[._-]{word}" for word in ("example", "sample", "template", "dist")),
+    *(f"*env[._-]{word}" for word in EXAMPLE_MARKS),
 )
 # A limit on a secret is no secret: `max_tokens`, `token_ttl`.
 _SECRET_WORD = (

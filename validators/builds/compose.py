@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from factlint.api import (
+    TEMPLATE_MARKS,
     Absent,
     Evidence,
     File,
@@ -117,8 +118,8 @@ def _is_made_by_hand(truth: Truth, file: File, path: Snippet) -> bool:
     """Each user writes some files: there is then a template, or a word on it in the docs."""
     name = path.text.rpartition("/")[2]
     stem, dot, suffix = name.rpartition(".")
-    marks = ("example", "sample", "template", "dist", "default", "tmpl")
-    templates = [f"{name}[._-]{m}" for m in marks] + [f"{stem}[._-]{m}{dot}{suffix}" for m in marks]
+    templates = [f"{name}[._-]{mark}" for mark in TEMPLATE_MARKS]
+    templates += [f"{stem}[._-]{mark}{dot}{suffix}" for mark in TEMPLATE_MARKS]
     # Compose reads `.env` by itself, and Portainer supplies `stack.env`.
     if name in (".env", "stack.env") or not path.is_literal or truth.paths(*templates):
         return True

@@ -6,15 +6,7 @@ import re
 
 from factlint.api import Truth, is_test
 
-_ASIDE = re.compile(
-    r"(^|/)(\.\w+|scripts?|tools?|examples?|docs?|bench\w*|samples?)/|^(setup|noxfile)\.py"
-)
 _PROSE = re.compile(r"\.(mdx?|rst|txt|adoc|html[\w-]*|ipynb)$|(^|/)(docs?/|README|CHANGE)")
-
-
-def is_aside(path: str) -> bool:
-    """Code that is run by hand, and that the application itself does not use."""
-    return bool(_ASIDE.search(path))
 
 
 def is_prose(path: str) -> bool:

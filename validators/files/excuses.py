@@ -5,7 +5,7 @@ import fnmatch
 import re
 from collections.abc import Iterator
 
-from factlint.api import Truth, fact
+from factlint.api import TEMPLATE_MARKS, Truth, fact
 from factlint.api.paths import path_values, text_patterns
 from factlint.api.python import (
     PythonSource,
@@ -21,7 +21,6 @@ from .access import access
 from .uses import READING, Use, accesses, uses_in
 
 _MAX_SOURCES = 30
-_TEMPLATE_MARKS = ("example", "sample", "template", "dist", "default", "tpl", "tmpl", "in", "j2")
 _BUILD_FILES = re.compile(
     r"(?i)(^|/)(makefile|justfile|[^/]*dockerfile[^/]*|package\.json|[^/]*\.(sh|mk|ya?ml|ipynb))$"
 )
@@ -83,7 +82,7 @@ def _asks_after(truth: Truth, source: PythonSource, test: ast.expr, gap: str) ->
 def has_template(truth: Truth, path: str) -> bool:
     """Whether users make the file from one beside it, as `.env` from `.env.example`."""
     folder, _, name = path.rpartition("/")
-    marks = "|".join(_TEMPLATE_MARKS)
+    marks = "|".join(TEMPLATE_MARKS)
     bare = (re.sub(rf"[._-]({marks})\b|^({marks})[._-]", "", n) for n in truth.children(folder))
     return name in bare
 

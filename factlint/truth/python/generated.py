@@ -8,11 +8,11 @@ import re
 
 from factlint.truth.paths import is_ignored
 from factlint.truth.python.modules import Module
+from factlint.truth.roles import TEMPLATE_MARKS
 from factlint.truth.tree import fact, is_installed, join, observed
 from factlint.truth.truth import Truth
 
 _NATIVE_SOURCES = ("c", "cc", "cpp", "cxx", "cu", "rs", "f90", "pyf", "i", "zig")
-_TEMPLATE_MARKS = ("example", "sample", "template", "tpl", "dist", "default", "j2")
 # How a generator names its module, and the suffix of the file that it reads.
 _GENERATORS = (
     (re.compile(r"(\w+?)_(?:pb2|pb2_grpc|grpc|pb)"), "proto"),
@@ -55,7 +55,7 @@ def _is_made_in(truth: Truth, folder: str, name: str) -> bool:
     if any(is_ignored(truth, join(folder, name + end)) for end in (".py", "/__init__.py")):
         return True
     inputs = {f"{name}.{suffix}" for suffix in _NATIVE_SOURCES}
-    for mark in _TEMPLATE_MARKS:
+    for mark in TEMPLATE_MARKS:
         inputs |= {f"{name}.py.{mark}", f"{name}.{mark}.py", f"{name}.py-{mark}"}
     return bool(inputs & truth.children(folder)) or _is_built_on_disk(truth, folder, name)
 

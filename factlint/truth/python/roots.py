@@ -14,8 +14,8 @@ from typing import Any
 import tomli
 
 from factlint.truth.file import File
-from factlint.truth.paths import is_test
 from factlint.truth.python.source import PythonSource, source_at
+from factlint.truth.roles import is_test
 from factlint.truth.tree import fact, folders_above, is_installed, join
 from factlint.truth.truth import Truth
 

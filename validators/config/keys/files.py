@@ -5,17 +5,24 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from factlint.api import Edit, File, Truth, Unreadable, Withdrawn, fact, is_test
+from factlint.api import (
+    EXAMPLE_MARKS,
+    Edit,
+    File,
+    Truth,
+    Unreadable,
+    Withdrawn,
+    fact,
+    is_aside,
+    is_test,
+)
 from factlint.api.data import DATA_FILES, Format, documents, format_of
-
-from ..places import is_aside
 
 # Searching the repository is dear, so it is done only for names that suggest it will pay.
 CONFIG_LIKE = re.compile(r"(?i)conf|cfg|setting|param|opt(ion)?s?$|yaml|toml|rules|path|file")
-EXAMPLE_WORDS = ("example", "sample", "template", "dist")
 # A tool that reads one of these from the working directory reads its user's, not its own.
 IN_EVERY_PROJECT = ("pyproject.toml", "setup.cfg", "tox.ini", "package.json")
-_EXAMPLE_PART = re.compile(rf"[._-]({'|'.join(EXAMPLE_WORDS)})\b")
+_EXAMPLE_PART = re.compile(rf"[._-]({'|'.join(EXAMPLE_MARKS)})\b")
 _NAMES_DATA = re.compile(r"""\.(ya?ml|toml|json|ini|cfg|conf)["']|ConfigParser|yaml\.\w*load""")
 _MAY_LOAD = re.compile(r"(?i)load|config|settings")
 _MAX_SEARCHED = 200
@@ -32,7 +39,7 @@ def may_reach_config(truth: Truth, file: File) -> bool:
 @fact
 def loading_files(truth: Truth) -> frozenset[str]:
     """The Python files that seem to load one of the repository's data files."""
-    paths = truth.paths(*DATA_FILES, *(f"{data}.{w}" for data in DATA_FILES for w in EXAMPLE_WORDS))
+    paths = truth.paths(*DATA_FILES, *(f"{data}.{w}" for data in DATA_FILES for w in EXAMPLE_MARKS))
     own = [p for p in paths if not (is_test(p) or p[0] == "." or p.endswith(IN_EVERY_PROJECT))]
     own = [path for path in own if "templates/" not in path]
     if len(own) > _MAX_SEARCHED:

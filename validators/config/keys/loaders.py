@@ -8,12 +8,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from factlint.api import File
+from factlint.api import EXAMPLE_MARKS, File
 from factlint.api.data import Format
 from factlint.api.paths import ENVIRONMENT_READS, PathValue, path_values, resource_values
 from factlint.api.python import Definition, PythonSource, argument, last_name
 
-from .files import EXAMPLE_WORDS, IN_EVERY_PROJECT
+from .files import IN_EVERY_PROJECT
 from .tracing import OriginTracer, Site, declares_option
 
 _PARSERS: dict[Format, re.Pattern[str]] = {
@@ -158,6 +158,6 @@ def _add(tracer: OriginTracer, site: Site, value: PathValue, inputs: Inputs) -> 
 
 def _examples(path: str) -> Iterator[str]:
     stem, suffix = posixpath.splitext(path)
-    for word in EXAMPLE_WORDS:
+    for word in EXAMPLE_MARKS:
         yield f"{path}.{word}"
         yield from (f"{stem}{separator}{word}{suffix}" for separator in "._-")

@@ -18,6 +18,7 @@ from factlint.api import (
     Truth,
     Withdrawn,
     folders_above,
+    is_aside,
     is_test,
     nearest,
     removed_lines,
@@ -28,7 +29,6 @@ from factlint.api.containers import COMPOSE_FILES, DOCKERFILES, is_compose
 from factlint.api.data import document_at
 from factlint.api.python import python_source
 
-from ..places import is_aside
 from .classes import Field, all_fields, relies_on_environment
 from .listings import Listing, listings
 from .reads import MARKERS, Read, variable_reads
