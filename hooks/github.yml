@@ -23,7 +23,7 @@ jobs:
         env:
           FACTLINT_SOURCE: <source>
         run: |
-          python -m venv "$RUNNER_TEMP/factlint"
+          <venv> "$RUNNER_TEMP/factlint"
           "$RUNNER_TEMP/factlint/bin/pip" install "${FACTLINT_SOURCE:?set this variable to where factlint is installed from}"
       - name: Install the project's packages
         run: |

@@ -9,7 +9,7 @@ factlint:
     FACTLINT_SOURCE: <source>
   script:
     - |
-      python -m venv /tmp/factlint
+      <venv> /tmp/factlint
       /tmp/factlint/bin/pip install "${FACTLINT_SOURCE:?set this variable to where factlint is installed from}"
     - |
       <install>

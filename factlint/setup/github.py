@@ -9,7 +9,7 @@ from pathlib import Path
 from factlint.errors import UsageError
 from factlint.installation import Source
 from factlint.setup.documents import template
-from factlint.setup.pipelines import advice, install_commands, python_version, shared
+from factlint.setup.pipelines import advice, job_values, shared
 
 _FILE = ".github/workflows/factlint.yml"
 _SIGNATURE = b"# Written by `factlint init github`."
@@ -23,9 +23,8 @@ def install(root: Path, source: Source | None) -> Iterator[str]:
     url = shared(source)
     text = template(
         "github.yml",
-        python=python_version(root),
         source=json.dumps(url.requirement) if url else "${{ vars.FACTLINT_SOURCE }}",
-        install=f"\n{' ' * 10}".join(install_commands(root)),
+        **job_values(root, indent=10),
     )
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from factlint.installation import Source
 from factlint.setup.documents import Document, load, template
-from factlint.setup.pipelines import advice, install_commands, python_version, shared
+from factlint.setup.pipelines import advice, job_values, shared
 
 _FILE = ".gitlab-ci.yml"
 _JOB = "factlint"
@@ -24,9 +24,8 @@ def install(root: Path, source: Source | None) -> Iterator[str]:
     block = template(
         "gitlab.yml",
         stage=json.dumps("test" if "test" in stages else stages[0]),
-        python=python_version(root),
         source=json.dumps(url.requirement if url else ""),
-        install=f"\n{' ' * 6}".join(install_commands(root)),
+        **job_values(root, indent=6),
     )
     expected = {**document.data, **load(block)}
     document.save(document.with_block(block), expected, f"add this job:\n{block}")

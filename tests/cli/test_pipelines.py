@@ -94,6 +94,23 @@ def test_the_action_and_the_gitlab_job_follow_their_schemas(project):
         subprocess.run(command, cwd=project.root, check=True)
 
 
+@pytest.mark.parametrize(
+    ("required", "pin", "python"),
+    [(">=3.15", "", "3.15"), (">=3.8,<3.11", "", "3.10"), (">=3.9", "3.12.4\n", "3.12")],
+)
+def test_the_jobs_use_a_python_that_the_project_supports(project, required, pin, python):
+    pyproject = f'[project]\nname = "a"\nversion = "1"\nrequires-python = "{required}"\n'
+    project.write({"pyproject.toml": pyproject, ".python-version": pin})
+    for target, path, spelling in (
+        ("github", WORKFLOW, f'python-version: "{python}"'),
+        ("gitlab", PIPELINE, f"image: python:{python}\n"),
+    ):
+        project.run("init", target)
+        text = (project.root / path).read_text()
+        assert spelling in text
+        assert ("uv venv --seed --python 3.11" in text) == (python == "3.10")
+
+
 def test_init_never_overwrites_a_workflow(project):
     project.run("init", "github", "--source", SOURCE)
     assert SOURCE in (project.root / WORKFLOW).read_text()

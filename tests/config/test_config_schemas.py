@@ -1,4 +1,5 @@
 import json
+import os
 
 RULES = ("unknown-schema-key", "invalid-config-value", "malformed-config")
 
@@ -100,6 +101,30 @@ def test_a_key_that_the_installed_tool_spells_passes(project, tmp_path):
         invented-option = true  # expect: unknown-schema-key
     """
     project.edit({"ruff.toml": ruff}, rules=RULES, python=str(tmp_path / "env"))
+
+
+def test_a_key_that_a_missing_tool_may_have_gained_only_warns(project, monkeypatch, tmp_path):
+    pyproject = """
+        [dependency-groups]
+        lint = ["ruff>=99"]
+
+        [tool.ruff]
+        line-length-of-tables = 1  # warn: unknown-schema-key
+        output-format = "holograph"  # warn: invalid-config-value
+        line_length = 1  # expect: unknown-schema-key
+        quote-style = "single"  # expect: unknown-schema-key
+
+        [tool.mypy]
+        strict_mode = true  # expect: unknown-schema-key
+        zygote = true  # warn: unknown-schema-key
+
+        [tool.uv]
+        exclude-newer-wheels = true
+    """
+    (tmp_path / "uv").write_bytes(b"\0exclude-newer-wheels\0")
+    (tmp_path / "uv").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    project.edit({"pyproject.toml": pyproject}, rules=RULES)
 
 
 def schema(*names):

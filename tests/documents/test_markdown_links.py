@@ -89,3 +89,41 @@ def test_a_tooltip_is_no_link(project):
         <a href="#ideas-bob">B</a> <!-- expect: broken-link -->
     """
     project.edit({"README.md": page})
+
+
+def test_the_pages_in_a_mkdocs_nav(project):
+    before = {
+        "mkdocs.yml": """
+            docs_dir: manual
+            nav:
+              - index.md
+              - Old: old.md  # expect: broken-link
+        """,
+        "manual/index.md": "",
+        "manual/old.md": "Old\n",
+        "manual/guide/install.md": "",
+        "ci.yml": "run: cp CHANGES.md manual/changes.md\n",
+        "api/docs/usage.md": "",
+    }
+    nav = """
+              - Guide:
+                  - guide/install.md#pip
+                  - Setup: guide/setup.md  # expect: broken-link
+                  - changes.md
+                  - Source: https://example.com/a.md
+                  - Reference: reference/
+    """
+    after = {
+        "mkdocs.yml": before["mkdocs.yml"] + nav,
+        "manual/old.md": None,
+        "manual/new.md": "Old\n",
+        "api/mkdocs.yml": """
+            plugins: [search, {gen-files: {scripts: [gen.py]}}]
+            nav:
+              - reference/shop.md
+              - usages.md  # expect: broken-link
+        """,
+    }
+    report = project.edit(after, before, rules=("broken-link",))
+
+    assert {f.claim: f.suggestions[:1] for f in report.findings}["old.md"] == ("new.md",)

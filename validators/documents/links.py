@@ -38,8 +38,8 @@ BROKEN_LINK = Rule(
     "broken-link",
     "A Markdown link to a file or heading that does not exist",
     """\
-Checks relative links and images, in Markdown or HTML, their `#anchors` into Markdown files, and
-the `@path` imports of instruction files. Letter case counts.
+Checks relative links and images, in Markdown or HTML, their `#anchors` into Markdown files, the
+`@path` imports of instruction files, and the `nav` of `mkdocs.yml`. Letter case counts.
 
 ```markdown
 See the [setup guide](docs/setup.md#database).  <!-- the page is docs/install.md -->
@@ -61,6 +61,8 @@ _MAY_LINK = re.compile(r"""(?:\][(:] *|(?:href|src)=["']?)(?![ "']|https?:)|(?<!
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.(?:mdc?|txt|json|toml|ya?ml|py))(?![\w/-])")
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _ADDRESSES = ("", ".html", ".htm", ".php", ".com", ".org", ".io", ".net", ".dev")
+_SCRIPTS = (".py", ".sh", "Makefile")
+_TASK_FILES = (".yml", ".yaml", ".toml", "justfile", "tox.ini")
 _LOCALE = re.compile(r"(^|/)[a-z]{2}([-_][A-Za-z]{2,4})?/|\.[a-z]{2}([-_][A-Za-z]{2,4})?\.md$")
 
 
@@ -113,7 +115,7 @@ def _missing(
 ) -> Iterator[Finding]:
     absent = next((absent for absent in readings if absent.alternatives), readings[0])
     is_address = posixpath.splitext(target)[1] in _ADDRESSES
-    if page == "site" and (is_address or _site_may_have(truth, file, absent.name)):
+    if page == "site" and (is_address or site_may_have(truth, file, absent.name)):
         return
     if target.startswith("/") and (page not in ("forge", "instructions") or not absent.owner):
         return
@@ -138,7 +140,7 @@ def _is_meant_as_file(page: Page, target: str, absent: Absent) -> bool:
     return page != "other" and (is_in_tree or (target.isupper() and bool(absent.alternatives)))
 
 
-def _site_may_have(truth: Truth, file: File, path: str) -> bool:
+def site_may_have(truth: Truth, file: File, path: str) -> bool:
     """Sites serve assets from elsewhere, fall back to another language, and generate pages."""
     name = path.rpartition("/")[2]
     is_asset = not name.endswith(MARKDOWN_SUFFIXES)
@@ -146,9 +148,14 @@ def _site_may_have(truth: Truth, file: File, path: str) -> bool:
         return True
     if any(truth.kind(f"{path.rpartition('.')[0]}.{end}") for end in ("ipynb", "rst", "mdx", "py")):
         return True
-    scripts = (p for p in truth.mentioning(name) if p.endswith((".py", ".sh", "Makefile")))
-    spelled = re.compile(rf"[\"'/ ]{re.escape(name)}([\"'\n]|$)")
-    return any(spelled.search(truth.text(script)) for script in scripts)
+    spelled = rf"[\"'/ ]{re.escape(name)}([\"'\n]|$)"
+    # Settings files also list pages, so only a command there counts.
+    makers = {_SCRIPTS: spelled, _TASK_FILES: rf"(\b(cp|mv|ln|tee)\b|\s>| -o\b).*{spelled}"}
+    return any(
+        other.endswith(kinds) and re.search(pattern, truth.text(other))
+        for other in truth.mentioning(name)
+        for kinds, pattern in makers.items()
+    )
 
 
 def _missing_anchor(

@@ -12,7 +12,7 @@ _SHELLS = ("sh", "bash", "zsh", "shell", "console", "shell-session", "terminal")
 _COMMAND = re.compile(
     r"(?:\s*#.*\n)*\s*(?:\$ )?(?:[A-Z_]+=\S* )*(?:\./\S+|\S+/\S+\.sh|make|just|npm|pnpm|yarn"
     r"|python[\d.]*|pytest|pip3?|uvx?|poetry|pdm|hatch|pipenv|(?:ba)?sh|source|cd|docker(?:-compose)?"
-    r"|uvicorn|gunicorn|ruff|mypy|coverage|node) \S"
+    r"|uvicorn|gunicorn|ruff|mypy|coverage|node|[tn]ox) \S"
 )
 _PROMPT = r"(?m)^[ \t]*(?:\(\S+\) )?[$%] "
 # After this the reader is in the root of their copy of the repository.

@@ -13,10 +13,10 @@ from factlint.truth.snippet import Snippet
 
 UNKNOWN_TARGET = Rule(
     "unknown-target",
-    "A make target, just recipe or npm script that is not defined",
+    "A make target, just recipe, npm script, tox environment or nox session that is not defined",
     """\
-Checks the names given to `make`, `just` and `npm run`, and the prerequisites of rules and recipes,
-against the Makefile, justfile or `package.json` in use. Includes, variables and patterns count.
+Checks the names given to `make`, `just`, `npm run`, `tox -e` and `nox -s`, and the prerequisites of
+rules and recipes, against the file that the runner reads. Includes, variables and patterns count.
 
 ```sh
 make verify    # the Makefile calls it check
@@ -25,7 +25,8 @@ make verify    # the Makefile calls it check
 Use a name that is defined, or define this one.
 
 It passes when the Makefile has a catch-all rule, computes its rules, or includes a file that is
-not in the repository.
+not in the repository, and when a plugin or another module may add environments or sessions. Any
+combination of tox's factors passes, with any version numbers.
 """,
 )
 UNKNOWN_TEST = Rule(

@@ -11,8 +11,16 @@ from factlint.truth.edits import Edit, Stranding, Withdrawn, removed_lines, remo
 from factlint.truth.python.roots import PROJECT_FILES
 from factlint.truth.tasks.just import JUSTFILES
 from factlint.truth.tasks.make import MAKEFILES
+from factlint.truth.tasks.nox import NOXFILE
+from factlint.truth.tasks.tox import TOX_FILES
 
-_TASK_FILES = {"make": MAKEFILES, "just": JUSTFILES, "npm": ("package.json",)}
+_TASK_FILES = {
+    "make": MAKEFILES,
+    "just": JUSTFILES,
+    "npm": ("package.json",),
+}
+# Their commands always spell the runner, and few files do.
+_SUITE_FILES = {"nox": (NOXFILE,), "tox": TOX_FILES}
 _DEFINITION = re.compile(r"(?m)^[ \t]*(?:async def|def|class) (\w+)|^(\w+) *(?::.*)?=")
 
 
@@ -22,6 +30,9 @@ def _removed_tasks(edit: Edit) -> Iterator[Withdrawn]:
         if edit.before and matcher(patterns)(edit.path):
             yield from removed_lines(*patterns)(edit)
             yield Withdrawn(runner)
+    for runner, patterns in _SUITE_FILES.items():
+        if edit.before and matcher(patterns)(edit.path) and runner in edit.path + edit.before.text:
+            yield Withdrawn(runner, usage=rf"\b{runner} .*-(e|\w*s)")
 
 
 def removed_modules(edit: Edit) -> Iterator[Withdrawn]:

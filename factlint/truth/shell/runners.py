@@ -1,7 +1,8 @@
-"""Task runners: make, just and npm."""
+"""Task runners: make, just, npm, tox and nox."""
 
 from __future__ import annotations
 
+import itertools
 import re
 from functools import partial
 
@@ -16,7 +17,9 @@ from factlint.truth.shell.utilities import unknown
 from factlint.truth.snippet import Snippet
 from factlint.truth.tasks.just import find_justfile, lookup_recipe, read_justfile
 from factlint.truth.tasks.make import find_makefile, lookup_make_target, read_makefile
+from factlint.truth.tasks.nox import NOXFILE, lookup_nox_session
 from factlint.truth.tasks.npm import find_package_json, lookup_npm_script
+from factlint.truth.tasks.tox import find_tox_file, lookup_tox_environment
 from factlint.truth.tree import join
 from factlint.truth.truth import Truth
 
@@ -26,6 +29,8 @@ _BUILT_IN_COMMANDS = re.compile(
     r"\w+ (install|update|upgrade|publish|pack|version|audit|link|init|ci)"
     r"|bun (test|build)|pnpm (deploy|setup)"
 )
+_NOXFILE = "-f --noxfile"
+_SESSIONS_OPTION = re.compile(r"-[rRxv]*[se]|--sessions?")
 _MAKEFILE_SOURCES = ("Makefile.*", "CMakeLists.txt", "configure*", "*.pro")
 
 
@@ -148,8 +153,44 @@ def _npm(call: Call) -> None:
         unknown(call)
 
 
+def _tox(call: Call) -> None:
+    parsed = parse(call.words, "-e -c --conf -x --override")
+
+    def lookup(name: str, folder: str) -> Answer[object] | None:
+        path = find_tox_file(call.truth, folder)
+        return lookup_tox_environment(call.truth, path, name) if path else None
+
+    if not parsed.has("-c --conf -x --override --ansible"):
+        for word in parsed.values("-e"):
+            for name in word.find_all(r"[^,\s]+") if word.is_literal else ():
+                call.name(UNKNOWN_TARGET, name, "environment", partial(lookup, name.text))
+    unknown(call)
+
+
+def _nox(call: Call) -> None:
+    named = [call.need(word) for word in parse(call.words, _NOXFILE).values(_NOXFILE)]
+
+    def lookup(name: str, folder: str) -> Answer[object] | None:
+        path = named[0] if named else join(folder, NOXFILE)
+        if path is None or not call.truth.file(path):
+            return None
+        call.shell.made.scripts.add(path)
+        return lookup_nox_session(call.truth, path, name)
+
+    # The option takes every word up to the next one.
+    is_session = False
+    for word in itertools.takewhile(lambda word: word.text != "--", call.words):
+        if word.text.startswith("-") or not word.is_literal:
+            is_session = bool(_SESSIONS_OPTION.fullmatch(word.text))
+        elif is_session:
+            call.name(UNKNOWN_TARGET, word, "session", partial(lookup, word.text))
+    unknown(call)
+
+
 PROGRAMS: dict[str, Program] = {
     **dict.fromkeys(("make", "gmake"), _make),
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), _npm),
     "just": _just,
+    "nox": _nox,
+    "tox": _tox,
 }

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import mmap
 import re
-from collections.abc import Iterator
+import shutil
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from factlint.api import Truth, fact
+from factlint.api import File, Truth, fact, nearest
 from factlint.api.data import Node, format_of
+from factlint.api.dependencies import declarations, locked_versions
 from factlint.api.python import installed_distributions
 
+from ..likeness import is_respelling, is_variation
 from .catalogue import Schema
 
 MANY_CHOICES = 200
@@ -86,3 +89,32 @@ def _program_files(truth: Truth, tool: str) -> Iterator[Path]:
     if distribution and record:
         site = Path(distribution.folder).parent
         yield from (site / path for path in _PROGRAM.findall(record.text))
+    elif program := shutil.which(tool, path=truth.run.environ.get("PATH", "")):
+        yield Path(program)
+
+
+def may_be_newer(
+    truth: Truth, schema: Schema, file: File, name: str, known: Collection[str]
+) -> bool:
+    """Whether a name that the schema lacks may come from a later release of a missing tool.
+
+    A slip of a real name does not. A looser likeness counts only if the project names no release.
+    """
+    tool = schema.tool
+    if not tool or tool in installed_distributions(truth):
+        return False
+    if any(is_respelling(name, other) for other in known):
+        return False
+    is_alike = nearest(name, known) or any(is_variation(name, other) for other in known)
+    return not is_alike or _names_release(truth, tool, file)
+
+
+def _names_release(truth: Truth, tool: str, file: File) -> bool:
+    declared = declarations(truth, file.path).named(tool)
+    hooks = truth.text(".pre-commit-config.yaml")
+    return (
+        any(dependency.specifier and dependency.role != "build" for dependency in declared)
+        or tool in locked_versions(truth, file.path)
+        or "required-version" in file.text
+        or (tool != "pre-commit" and bool(re.search(rf"repo: .*\b{tool}\b", hooks)))
+    )

@@ -29,7 +29,13 @@ from ..likeness import is_respelling
 from ..places import code_mentioning
 from .catalogue import Schema, local_schema, schemas_for, shipped_schema
 from .places import Keys, key_places
-from .tools import MANY_CHOICES, has_other_spelling, installed_tool_spells, is_tolerated
+from .tools import (
+    MANY_CHOICES,
+    has_other_spelling,
+    installed_tool_spells,
+    is_tolerated,
+    may_be_newer,
+)
 
 if TYPE_CHECKING:
     from .faults import Fault
@@ -50,8 +56,9 @@ line-length = 100  # belongs in [tool.ruff]
 Use the suggested key, or move this one to the table that has it.
 
 A key that the schema has nowhere passes if the installed tool spells it, so a tool may be newer
-than its schema. For a tool that is not installed, upgrade `check-jsonschema` or
-`validate-pyproject-schema-store` beside factlint. Missing keys are not reported.
+than its schema. If the tool is not installed, a misplaced or misspelt key is an error, and so is
+one that is like a real key if the project names no release of the tool. Any other only warns. For a
+new key of a workflow or a compose file, upgrade `check-jsonschema`. Missing keys pass.
 """,
 )
 INVALID_VALUE = Rule(
@@ -152,9 +159,11 @@ class _Judge:
         note = f"{self._source} has no such key there"
         homes = [self._label((*home, name)) for home in self._places.get(name, ())]
         suggestions = [*homes[:2], *nearest(name, known)][:3]
-        return UNKNOWN_SCHEMA_KEY.at(
-            key.span_of(), name, message, [self._evidence(note)], suggestions
-        )
+        severity: Severity = "error"
+        if not is_misplaced and may_be_newer(self.truth, self.schema, key.file, name, known):
+            severity, note = "warning", f"{note}; {tool} is not installed, and may be newer"
+        evidence = [self._evidence(note)]
+        return UNKNOWN_SCHEMA_KEY.at(key.span_of(), name, message, evidence, suggestions, severity)
 
     def _value(self, nodes: list[Node], fault: Fault) -> Finding | None:
         node, label = nodes[-1], self._label(fault.path) or "the file"
@@ -175,9 +184,11 @@ class _Judge:
         listed = ", ".join(choices[:_MAX_LISTED]) + ", ..." * (len(choices) > _MAX_LISTED)
         wanted = f"the type {' or '.join(choices)}" if fault.kind == "type" else listed
         close = nearest(claim, choices) or choices[:3] if fault.kind == "value" else ()
-        severity: Severity | None = (
-            "warning" if len(choices) > MANY_CHOICES and not self.schema.is_local else None
+        is_doubtful = (len(choices) > MANY_CHOICES and not self.schema.is_local) or (
+            fault.kind == "value"
+            and may_be_newer(self.truth, self.schema, node.file, claim, choices)
         )
+        severity: Severity = "warning" if is_doubtful else "error"
         evidence = [self._evidence(f"{self._source} allows {wanted}")]
         message = f"{label} cannot be {shown}"
         return INVALID_VALUE.at(span, claim, message, evidence, close, severity)
