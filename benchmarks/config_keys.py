@@ -3,7 +3,8 @@
 A module *loads* a data file if it spells the file's name and calls a parser. What is assigned
 from that call, or from a function of the module that makes it, *holds* the file, also where it is
 imported. So does what is assigned from a lookup in a holder. A reference is a read from a holder
-whose keys lead, from the top of the file, to a real entry.
+whose keys lead, from the top of the file, to a real entry. So is a call of such a function with the
+keys in one string, as in `setting("db.host")`.
 
 So stores, other dictionaries and tests' fixtures are left out. So are true references that pass
 through a parameter or another class, which makes the sample easier than all references are.
@@ -58,7 +59,8 @@ def key_reads(texts: Mapping[str, str]) -> Iterator[tuple[str, str, int, str]]:
                     lines = code[user].split("\n")
                     start = sum(len(line) + 1 for line in lines[: key.lineno - 1])
                     column = len(lines[key.lineno - 1].encode()[: key.col_offset].decode())
-                    yield str(key.value), user, start + column + 1, definer
+                    above, dot, name = str(key.value).rpartition(".")
+                    yield name, user, start + column + 1 + len(above + dot), definer
 
 
 def _reads_through(
@@ -99,11 +101,15 @@ def _reads(
             if (keys := _held_by(value, held, parses)) is not None:
                 held[ast.unparse(target)] = keys
         case ast.expr() if (lookup := _lookup(node)) and (keys := _held_by(node, held, parses)):
-            for key in keys:
-                if not isinstance(data, dict) or key not in data:
-                    return
-                data = data[key]
-            yield lookup[1]
+            yield from [lookup[1]] if _has(data, keys) else []
+        case ast.Call(callee, [ast.Constant(str(dotted)) as key]) if ast.unparse(callee) in held:
+            yield from [key] if _has(data, tuple(dotted.split("."))) else []
+
+
+def _has(data: object, keys: Keys) -> bool:
+    return not keys or (
+        isinstance(data, dict) and keys[0] in data and _has(data[keys[0]], keys[1:])
+    )
 
 
 def _lookup(node: ast.expr) -> tuple[ast.expr, ast.Constant] | None:

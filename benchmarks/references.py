@@ -47,6 +47,10 @@ _NOT_READ = re.compile(
 _EVERYWHERE = (
     r"(__init__|setup)\.py|[A-Z_]+\.(md|txt|rst)|pyproject\.toml|requirements\.txt|\w+\.(ini|cfg)"
 )
+_LISTS_VARIABLES = r"(^|/)(\.env([.-]\w+)?|\w*\.?env[.-](example|sample|template|dist)|\w+\.env)$"
+_READS_VARIABLES = r"\.py$|compose[^/]*\.ya?ml$"
+_ENTRY = r"(?m)^(?:# ?)?(?:export )?([A-Z][A-Z0-9_]+)="
+_SETS_VARIABLE = re.compile(r"(set|del|put)_?env|\.(pop|setdefault)\(|\bdel ")
 _RUNNERS = (
     (r"Makefile", r"(?m)^([a-z][\w-]+):(?!=)", "make"),
     (r"[Jj]ustfile", r"(?m)^@?([a-z][\w-]+)[^:=\n]*:(?!=)", "just"),
@@ -134,22 +138,19 @@ def _keys(texts: Texts) -> Iterator[Reference]:
 
 
 def _variables(texts: Texts) -> Iterator[Reference]:
-    """A variable that an example file lists, and that Python reads by name or as a setting."""
-    examples = (
-        p for p in texts if re.search(r"(^|/)(\.env(\.\w+)?|\w*\.?env\.\w{4,8}|\w+\.env)$", p)
-    )
-    for definer in examples:
-        for name in dict.fromkeys(
-            re.findall(r"(?m)^(?:export )?([A-Z][A-Z0-9_]+)=", texts[definer])
-        ):
-            read = re.compile(rf"(?i:env\w*)(?:\.\w+)?[(\[]\s*[\"']({name})[\"']|\n    ({name}): ")
-            definition = rf"\b{name}(?==)"
-            for user in (
-                path for path, text in texts.items() if path.endswith(".py") and name in text
-            ):
-                for found in read.finditer(texts[user]):
-                    offset = found.start(found.lastindex or 0)
-                    yield Reference("variable", name, user, offset, definer, definition)
+    """A variable that an example file lists, and that Python or a compose file reads."""
+    users = {path: text for path, text in texts.items() if re.search(_READS_VARIABLES, path)}
+    for definer in (path for path in texts if re.search(_LISTS_VARIABLES, path)):
+        for name in dict.fromkeys(re.findall(_ENTRY, texts[definer])):
+            by_name = rf"(?i:env\w*|\bconfig(?=\())(?:\.\w+)?[(\[]\s*[\"']({name})[\"'](?!\] =)"
+            in_python = re.compile(rf"{by_name}|\n    ({name}): ")
+            for user in (path for path, text in users.items() if name in text):
+                read = in_python if user.endswith(".py") else re.compile(rf"\$\{{({name})\b")
+                for found in read.finditer(users[user]):
+                    before = users[user][: found.start()].rpartition("\n")[2]
+                    if not _SETS_VARIABLE.search(before + found[0]):
+                        offset = found.start(found.lastindex or 0)
+                        yield Reference("variable", name, user, offset, definer, rf"\b{name}(?==)")
 
 
 def _targets(texts: Texts) -> Iterator[Reference]:

@@ -5,8 +5,10 @@ from factlint.truth.past import (
     before_change,
     definition_removals,
     first_removal,
+    is_spelled_elsewhere,
     path_removal,
     removed_paths_ending,
+    rewritten_from,
     stood_around,
     while_it_stood,
 )
@@ -16,8 +18,10 @@ __all__ = [
     "before_change",
     "definition_removals",
     "first_removal",
+    "is_spelled_elsewhere",
     "path_removal",
     "removed_paths_ending",
+    "rewritten_from",
     "stood_around",
     "while_it_stood",
 ]

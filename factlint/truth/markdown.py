@@ -95,6 +95,8 @@ class Markdown:
                 language = re.match(r"[\w+-]*", token.info.strip())
                 name = language[0].lower() if language else ""
                 self.fences.append(Fence(name, token.content, self._enter(token) + 1))
+            elif token.type == "code_block":
+                self.fences.append(Fence("", token.content, self._enter(token)))
             elif token.type == "html_block":
                 self._read_html(token.content)
             elif token.type == "inline":

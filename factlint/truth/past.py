@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -11,8 +12,9 @@ from typing import TypeVar
 from factlint.changes.history import definition_pattern
 from factlint.changes.snapshot import Snapshot, blob_id
 from factlint.errors import Unreadable
-from factlint.model import Evidence
-from factlint.truth.tree import Tree, observed
+from factlint.model import Evidence, Span
+from factlint.truth.file import File
+from factlint.truth.tree import Tree, fact, observed
 from factlint.truth.truth import Truth
 
 T = TypeVar("T")
@@ -102,6 +104,32 @@ def before_change(truth: Truth, ask: Callable[..., T], *arguments: Hashable) -> 
     """A fact's answer on each earlier side of the change. With `--all` there is none."""
     earlier = map(truth.of, truth.run.parents)
     return tuple(ask(then, *arguments) for then in earlier)
+
+
+def rewritten_from(truth: Truth, file: File, span: Span) -> list[str]:
+    """What stood in a span's place, in lines that the change left the same in all else."""
+    line = file.lines[span.line - 1]
+    head, tail = line[: span.column - 1], line[span.end_column - 1 :]
+    replaced = _replaced_lines(truth, file) if span.line == span.end_line else ()
+    alike = (old for old in replaced if old.startswith(head) and old.endswith(tail))
+    return list(filter(None, (old[len(head) : len(old) - len(tail)] for old in alike)))
+
+
+@fact
+def _replaced_lines(truth: Truth, file: File) -> list[str]:
+    kept = Counter(file.lines)
+    earlier = before_change(truth, Truth.text, file.path)
+    return sorted({line for text in earlier for line in Counter(text.split("\n")) - kept})
+
+
+def is_spelled_elsewhere(tree: Tree, span: Span, name: str) -> bool:
+    """Whether any line of the repository but the span's has the whole name."""
+    whole = re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)")
+    return any(
+        whole.search(line) and (path, number) != (span.path, span.line)
+        for path in tree.mentioning(name)
+        for number, line in enumerate(tree.text(path).split("\n"), 1)
+    )
 
 
 def _deletions(tree: Tree) -> Iterable[tuple[str, str]]:

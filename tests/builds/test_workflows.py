@@ -108,3 +108,17 @@ def test_gitlab(project):
 def test_a_gitlab_template_can_define_any_job(project):
     pipeline = "include: [{template: Auto.yml}]\na: {extends: .auto, script: [python theirs.py]}\n"
     project.edit({".gitlab-ci.yml": pipeline}, FILES)
+
+
+def test_a_moved_file_in_a_containers_command(project):
+    workflow = """
+        on: push
+        jobs:
+          test:
+            runs-on: ubuntu-latest
+            steps:
+              - run: docker run --rm app pytest e2e/test_a.py  # expect: missing-path
+              - run: rm e2e/test_a.py
+    """
+    before = {".github/workflows/ci.yml": workflow, "e2e/test_a.py": "a = 1\n"}
+    project.edit({"e2e/test_a.py": None, "e2e/test_b.py": "a = 1\n"}, before)

@@ -137,3 +137,44 @@ def test_a_renamed_entry_is_unread_though_a_script_sets_the_old_name(project):
     }
     after = {".env.example": "JOB_QUEUE_MAIN=a  # expect: unread-env-entry\nSENTRY_DSN=b\n"}
     project.edit(after, before, rules=RULES)
+
+
+def test_names_that_only_share_words_with_a_listed_one_pass(project):
+    files = {
+        ".env.example": "DATABASE_READ_ONLY_URL=a\nCHAT_API_KEY=b\n",
+        "settings.py": 'import os\nos.getenv("READ_ONLY")\n',
+        "compose.yaml": """
+            services:
+              app:
+                environment:
+                  - CHAT_API_KEY=${CHAT_API_KEY}
+                  - FREE_CHAT_API_KEY=${FREE_CHAT_API_KEY}
+        """,
+    }
+    project.edit(files, rules=RULES)
+
+
+def test_compose_and_tests_are_held_to_the_names_that_they_read(project):
+    compose = """
+        services:
+          app:
+            image: app:${TAG}
+            command: serve --tag ${TAG_NEW}  # expect: unknown-env-var
+            user: ${SMTP_USER}  # expect: unknown-env-var
+    """
+    test = """
+        import os
+        os.getenv("TAG_NEXT")  # expect: unknown-env-var
+        os.getenv("TAG_OF_TEST")
+    """
+    before = {
+        ".env.example": "TAG=1\nSMTP_USER=a\n",
+        "compose.yaml": compose.replace("TAG_NEW", "TAG"),
+        "tests/test_app.py": test.replace("TAG_NEXT", "TAG"),
+    }
+    after = {
+        ".env.example": "TAG=1\nMAIL_USER=a\n",
+        "compose.yaml": compose,
+        "tests/test_app.py": test,
+    }
+    project.edit(after, before, rules=RULES)

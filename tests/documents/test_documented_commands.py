@@ -61,3 +61,9 @@ def test_a_rename_strands_every_page_but_the_changelog(project):
     before = {**PROJECT, "docs/usage.md": page, "GEMINI.md": page, "CHANGELOG.md": "`make check`"}
     after = {"Makefile": "verify:\n\ttrue\n", "tools/seed.py": None}
     project.edit(after, before, rules=RULES)
+
+
+def test_commands_in_an_indented_block(project):
+    page = "# Tests\n\nRun:\n\n    make check  # expect: unknown-target\n\nOr:\n\n    make lint\n"
+    before = {"Makefile": "check:\nlint:\n", "docs/tests.md": page}
+    project.edit({"Makefile": "verify:\nlint:\n"}, before)

@@ -180,3 +180,52 @@ def test_an_example_goes_stale_only_where_it_was_true(project):
     """
     before = {"AGENTS.md": agents, "app/store.py": "class Store: ...\nclass Kept: ...\n"}
     project.edit({"app/store.py": "class Repo: ...\nclass Kept: ...\n"}, before, rules=RULES)
+
+
+def test_a_real_path_that_is_only_rewritten_to_a_lookalike(project):
+    text = """
+        Jobs are in `{}`.  <!-- expect: stale-instruction -->
+
+        Copy `{}` for a new test.
+
+        Write the next steps to `{}`.
+
+        Never add `{}`.
+    """
+    real = ("tasks.py", "test_tax.py", "steps.md", "tasks.py")
+    before = {"AGENTS.md": text.format(*real), **{f"shop/{name}": "" for name in real}}
+    after = {
+        "AGENTS.md": text.format("tasks_base.py", "test_xxx.py", "next_steps.md", "setup.py"),
+        "report.py": "open('next_steps.md', 'w')\n",
+    }
+    report = project.edit(after, before)
+
+    assert report.findings[0].suggestions == ("tasks.py",)
+
+
+def test_prose_that_is_right_about_what_is_missing(project):
+    code = """
+        class Runs:
+            LIMIT = 1
+            def __init__(self, on_lost=None):
+                self._on_lost = on_lost
+    """
+    before = {
+        "shop/skills/runs.py": code.replace("LIMIT = 1", "def stop_all(self): ..."),
+        "skills/a.txt": "",
+        "Makefile": "# Start-up migrates, so there is no `migrate` target.\nmigrate-rev:\n",
+        "requirements.txt": "httpx==0.28.1\n",
+        "uv.lock": 'version = 1\n[[package]]\nname = "httpx"\nversion = "0.28.1"\n',
+    }
+    agents = """
+        There is no `make migrate`. Skills are in `checkout/skills/`.
+
+        Use the `Runs.on_lost` callback. On httpx 0.20+ it may be called twice.
+
+        `Runs.stop_all()` is gone.  <!-- warn: stale-instruction -->
+
+        Run `make migrate-all`.  <!-- expect: unknown-target -->
+
+        Call `Runs.on_lost()`.  <!-- expect: stale-instruction -->
+    """
+    project.edit({"AGENTS.md": agents, "shop/skills/runs.py": code}, before)

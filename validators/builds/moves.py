@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from factlint.api import (
@@ -18,7 +17,7 @@ from factlint.api import (
 )
 from factlint.api.ci import GITHUB_ACTIONS, GITHUB_WORKFLOWS, GITLAB_ROOT
 from factlint.api.containers import DOCKERFILES
-from factlint.api.history import before_change, path_removal
+from factlint.api.history import before_change, is_spelled_elsewhere, path_removal, rewritten_from
 from factlint.api.paths import MISSING_PATH
 from factlint.api.shell import JUSTFILES, MAKEFILES, Snippet, resolve_path
 
@@ -34,7 +33,7 @@ _FILES = (
     *_OTHERS,
 )
 _PATH = r"(?<![\w./:@$}*-])[\w./-]*\w\.[A-Za-z]\w*(?![\w/*-]|\.\w)"
-_PROSE = r"(?m)(?:^|\s)#.*|\b(?:echo|printf|name:|description:|rm) .*"
+_PROSE = r"(?m)(?:^|\s)#.*|(?<![\w-])(?:echo|printf|name:|description:|rm) .*"
 # What stands before a path that is written to or tested for.
 _NOT_READ = re.compile(
     r"(?i)(?:>|\s-[oefs]|\b(?:out|dest|target|touch|tee|exists)[\w-]*)[\s=:(\"']*$"
@@ -45,16 +44,14 @@ _NOT_READ = re.compile(
 @validator(MISSING_PATH, files=_FILES, stranded_by=[removed_paths], priority=-1)
 def broken_paths(file: File, truth: Truth) -> Iterator[Finding]:
     earlier = before_change(truth, Truth.text, file.path)
-    kept = Counter(file.lines)
-    replaced = {line for text in earlier for line in Counter(text.split("\n")) - kept}
     for word in Snippet.of(file).sub(_PROSE, " ").find_all(_PATH) if earlier else ():
         for folder in dict.fromkeys((file.folder, "")):
             path = resolve_path(folder, word.text)
             if path and not truth.kind(path):
                 if truth.existed_before(path):
                     yield from _moved(truth, file, word, folder, path)
-                elif replaced:
-                    yield from _rewritten(truth, file, word, folder, replaced)
+                else:
+                    yield from _rewritten(truth, file, word, folder)
 
 
 def _absence(truth: Truth, word: Snippet, folder: str) -> Absent | None:
@@ -74,22 +71,16 @@ def _moved(truth: Truth, file: File, word: Snippet, folder: str, path: str) -> I
             yield MISSING_PATH.at(word.span, word.text, message, [removal.evidence()], [moved])
 
 
-def _rewritten(
-    truth: Truth, file: File, word: Snippet, folder: str, replaced: set[str]
-) -> Iterator[Finding]:
+def _rewritten(truth: Truth, file: File, word: Snippet, folder: str) -> Iterator[Finding]:
     """The line named a real file, and now differs only in naming one that nothing else knows."""
-    line, start = file.lines[word.span.line - 1], word.span.column - 1
-    head, tail = line[:start], line[start + len(word.text) :]
-    alike = (old for old in sorted(replaced) if old.startswith(head) and old.endswith(tail))
-    names = (old[start : len(old) - len(tail)] for old in alike)
-    real = [name for name in names if name and truth.kind(join(folder, name)) == "file"]
-    absent = _absence(truth, word, folder) if real and not _NOT_READ.search(head) else None
-    if absent:
-        name = posixpath.basename(word.text)
-        others = [truth.text(path) for path in truth.mentioning(name) - {file.path}]
-        if not any(_spells(text, name) for text in (*others, file.text.replace(line, ""))):
-            message = f"{word.text} does not exist; this line named {real[0]}, which does"
-            yield MISSING_PATH.at(word.span, word.text, message, absent.evidence, real[:1])
+    span = word.span
+    names = rewritten_from(truth, file, span)
+    real = [name for name in names if truth.kind(join(folder, name)) == "file"]
+    is_read = real and not _NOT_READ.search(file.lines[span.line - 1][: span.column - 1])
+    absent = _absence(truth, word, folder) if is_read else None
+    if absent and not is_spelled_elsewhere(truth, span, posixpath.basename(word.text)):
+        message = f"{word.text} does not exist; this line named {real[0]}, which does"
+        yield MISSING_PATH.at(span, word.text, message, absent.evidence, real[:1])
 
 
 def _spells(text: str, name: str) -> bool:

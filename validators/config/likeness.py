@@ -64,6 +64,8 @@ def is_variation(claim: str, real: str) -> bool:
     short, long = sorted((_words(claim), _words(real)), key=len)
     if not short or any(map(str.isdigit, short ^ long)) or len(long) - len(short) > len(short):
         return False
+    if _is_enclosed(claim, real) or _is_enclosed(real, claim):
+        return False
     return _initials(claim) == real or _initials(real) == claim or _is_within(short, long)
 
 
@@ -98,6 +100,12 @@ def _numbers(name: str) -> list[str]:
 def _initials(name: str) -> str | None:
     parts = name_parts(name)
     return "".join(part[0] for part in parts) if len(parts) > 1 else None
+
+
+def _is_enclosed(inner: str, outer: str) -> bool:
+    """Words on both sides make another setting of it: `READ_ONLY`, `DATABASE_READ_ONLY_URL`."""
+    parts = [part for part in name_parts(outer) if not _FILLER.fullmatch(part)]
+    return "_{}_".format("_".join(name_parts(inner))) in "_".join(parts)
 
 
 def _is_within(words: set[str], others: set[str]) -> bool:

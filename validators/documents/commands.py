@@ -3,22 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Present, Truth, fact, join, name_parts, validator
+from factlint.api import Absent, File, Finding, Present, Truth, fact, join, validator
 from factlint.api.history import before_change, path_removal
 from factlint.api.instructions import INSTRUCTION_FILES, MARKDOWN_FILES
 from factlint.api.paths import MISSING_PATH
 from factlint.api.shell import COMMAND_FACTS, COMMAND_RULES, UNKNOWN_TARGET, Claim, false_claims
 
 from .pages import Page, page_kind
+from .placeholders import is_placeholder
 from .scripts import claims_in
 
-# A name that has one of these, or is made only of the general words, stands for the reader's own.
-_MADE_UP = {"foo", "bar", "baz", "my", "your", "some", "something", "specific", "xxx", "xyz"}
-_GENERAL = {
-    *("x", "y", "a", "b", "name", "file", "filename", "module", "script", "example", "feature"),
-    *("class", "method", "function", "func", "case", "target", "command", "task", "path", "dir"),
-    *("package", "new", "other", "thing", "one", "single", "particular", "to", "of", "the"),
-}
 _GUIDE = re.compile(r"(?i)readme|contributing|develop|hacking")
 _FOR_CONTRIBUTORS = re.compile(r"(?i)contributing|hacking")
 _PROJECT_FILES = ("pyproject.toml", "package.json", "Makefile", "justfile", "manage.py")
@@ -28,7 +22,7 @@ _MAX_PROJECTS = 20
 @validator(
     *COMMAND_RULES,
     files=[*MARKDOWN_FILES, *INSTRUCTION_FILES],
-    mentions=["`", "~~~"],
+    mentions=["`", "~~~", "\n\n    "],
     stranded_by=COMMAND_FACTS,
 )
 def documented_commands(file: File, truth: Truth) -> Iterator[Finding]:
@@ -52,7 +46,13 @@ def documented_commands(file: File, truth: Truth) -> Iterator[Finding]:
 def _is_fault(truth: Truth, file: File, page: Page, claim: Claim) -> bool:
     assert isinstance(claim.answer, Absent)
     is_gone = claim.rule is MISSING_PATH and path_removal(truth, claim.answer.name)
-    if _is_placeholder(claim) and not (is_gone and "/" in claim.text):
+    if is_placeholder(claim.text, claim.rule is MISSING_PATH) and not (
+        is_gone and "/" in claim.text
+    ):
+        return False
+    # A task file that remarks on a name it lacks leaves it out on purpose, and prose may say so.
+    remark = rf"#.*`(\w+ )?{re.escape(claim.text)}`"
+    if claim.rule is UNKNOWN_TARGET and re.search(remark, truth.text(claim.answer.owner)):
         return False
     projects = sorted({path.rpartition("/")[0] for path in truth.paths(*_PROJECT_FILES)})
     if (claim.rule, claim.text) in _true_claims(truth, file.path, tuple(projects[:_MAX_PROJECTS])):
@@ -75,15 +75,6 @@ def _has_likeness(claim: Claim, absent: Absent) -> bool:
     is_script = claim.text.endswith((".py", ".sh"))
     leads_in = len(absent.owner) > len(absent.name) - len(claim.text.removeprefix("./"))
     return is_script and (leads_in or bool(absent.alternatives))
-
-
-def _is_placeholder(claim: Claim) -> bool:
-    last = claim.text.rstrip("/").rpartition("/")[2]
-    stem = last.partition(".")[0] if claim.rule is MISSING_PATH else last.rpartition(".")[2]
-    words = set(name_parts(stem)) - {"test"}
-    is_general = bool(words) and words <= _GENERAL
-    is_shouted = stem.isupper() and stem == last
-    return is_general or is_shouted or bool(_MADE_UP & set(name_parts(claim.text)))
 
 
 @fact

@@ -1,5 +1,6 @@
 """Paths in the prose of instruction files."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -21,12 +22,15 @@ from factlint.api import (
 from factlint.api.history import (
     Removal,
     first_removal,
+    is_spelled_elsewhere,
     path_removal,
     removed_paths_ending,
+    rewritten_from,
     stood_around,
 )
 from factlint.api.instructions import INSTRUCTION_FILES, Passage, expand_braces, governed_folder
 
+from .placeholders import is_placeholder
 from .staleness import STALE_INSTRUCTION, fences, gravity, line_at, passages
 from .trees import drawn_paths
 
@@ -37,6 +41,7 @@ _PATH = re.compile(
 _IN_PROSE = re.compile(r"(?<![\w/.:@<>{}*-])(?:[\w.-]+/)+[\w-]+\.[a-z]{1,5}(?![\w/*<{-])")
 _MAX_LENGTH = 300
 _VERY_CLOSE = 0.8
+_ALIKE = 0.6
 
 
 @validator(STALE_INSTRUCTION, files=INSTRUCTION_FILES, stranded_by=[removed_paths])
@@ -125,11 +130,30 @@ def _finding(
     absent = max(missing, key=lambda absent: bool(absent.alternatives))
     if removal:
         return _gone(truth, file, passage, written, span, removal, absent)
+    if real := _rewritten_path(truth, file, written, span):
+        message = f"{written} does not exist; this line named {real}, which does"
+        return STALE_INSTRUCTION.at(span, written, message, absent.evidence, [real])
     close = [path for path in absent.alternatives if similarity(absent.name, path) >= _VERY_CLOSE]
-    if not close or not is_specific or any(path in passage.text for path in close):
+    # A path may start with the name of the checkout's own folder.
+    is_from_outside = not truth.kind(tail.partition("/")[0]) and truth.kind(tail.partition("/")[2])
+    if not close or not is_specific or is_from_outside or any(p in passage.text for p in close):
         return None
     message = f"{written} does not exist"
     return STALE_INSTRUCTION.at(span, written, message, absent.evidence, close, "warning")
+
+
+def _rewritten_path(truth: Truth, file: File, written: str, span: Span) -> str | None:
+    """The real path that the same sentence named, if the change only made it into a lookalike.
+
+    The sentence was true of a file that exists, so it neither forbids this one nor asks for it.
+    """
+    name = posixpath.basename(join(written))
+    for old in filter(None, map(_path_in, rewritten_from(truth, file, span))):
+        is_alike = similarity(name, posixpath.basename(join(old))) >= _ALIKE
+        is_real = files_meant(truth, file, old) or any(map(truth.kind, readings(file, old)))
+        if is_alike and is_real and not is_placeholder(written, is_path=True):
+            return None if is_spelled_elsewhere(truth, span, join(written)) else old
+    return None
 
 
 def _stood_before(truth: Truth, file: File, span: Span, removal: Removal) -> bool:

@@ -17,7 +17,7 @@ Windsurf, in any folder. Agents follow these files over working code.
 
 | Written | Error | Warning |
 |---|---|---|
-| `app/store.py` | it existed and is gone | a very similar path exists |
+| `app/store.py` | it is gone, or took a real path's place | a very similar path exists |
 | an entry of a drawn tree, an import in an example | it was true while the line stood | |
 | `load_all()`, `Store` | it was defined and is gone | |
 | `Store.load_all()`, `app/store.py::load` | the class or module lacks it | |
@@ -31,7 +31,8 @@ Load records with `Store.load_all()`.  <!-- it is now Store.load_many() -->
 Bring the instruction up to date, or restore what it names.
 
 The English is not interpreted. Prose may forbid a file or ask for one, so a name that never
-existed does not block, and neither does one that was written in the change that removed it.
+existed does not block, and neither does one that was written in the change that removed it. The
+exception is a line in which a change only turned a real path into a lookalike that nothing names.
 History is searched for a limited time, and a shallow clone has little.
 """,
 )

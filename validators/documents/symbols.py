@@ -64,13 +64,20 @@ def stale_symbols(file: File, truth: Truth) -> Iterator[Finding]:
         else:
             continue
         if absent:
-            message = f"{absent.owner} has no {absent.name}"
-            close = nearest(absent.name, absent.alternatives)
-            yield STALE_INSTRUCTION.at(piece.span, piece.text, message, absent.evidence, close)
+            yield _lacking(truth, file, piece, absent)
     removals = definition_removals(truth, frozenset(name for _, name in unspelled))
     for piece, name in unspelled:
         if removal := removals.get(name):
             yield from _gone(truth, file, piece, name, removal)
+
+
+def _lacking(truth: Truth, file: File, piece: Piece, absent: Absent) -> Finding:
+    """A line that came with a member's removal may be there to tell of it."""
+    removal = definition_removals(truth, frozenset([absent.name])).get(absent.name)
+    severity = gravity(truth, file, piece.span, removal, is_specific=True) if removal else "error"
+    message = f"{absent.owner} has no {absent.name}"
+    close = nearest(absent.name, absent.alternatives)
+    return STALE_INSTRUCTION.at(piece.span, piece.text, message, absent.evidence, close, severity)
 
 
 def _gone(truth: Truth, file: File, piece: Piece, name: str, removal: Removal) -> Iterator[Finding]:
@@ -126,6 +133,7 @@ def _absent_member(truth: Truth, file: File, names: list[str], is_call: bool) ->
         classes = _classes_named(truth, first)
         answer = lookup_member(truth, classes, member)
         is_lacking = isinstance(answer, Absent) and not _subclass_has(truth, classes, member)
+        is_lacking = is_lacking and (is_call or not _is_parameter(classes, member))
         return answer if is_lacking and isinstance(answer, Absent) else None
     module = lookup_module(truth, first, file.path)
     if not isinstance(module, Present):
@@ -180,6 +188,13 @@ def _subclass_has(truth: Truth, classes: tuple[Definition, ...], member: str) ->
             if member in own_members(cls) and set(ancestry(truth, cls).classes) & set(classes):
                 return True
     return False
+
+
+def _is_parameter(classes: tuple[Definition, ...], name: str) -> bool:
+    """Prose writes `Client.timeout` for an option that the class is made with."""
+    makers = (init for cls in classes for init in own_members(cls).get("__init__", ()))
+    nodes = (node for init in makers for node in ast.walk(init))
+    return any(isinstance(node, ast.arg) and node.arg == name for node in nodes)
 
 
 def _is_variable(truth: Truth, name: str) -> bool:

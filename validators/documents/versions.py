@@ -70,6 +70,10 @@ def stale_versions(file: File, truth: Truth) -> Iterator[Finding]:
         stale = [stated for stated in false if _was_true(truth, file, name, stated)]
         # In "Django 40 times" the number is no version.
         doubtful = [s for s in false if not true_lines and (s.version[1:] or s.version[0] < 10)]
+        # "On httpx 0.20+" is a remark on a range, and the project is in it.
+        doubtful = [
+            s for s in doubtful if not (s.is_floor and s.version <= _padded(actual.release))
+        ]
         severity: Severity = "error" if stale else "warning"
         for stated in stale or doubtful:
             real = actual.release or actual.declared

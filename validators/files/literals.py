@@ -12,6 +12,7 @@ from factlint.api import (
     Finding,
     Truth,
     fact,
+    is_test,
     join,
     lookup_path,
     paths_ending,
@@ -74,8 +75,10 @@ def _is_join(node: ast.AST) -> bool:
 def _is_distinctive(user: str, text: str, meant: str) -> bool:
     if "/" in text:
         return True
-    if _COMMON.fullmatch(text) or "/" not in meant:
+    if _COMMON.fullmatch(text):
         return False
+    if "/" not in meant:
+        return "/" not in user and not is_test(user)
     # Tests write modules of their own, so a script counts only if it is kept near its user.
     return not text.endswith(".py") or meant.startswith(f"{posixpath.dirname(user)}/")
 

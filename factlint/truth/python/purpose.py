@@ -20,6 +20,7 @@ _DATA = re.compile(
     r"|corpus|resources|files|assets|roots|projects|templates?|examples?)"
 )
 _ALWAYS_DATA = re.compile(r"test[_-]?data|__snapshots__|.*\{\{.*|_?vendor(ed)?|third_?party")
+_TEMPLATE_FILE = re.compile(r".+\.(template|tmpl|tpl|j2|jinja2?)\.py")
 _EXAMPLES = re.compile(
     r"(\w+[_-])?(docs?|documentation|examples?|samples?|demos?|tutorials?|notebooks?|cookbooks?"
     r"|benchmarks?|bench|snippets|recipes|sandbox|playground)([_-]\w+)?"
@@ -33,7 +34,7 @@ _TOOL_FILE = re.compile(r"(setup|noxfile|tasks|fabfile|dodo|hatch_build|pdm_buil
 def purpose_of(truth: Truth, path: str) -> Purpose:
     *folders, name = path.split("/")
     in_tests = next((i for i, folder in enumerate(folders) if _TESTS.fullmatch(folder)), None)
-    if any(map(_ALWAYS_DATA.fullmatch, folders)):
+    if any(map(_ALWAYS_DATA.fullmatch, folders)) or _TEMPLATE_FILE.fullmatch(name):
         return "data"
     if _TEST_FILE.fullmatch(name):
         return "test"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 
 from factlint.api import (
@@ -109,7 +110,7 @@ def _contradicted_constants(
 
 
 def _same_named(truth: Truth, name: str) -> list[Node]:
-    """The values of this name in the config files that the repository's code names."""
+    """The numbers under this name in the config files that the repository's code names."""
     found: list[Node] = []
     for key in (name, name.lower()):
         for path in sorted(truth.mentioning(key)):
@@ -119,7 +120,7 @@ def _same_named(truth: Truth, name: str) -> list[Node]:
                 is_named = any(file_name in text for text in users)
                 if is_named and (root := document_at(truth, path)):
                     found += [node for keys, node in root.walk() if keys[-1:] == (key,)]
-    return found
+    return [node for node in found if re.fullmatch(r"-?[\d_.]+", node.text)]
 
 
 def _contradicts(real: Node, guess: Value) -> bool:

@@ -27,8 +27,10 @@ from factlint.api import (
 from factlint.api.ci import GITHUB_WORKFLOWS, GITLAB_ROOT
 from factlint.api.containers import COMPOSE_FILES, DOCKERFILES, is_compose
 from factlint.api.data import document_at
+from factlint.api.history import is_spelled_elsewhere, rewritten_from
 from factlint.api.python import python_source
 
+from ..likeness import is_variation
 from .classes import Field, all_fields, relies_on_environment
 from .listings import Listing, listings
 from .reads import MARKERS, Read, variable_reads
@@ -79,7 +81,7 @@ def removed_variables(edit: Edit) -> Iterator[Withdrawn]:
     """A settings class spells only the end of a variable's name, and in lower case."""
     for removed in removed_lines(*_LISTING_FILES)(edit):
         if removed.word.isupper() and len(removed.word) > 2:
-            yield Withdrawn(removed.word, removed.line, rf"""["']{removed.word}["']""")
+            yield Withdrawn(removed.word, removed.line, rf"""["'{{$]{removed.word}\b""")
             yield Withdrawn("BaseSettings")
             parts = removed.word.split("_")
             for field in ("_".join(parts[start:]) for start in range(min(len(parts), 3))):
@@ -89,9 +91,10 @@ def removed_variables(edit: Edit) -> Iterator[Withdrawn]:
 
 @validator(UNKNOWN_VARIABLE, files=["*.py"], mentions=MARKERS, stranded_by=[removed_variables])
 def unknown_variables(file: File, truth: Truth) -> Iterator[Finding]:
-    if is_test(file.path):
-        return
     reads = variable_reads(file)
+    if is_test(file.path):
+        yield from _abandoned_by_test(truth, file, reads)
+        return
     claims = [claim for read in reads if (claim := _read_claim(truth, file, read, reads))]
     if "Settings" in file.text and any(c.bases for c in python_source(file).nodes(ast.ClassDef)):
         fields = (field for field in all_fields(truth) if field.definition.path == file.path)
@@ -106,16 +109,29 @@ def unknown_interpolations(file: File, truth: Truth) -> Iterator[Finding]:
     if not root or not is_compose(root) or is_test(file.path):
         return
     dotenvs = [listing for listing in listings(truth) if listing.is_dotenv]
-    for _, node in root.walk():
-        for match in _INTERPOLATION.finditer(node.text):
-            name = match["name"]
-            if is_provided(name) or any(name in listing.entries for listing in dotenvs):
-                continue
-            # Compose takes these from the shell or a dotenv file, never from its own services.
-            meant = meant_entries(truth, name, set())
-            meant = {real: listing for real, listing in meant.items() if listing.is_dotenv}
-            if meant:
-                yield _near_miss(_Claim(name, node.span_of(*match.span("name")), False), meant)
+    uses = [(node, use) for _, node in root.walk() for use in _INTERPOLATION.finditer(node.text)]
+    names = {use["name"] for _, use in uses}
+    for node, use in uses:
+        name, span = use["name"], node.span_of(*use.span("name"))
+        if is_provided(name) or any(name in listing.entries for listing in dotenvs):
+            continue
+        # A file that takes both names wants two values, unless this one took the other's place.
+        replaced = {old for old in rewritten_from(truth, file, span) if is_variation(name, old)}
+        meant = meant_entries(truth, name, names) or renamed_entries(truth, name)
+        if not meant and not is_spelled_elsewhere(truth, span, name):
+            meant = {old: at for at in dotenvs for old in replaced & at.entries.keys()}
+        # Compose takes these from the shell or a dotenv file, never from its own services.
+        if meant := {real: listing for real, listing in meant.items() if listing.is_dotenv}:
+            yield _near_miss(_Claim(name, span, False), meant)
+
+
+def _abandoned_by_test(truth: Truth, file: File, reads: tuple[Read, ...]) -> Iterator[Finding]:
+    """A test has variables of its own, so only a read that left a listed name counts."""
+    for read in reads:
+        span = python_source(file).span(read.node)
+        meant = rewritten_from(truth, file, span) and abandoned_entries(truth, read.name, file.path)
+        if meant and not is_spelled_elsewhere(truth, span, read.name):
+            yield _near_miss(_Claim(read.name, span, False), meant)
 
 
 def _read_claim(truth: Truth, file: File, read: Read, reads: tuple[Read, ...]) -> _Claim | None:

@@ -1,0 +1,20 @@
+"""Names in an example that stand for the reader's own."""
+
+from factlint.api import name_parts
+
+# A name that has one of these, or is made only of the general words, stands for the reader's own.
+_MADE_UP = {"foo", "bar", "baz", "my", "your", "some", "something", "specific", "xxx", "xyz"}
+_GENERAL = {
+    *("x", "y", "a", "b", "name", "file", "filename", "module", "script", "example", "feature"),
+    *("class", "method", "function", "func", "case", "target", "command", "task", "path", "dir"),
+    *("package", "new", "other", "thing", "one", "single", "particular", "to", "of", "the"),
+}
+
+
+def is_placeholder(name: str, is_path: bool) -> bool:
+    last = name.rstrip("/").rpartition("/")[2]
+    stem = last.partition(".")[0] if is_path else last.rpartition(".")[2]
+    words = set(name_parts(stem)) - {"test"}
+    is_general = bool(words) and words <= _GENERAL
+    is_shouted = stem.isupper() and stem == last
+    return is_general or is_shouted or bool(_MADE_UP & set(name_parts(name)))
