@@ -1,6 +1,7 @@
 """The paths that Python expressions stand for, and the rule for one that is missing."""
 
 from factlint.truth.path_rule import MISSING_PATH
+from factlint.truth.python.functions import given_arguments
 from factlint.truth.python.path_evaluator import ENVIRONMENT_READS
 from factlint.truth.python.path_values import (
     PathValue,
@@ -10,7 +11,6 @@ from factlint.truth.python.path_values import (
     resource_values,
     text_patterns,
 )
-from factlint.truth.python.variables import given_arguments
 
 __all__ = [
     "ENVIRONMENT_READS",

@@ -21,8 +21,16 @@ from factlint.truth.python.distributions import (
 )
 from factlint.truth.python.doubts import is_used_beside_a_missing_package, may_be_anything
 from factlint.truth.python.estimates import estimated_class, untyped_roots
-from factlint.truth.python.expressions import callee_of, items_of, operands, root_of, unpacks
+from factlint.truth.python.expressions import (
+    alternatives,
+    callee_of,
+    items_of,
+    operands,
+    root_of,
+    unpacks,
+)
 from factlint.truth.python.focus import in_play, leads_in_play
+from factlint.truth.python.functions import given_arguments, parameter_default
 from factlint.truth.python.guards import (
     conditions,
     expects_warning,
@@ -84,12 +92,7 @@ from factlint.truth.python.subclasses import repository_subclasses
 from factlint.truth.python.symbols import ancestry, dotted_name, find_symbols, inherits, resolve
 from factlint.truth.python.twins import source_twin
 from factlint.truth.python.typing_only import absent_at_run_time, is_for_type_checkers
-from factlint.truth.python.variables import (
-    given_arguments,
-    own_definitions,
-    parameter_default,
-    reaching,
-)
+from factlint.truth.python.variables import local_binders, own_definitions, reaching
 from factlint.truth.python.vocabulary import (
     BUILTIN_MEMBERS,
     imported_packages,
@@ -118,6 +121,7 @@ __all__ = [
     "PythonSource",
     "Types",
     "absent_at_run_time",
+    "alternatives",
     "ancestry",
     "argument",
     "callee_of",
@@ -159,6 +163,7 @@ __all__ = [
     "last_name",
     "leads_in_play",
     "likely_members",
+    "local_binders",
     "lookup_dotted",
     "lookup_keyword",
     "lookup_member",

@@ -12,13 +12,13 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
 from factlint.truth.python.definitions import Definition, own_members, self_class
-from factlint.truth.python.expressions import root_of
+from factlint.truth.python.expressions import alternatives, root_of
 from factlint.truth.python.focus import in_play
 from factlint.truth.python.modules import top_module
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.subclasses import repository_subclasses
 from factlint.truth.python.symbols import ancestry, find_symbols, resolve
-from factlint.truth.python.variables import reaching
+from factlint.truth.python.variables import local_binders
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
@@ -91,12 +91,6 @@ class Tracer(Generic[T]):
                 return self._target(source, node)
             case ast.Call():
                 return self.of_call(source, node) or self._result(source, node.func)
-            case ast.Await(value=value) | ast.NamedExpr(value=value):
-                return self.of(source, value)
-            case ast.IfExp(body=body, orelse=other):
-                return self._common((source, value) for value in (body, other))
-            case ast.BoolOp(op=ast.Or(), values=values):
-                return self._common((source, value) for value in values)
             case ast.Subscript(value=value, slice=ast.Slice()):
                 return self.of(source, value)
             case ast.Subscript(value=value, slice=ast.Constant(int()) | ast.UnaryOp()):
@@ -106,7 +100,7 @@ class Tracer(Generic[T]):
                 return self.of_parameter(source, node)
             case ast.ClassDef():
                 return self.of_class(Definition(source, node))
-        return None
+        return self._common((source, value) for value in alternatives(node))
 
     def _common(self, places: Iterable[tuple[PythonSource, ast.AST]]) -> T | None:
         """What all the expressions hold, leaving aside those that are None."""
@@ -121,8 +115,7 @@ class Tracer(Generic[T]):
         return functools.reduce(lambda one, other: one and self.merge(one, other), values, first)
 
     def _name(self, source: PythonSource, name: ast.Name) -> T | None:
-        binders = reaching(source, name)
-        if not binders or any(isinstance(binder, ast.alias) for binder in binders):
+        if not (binders := local_binders(source, name)):
             return self._common((d.source, d.node) for d in self._definitions(source, name))
         if len(binders) == 1 and name.id in ("self", "cls") and (node := self_class(source, name)):
             cls = Definition(source, node)

@@ -6,10 +6,10 @@ import ast
 
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.expressions import callee_of
+from factlint.truth.python.functions import returned_values
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.source import Function, last_name
 from factlint.truth.python.symbols import resolve
-from factlint.truth.python.tables import returned_values
 from factlint.truth.truth import Truth
 
 # These make something else of a function: a value, a dispatcher or a partly applied call.

@@ -8,11 +8,11 @@ from enum import IntEnum
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, own_members, self_class
 from factlint.truth.python.expressions import operands
+from factlint.truth.python.functions import returned_values
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.records import allows_extra_fields, is_record_maker
 from factlint.truth.python.source import Function, PythonSource, last_name, python_source
 from factlint.truth.python.symbols import ancestry, resolve
-from factlint.truth.python.tables import returned_values
 from factlint.truth.python.twins import source_twin
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth

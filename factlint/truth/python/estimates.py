@@ -7,16 +7,18 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterable
 
 from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Symbol, self_class
+from factlint.truth.python.expressions import callee_of, decorator_names
 from factlint.truth.python.focus import in_play
+from factlint.truth.python.functions import is_property, returned_values
 from factlint.truth.python.origins import fixtures_named
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import find_symbols, resolve
-from factlint.truth.python.tables import returned_values
 from factlint.truth.python.vocabulary import BUILTIN_MEMBERS
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
@@ -31,9 +33,7 @@ def untyped_roots(truth: Truth, source: PythonSource) -> list[ast.expr]:
     """The expressions whose type ty does not infer, and that may have an estimate."""
     roots: list[ast.expr] = []
     for function in source.functions:
-        is_test = function.name.startswith("test") or "fixture" in map(
-            last_name, function.decorator_list
-        )
+        is_test = function.name.startswith("test") or "fixture" in decorator_names(function)
         for parameter in function.args.args if is_test else ():
             if not parameter.annotation and parameter.arg != "self":
                 lines = range(function.lineno, (function.end_lineno or 0) + 1)
@@ -42,9 +42,9 @@ def untyped_roots(truth: Truth, source: PythonSource) -> list[ast.expr]:
                 ]
     for call in in_play(truth, source, source.nodes(ast.Call)):
         holder = source.parents[call]
-        if not isinstance(holder, ast.Attribute | ast.Assign) or not _may_be_untyped(
-            truth, last_name(call)
-        ):
+        if not isinstance(holder, ast.Attribute | ast.Assign):
+            continue
+        if not _may_be_untyped(truth, last_name(call)):
             continue
         if isinstance(holder, ast.Attribute):
             roots.append(call)
@@ -67,16 +67,15 @@ def estimated_class(
     if isinstance(value, ast.Call) and (cls := self_class(source, value.func)):
         return Definition(source, cls) if last_name(value) == "cls" else None
     called = isinstance(value, ast.Call)
-    name = value.func if isinstance(value, ast.Call) else value
+    name = callee_of(value)
     meanings = resolve(truth, source, name)
     if not meanings and isinstance(name, ast.Attribute):
         owner = estimated_class(truth, source, name.value, steps + 1)
         meanings = declared_members(truth, owner, name.attr) if owner else ()
-    found = {
+    return _agreed(
         _class_of(truth, meaning, called, steps + 1) if isinstance(meaning, Definition) else None
         for meaning in meanings
-    }
-    return found.pop() if len(found) == 1 else None
+    )
 
 
 @fact
@@ -85,27 +84,20 @@ def _class_of(truth: Truth, definition: Definition, called: bool, steps: int) ->
     if definition.is_class:
         return definition if called and not declared_members(truth, definition, "__new__") else None
     if isinstance(node, Function):
-        decorators = set(map(last_name, node.decorator_list))
-        is_read = bool(decorators & {"property", "cached_property"})
-        if (
-            called == is_read
-            or isinstance(node, ast.AsyncFunctionDef)
-            or decorators - _PLAIN_DECORATORS
-        ):
+        is_wrapped = not _PLAIN_DECORATORS.issuperset(decorator_names(node))
+        if called == is_property(node) or is_wrapped or isinstance(node, ast.AsyncFunctionDef):
             return None
         return _result(truth, definition, steps)
     if called:
         return None
     if isinstance(node, ast.arg) and not node.annotation:
         function = source.scope(node)
-        if not isinstance(function, Function) or node.arg in " ".join(
-            map(ast.unparse, function.decorator_list)
-        ):
+        if not isinstance(function, Function):
             return None
-        found = {
-            _result(truth, fixture, steps) for fixture in fixtures_named(truth, source, node.arg)
-        }
-        return found.pop() if len(found) == 1 else None
+        if any(node.arg in ast.unparse(mark) for mark in function.decorator_list):
+            return None
+        fixtures = fixtures_named(truth, source, node.arg)
+        return _agreed(_result(truth, fixture, steps) for fixture in fixtures)
     parent = source.parents[node]
     if annotation := getattr(node if isinstance(node, ast.arg) else parent, "annotation", None):
         return _annotated(truth, source, annotation)
@@ -128,14 +120,20 @@ def _result(truth: Truth, function: Definition, steps: int) -> Definition | None
         return _annotated(truth, function.source, annotation)
     values = returned_values(function)
     yields = any(isinstance(function.source.parents[value], ast.Yield) for value in values)
-    found = {estimated_class(truth, function.source, value, steps) for value in values}
-    return found.pop() if len(found) == 1 and (is_fixture or not yields) else None
+    if yields and not is_fixture:
+        return None
+    return _agreed(estimated_class(truth, function.source, value, steps) for value in values)
 
 
 def _annotated(truth: Truth, source: PythonSource, annotation: ast.expr) -> Definition | None:
     if isinstance(annotation, ast.Subscript):
         annotation = annotation.value
     return _only_class(resolve(truth, source, annotation))
+
+
+def _agreed(estimates: Iterable[Definition | None]) -> Definition | None:
+    found = set(estimates)
+    return found.pop() if len(found) == 1 else None
 
 
 def _only_class(meanings: tuple[Symbol, ...]) -> Definition | None:

@@ -1,6 +1,8 @@
-"""The parts of a call, a list or a chain of attributes, read from the node alone."""
+"""The parts of a call, a definition or a display, read from the node alone."""
 
 import ast
+
+from factlint.truth.python.source import last_name
 
 
 def operands(call: ast.Call) -> list[ast.expr]:
@@ -29,3 +31,29 @@ def root_of(node: ast.AST) -> ast.AST:
 def callee_of(expression: ast.expr) -> ast.expr:
     """`a.b`, for both `a.b(...)` and `a.b`, as a decorator may be either."""
     return expression.func if isinstance(expression, ast.Call) else expression
+
+
+def decorator_names(node: ast.AST) -> list[str]:
+    """The last name of each decorator; none for what is not a function or a class."""
+    return [last_name(decorator) for decorator in getattr(node, "decorator_list", ())]
+
+
+def positional_parameters(signature: ast.arguments) -> list[ast.arg]:
+    return [*signature.posonlyargs, *signature.args]
+
+
+def pairs_of(table: ast.AST | None) -> list[tuple[ast.expr | None, ast.expr]]:
+    """The keys and values of a dictionary display; none of anything else. `**` has no key."""
+    return list(zip(table.keys, table.values, strict=True)) if isinstance(table, ast.Dict) else []
+
+
+def alternatives(node: ast.AST) -> list[ast.expr]:
+    """The expressions whose value this one only passes on: `a` and `b`, for `a or b`."""
+    match node:
+        case ast.IfExp(_, first, second):
+            return [first, second]
+        case ast.BoolOp(ast.Or(), choices):
+            return choices
+        case ast.NamedExpr(_, value) | ast.Await(value):
+            return [value]
+    return []

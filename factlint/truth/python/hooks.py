@@ -11,11 +11,11 @@ from enum import Enum, Flag, auto
 from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, Symbol, own_members
+from factlint.truth.python.functions import given_arguments, returned_function
 from factlint.truth.python.modules import Module, relative_package, submodule, top_module
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import find_symbols, resolve
-from factlint.truth.python.tables import returned_function, table_strings
-from factlint.truth.python.variables import given_arguments
+from factlint.truth.python.tables import table_strings
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 from factlint.truth.words import words_of

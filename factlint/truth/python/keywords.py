@@ -13,6 +13,7 @@ from factlint.truth.python.definitions import Definition, own_members, self_clas
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.dynamics import metaclasses
 from factlint.truth.python.expressions import unpacks
+from factlint.truth.python.functions import returned_values
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.outside import is_set_by_repository
 from factlint.truth.python.records import (
@@ -24,7 +25,6 @@ from factlint.truth.python.records import (
 )
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import ancestry, bindings_for_python, resolve
-from factlint.truth.python.tables import returned_values
 from factlint.truth.python.twins import source_twin
 from factlint.truth.python.vocabulary import is_spelled_by, package_of
 from factlint.truth.tree import fact

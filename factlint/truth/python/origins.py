@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Meanings, self_class
+from factlint.truth.python.functions import returned_values
 from factlint.truth.python.inference import definitions_of
 from factlint.truth.python.source import Function, PythonSource, last_name, source_at
 from factlint.truth.python.symbols import find_symbols, resolve
-from factlint.truth.python.tables import returned_values
+from factlint.truth.python.variables import binding_statement
 from factlint.truth.tree import fact, folders_above, is_installed, join
 from factlint.truth.truth import Truth
 
@@ -91,11 +92,7 @@ def _given_to(truth: Truth, definition: Definition) -> Iterator[_Step]:
     elif isinstance(node, ast.ExceptHandler):
         given = [node.type]
     elif isinstance(node, ast.Name | ast.Attribute):
-        holder = next(
-            above
-            for above in source.ancestors(node)
-            if not isinstance(above, ast.Tuple | ast.List | ast.Starred)
-        )
+        holder = binding_statement(source, node)
         given = [
             getattr(holder, field, None)
             for field in ("value", "iter", "context_expr", "annotation")

@@ -11,18 +11,13 @@ from dataclasses import dataclass, field, replace
 from factlint.truth.frameworks.django.assignments import setting_values
 from factlint.truth.python import path_text
 from factlint.truth.python.definitions import Definition, self_class
-from factlint.truth.python.expressions import callee_of, unpacks
+from factlint.truth.python.expressions import alternatives, callee_of, pairs_of, unpacks
+from factlint.truth.python.functions import given_arguments, is_property, parameter_default
 from factlint.truth.python.modules import Module
 from factlint.truth.python.path_text import HOLE, Operation, in_repository
 from factlint.truth.python.source import Function, PythonSource, argument, last_name
 from factlint.truth.python.symbols import ancestry, find_symbols, resolve
-from factlint.truth.python.variables import (
-    given_arguments,
-    is_overridden,
-    own_definitions,
-    parameter_default,
-    reaching,
-)
+from factlint.truth.python.variables import is_overridden, local_binders, own_definitions
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
@@ -122,14 +117,10 @@ class PathEvaluator:
                 return self._operate(frame, _filled, left, *values)
             case ast.JoinedStr(parts):
                 return self._operate(frame, _concatenated, *parts)
-            case ast.FormattedValue(value, conversion=-1, format_spec=None) | ast.NamedExpr(
-                _, value
-            ):
+            case ast.FormattedValue(value, -1, None) | ast.NamedExpr(_, value):
                 return self.texts(frame, value)
-            case ast.IfExp(_, first, second):
-                return _defaults(self.texts(frame, first) + self.texts(frame, second))
-            case ast.BoolOp(ast.Or(), choices):
-                return _defaults(sum((self.texts(frame, choice) for choice in choices), ()))
+            case ast.IfExp() | ast.BoolOp(ast.Or()):
+                return _defaults(sum((self.texts(frame, each) for each in alternatives(node)), ()))
             case ast.Subscript(ast.Attribute(path, "parents"), ast.Constant(int(index))):
                 found = self.texts(frame, path)
                 for _ in range(min(index + 1, _MAX_DEPTH)):
@@ -141,8 +132,7 @@ class PathEvaluator:
                 if frame.source.imported_name(split) == "os.path.split":
                     return self._operate(frame, path_text.dirname, path)
             case ast.Subscript(table, ast.Constant(key)):
-                if isinstance(literal := frame.source.value(table), ast.Dict):
-                    pairs = zip(literal.keys, literal.values, strict=True)
+                if pairs := pairs_of(frame.source.value(table)):
                     chosen = [v for k, v in pairs if isinstance(k, ast.Constant) and k.value == key]
                     # Other code may store another value under the key.
                     return _defaults(self.texts(frame, chosen[-1] if chosen else None))
@@ -152,8 +142,7 @@ class PathEvaluator:
         return _apply(operation, *(self.texts(frame, operand) for operand in operands))
 
     def _name(self, frame: Frame, node: ast.Name) -> Texts:
-        binders = reaching(frame.source, node)
-        if not binders or any(isinstance(binder, ast.alias) for binder in binders):
+        if not (binders := local_binders(frame.source, node)):
             return self._imported(frame, node)
         return self._variable(frame, [Definition(frame.source, binder) for binder in binders])
 
@@ -204,9 +193,7 @@ class PathEvaluator:
             default = self.texts(frame, parameter_default(source, binder))
             return default if source.scope(binder) is frame.function else _defaults(default)
         if isinstance(binder, Function):
-            marks = {last_name(decorator) for decorator in binder.decorator_list}
-            is_property = marks & {"property", "cached_property"}
-            return self._result(frame, binder) if is_property else ANYTHING
+            return self._result(frame, binder) if is_property(binder) else ANYTHING
         if isinstance(statement, ast.For | ast.comprehension):
             items = source.value(statement.iter)
             if isinstance(items, ast.List | ast.Tuple | ast.Set):

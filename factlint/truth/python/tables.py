@@ -1,11 +1,11 @@
-"""Reads what the source writes out: tables of names, and what a function returns."""
+"""The strings in a table that the source writes out."""
 
 from __future__ import annotations
 
 import ast
 
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import Function, PythonSource, last_name
+from factlint.truth.python.source import PythonSource, last_name
 from factlint.truth.python.symbols import resolve
 from factlint.truth.truth import Truth
 
@@ -74,33 +74,6 @@ def table_strings(
         strings |= found
     # An empty table is there to be filled, perhaps from another module.
     return frozenset(strings) if strings or depth else None
-
-
-def returned_function(truth: Truth, definition: Definition) -> Definition | None:
-    """The function itself or, for `name = factory(...)`, the inner function that it returns."""
-    if definition.is_function:
-        return definition
-    value = definition.value
-    factories = resolve(truth, definition.source, value.func) if isinstance(value, ast.Call) else ()
-    if len(factories) != 1 or not isinstance(factory := factories[0], Definition):
-        return None
-    results = returned_values(factory)
-    made = resolve(truth, factory.source, results[0]) if len(results) == 1 else ()
-    return (
-        made[0]
-        if len(made) == 1 and isinstance(made[0], Definition) and made[0].is_function
-        else None
-    )
-
-
-def returned_values(function: Definition) -> list[ast.expr]:
-    """The expressions that a function returns or yields."""
-    source, node = function.source, function.node
-    if not isinstance(node, Function):
-        return []
-    lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-    exits: list[ast.Return | ast.Yield] = [*source.nodes(ast.Return), *source.nodes(ast.Yield)]
-    return [e.value for e in exits if e.value and e.lineno in lines and source.scope(e) is node]
 
 
 def _is_loop_variable(source: PythonSource, name: ast.Name) -> bool:

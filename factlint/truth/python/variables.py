@@ -1,4 +1,4 @@
-"""Which values a variable, a parameter or a class's attribute can hold."""
+"""The steps by which a tracer follows a variable or an attribute back to its values."""
 
 from __future__ import annotations
 
@@ -7,10 +7,7 @@ import ast
 from factlint.truth.python.definitions import Definition, own_members
 from factlint.truth.python.modules import Module
 from factlint.truth.python.source import (
-    Function,
     PythonSource,
-    argument,
-    last_name,
     position,
     sources_mentioning,
 )
@@ -55,6 +52,18 @@ def reaching(source: PythonSource, name: ast.Name) -> list[ast.AST]:
     return found
 
 
+def local_binders(source: PythonSource, name: ast.Name) -> list[ast.AST]:
+    """As `reaching`, but none for a name that may come from another file."""
+    binders = reaching(source, name)
+    return [] if any(isinstance(binder, ast.alias) for binder in binders) else binders
+
+
+def binding_statement(source: PythonSource, target: ast.AST) -> ast.AST:
+    """The assignment, loop or `with` item that binds a target, past any unpacking."""
+    unpacking = (ast.Tuple, ast.List, ast.Starred)
+    return next(above for above in source.ancestors(target) if not isinstance(above, unpacking))
+
+
 def _always_precedes(source: PythonSource, statement: ast.AST, around: list[ast.AST]) -> bool:
     if isinstance(statement, ast.withitem):
         return source.parents[statement] in around
@@ -65,28 +74,6 @@ def _always_precedes(source: PythonSource, statement: ast.AST, around: list[ast.
     blocks = (getattr(source.parents[statement], field, None) for field in ("body", "orelse"))
     block = next((b for b in blocks if isinstance(b, list) and statement in b), ())
     return any(a in block for a in around)
-
-
-def parameter_default(source: PythonSource, parameter: ast.arg) -> ast.expr | None:
-    given = source.parents[parameter]
-    assert isinstance(given, ast.arguments)
-    positional = reversed([*given.posonlyargs, *given.args])
-    pairs = [
-        *zip(positional, reversed(given.defaults), strict=False),
-        *zip(given.kwonlyargs, given.kw_defaults, strict=True),
-    ]
-    return dict(pairs).get(parameter)
-
-
-def given_arguments(function: Definition, call: ast.Call) -> dict[ast.arg, ast.expr]:
-    """What a call passes for each parameter. A method is taken to be called on its receiver."""
-    assert isinstance(function.node, Function)
-    given = function.node.args
-    is_static = "staticmethod" in map(last_name, function.node.decorator_list)
-    positional = [*given.posonlyargs, *given.args][bool(function.owner and not is_static) :]
-    places = [*enumerate(positional), *((None, parameter) for parameter in given.kwonlyargs)]
-    found = {parameter: argument(call, index, parameter.arg) for index, parameter in places}
-    return {parameter: value for parameter, value in found.items() if value}
 
 
 @fact

@@ -11,15 +11,16 @@ from factlint.api.python import (
     Definition,
     Function,
     PythonSource,
+    alternatives,
     ancestry,
     argument,
     dotted_name,
     given_arguments,
     last_name,
+    local_binders,
     own_definitions,
     own_members,
     parameter_default,
-    reaching,
     root_of,
     self_class,
     sources_at,
@@ -107,10 +108,7 @@ class OriginTracer:
         source, node = site.source, site.node
         match node:
             case ast.Name(ctx=ast.Load()):
-                binders = reaching(source, node)
-                if not binders or any(isinstance(binder, ast.alias) for binder in binders):
-                    return self._imported(site)
-                return [site.at(binder) for binder in binders]
+                return [*map(site.at, local_binders(source, node))] or self._imported(site)
             case ast.Attribute(ctx=ast.Load()):
                 return self._imported(site) or self.members(site.at(node.value), node.attr)
             case ast.Name() | ast.Attribute():
@@ -132,13 +130,7 @@ class OriginTracer:
                 if node.args and functions and all(map(_keeps_keys, functions)):
                     return [site.at(node.args[0])]
                 return [result for f in functions for result in _results(entering(site, f))]
-            case ast.IfExp(_, first, second):
-                return [site.at(first), site.at(second)]
-            case ast.BoolOp(ast.Or(), choices):
-                return [site.at(choice) for choice in choices]
-            case ast.NamedExpr(_, value) | ast.Await(value):
-                return [site.at(value)]
-        return ()
+        return [site.at(value) for value in alternatives(node)]
 
     def _field(self, site: Site, declaration: ast.AnnAssign) -> list[Site]:
         """A bare annotation gives no value, unless it is a field that callers fill in."""
