@@ -1,7 +1,7 @@
 """The paths that Python expressions stand for, and the rule for one that is missing."""
 
 from factlint.truth.path_rule import MISSING_PATH
-from factlint.truth.python.functions import given_arguments
+from factlint.truth.python.functions import given_arguments, returned_values
 from factlint.truth.python.path_evaluator import ENVIRONMENT_READS
 from factlint.truth.python.path_values import (
     PathValue,
@@ -21,5 +21,6 @@ __all__ = [
     "path_values",
     "project_definitions",
     "resource_values",
+    "returned_values",
     "text_patterns",
 ]

@@ -29,6 +29,7 @@ from factlint.truth.python.expressions import (
     root_of,
     unpacks,
 )
+from factlint.truth.python.fixtures import conftest_paths, fixtures_named
 from factlint.truth.python.focus import in_play, leads_in_play
 from factlint.truth.python.functions import given_arguments, parameter_default
 from factlint.truth.python.guards import (
@@ -127,6 +128,7 @@ __all__ = [
     "callee_of",
     "callees",
     "conditions",
+    "conftest_paths",
     "constructors",
     "declared_members",
     "definitions_of",
@@ -138,6 +140,7 @@ __all__ = [
     "expects_warning",
     "field_parameters",
     "find_symbols",
+    "fixtures_named",
     "foreign_frame_methods",
     "given_arguments",
     "holders_of",

@@ -16,8 +16,8 @@ from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Meanings
 from factlint.truth.python.distributions import providers
 from factlint.truth.python.estimates import estimated_class
+from factlint.truth.python.fixtures import fixtures_named
 from factlint.truth.python.modules import is_stdlib_stub, top_module
-from factlint.truth.python.origins import fixtures_named
 from factlint.truth.python.source import PythonSource, python_source
 from factlint.truth.python.statements import imports_in
 from factlint.truth.python.symbols import find_symbols, resolve

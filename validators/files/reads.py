@@ -25,7 +25,13 @@ from factlint.api import (
 )
 from factlint.api.history import first_removal
 from factlint.api.paths import MISSING_PATH, PathValue, path_values
-from factlint.api.python import PythonSource, operands, python_source, sources_mentioning
+from factlint.api.python import (
+    PythonSource,
+    conftest_paths,
+    operands,
+    python_source,
+    sources_mentioning,
+)
 
 from .constants import changed_path_constants, path_constants
 from .excuses import has_template, is_expected, is_written, may_be_made
@@ -158,7 +164,7 @@ def _travels(truth: Truth, path: str) -> bool:
 
 
 def _changes_folder(truth: Truth, source: PythonSource) -> bool:
-    fixtures = (truth.file(join(folder, "conftest.py")) for folder in folders_above(source.path))
+    fixtures = map(truth.file, conftest_paths(source.path))
     files = [source.file, *(filter(None, fixtures) if is_sample(source.path) else ())]
     return any(_LEAVES_THE_FOLDER.search(file.text) for file in files)
 

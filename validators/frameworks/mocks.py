@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Rule, Truth, fact, folders_above, join, validator
+from factlint.api import Absent, File, Finding, Rule, Truth, fact, validator
 from factlint.api.frameworks import Tracer
+from factlint.api.paths import returned_values
 from factlint.api.python import (
     Definition,
     Function,
@@ -13,10 +14,10 @@ from factlint.api.python import (
     argument,
     evidence_for,
     find_symbols,
+    fixtures_named,
     last_name,
     own_members,
     python_source,
-    sources_at,
     sources_mentioning,
 )
 
@@ -74,13 +75,9 @@ class _MockTracer(Tracer[bool]):
         return parameter in taken or self._from_fixture(source, parameter.arg)
 
     def _from_fixture(self, source: PythonSource, name: str) -> bool | None:
-        conftests = (join(folder, "conftest.py") for folder in folders_above(source.path))
-        for holder in sources_at(self.truth, (source.path, *conftests)):
-            for fixture in holder.binders.get(name, ()):
-                if "fixture" in map(last_name, getattr(fixture, "decorator_list", ())):
-                    exits = (n for n in ast.walk(fixture) if isinstance(n, ast.Return | ast.Yield))
-                    found = [step.value and self.of(holder, step.value) for step in exits]
-                    return (bool(found) and all(found)) or None
+        for fixture in fixtures_named(self.truth, source, name)[:1]:
+            found = [self.of(fixture.source, value) for value in returned_values(fixture)]
+            return (bool(found) and all(found)) or None
         return None
 
 

@@ -14,9 +14,9 @@ from factlint.truth.file import File
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Symbol, self_class
 from factlint.truth.python.expressions import callee_of, decorator_names
+from factlint.truth.python.fixtures import fixtures_named
 from factlint.truth.python.focus import in_play
 from factlint.truth.python.functions import is_property, returned_values
-from factlint.truth.python.origins import fixtures_named
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import find_symbols, resolve
 from factlint.truth.python.vocabulary import BUILTIN_MEMBERS

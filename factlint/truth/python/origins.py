@@ -8,21 +8,16 @@ from dataclasses import dataclass
 
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Meanings, self_class
+from factlint.truth.python.fixtures import fixtures_named
 from factlint.truth.python.functions import returned_values
 from factlint.truth.python.inference import definitions_of
-from factlint.truth.python.source import Function, PythonSource, last_name, source_at
-from factlint.truth.python.symbols import find_symbols, resolve
+from factlint.truth.python.source import Function, PythonSource
+from factlint.truth.python.symbols import resolve
 from factlint.truth.python.variables import binding_statement
-from factlint.truth.tree import fact, folders_above, is_installed, join
+from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
 _MAX_ORIGINS = 60
-_PYTEST_FIXTURES = {
-    "monkeypatch": "monkeypatch",
-    "tmp_path": "tmpdir",
-    "caplog": "logging",
-    "capsys": "capture",
-}
 _Step = tuple[PythonSource, ast.AST]
 
 
@@ -98,21 +93,3 @@ def _given_to(truth: Truth, definition: Definition) -> Iterator[_Step]:
             for field in ("value", "iter", "context_expr", "annotation")
         ]
     yield from ((source, value) for value in given if value)
-
-
-@fact
-def fixtures_named(truth: Truth, source: PythonSource, name: str) -> list[Definition]:
-    """The nearest fixtures of a name: in the file, in a conftest above it, or pytest's own."""
-    paths = [source.path, *(join(folder, "conftest.py") for folder in folders_above(source.path))]
-    for path in paths:
-        home = source_at(truth, path) if f"def {name}(" in truth.text(path) else None
-        nodes = home.binders.get(name, ()) if home else ()
-        marked = [n for n in nodes if "fixture" in map(last_name, getattr(n, "decorator_list", ()))]
-        if home and marked:
-            return [Definition(home, node) for node in marked]
-    own = (
-        find_symbols(truth, f"_pytest.{_PYTEST_FIXTURES[name]}.{name}")
-        if name in _PYTEST_FIXTURES
-        else ()
-    )
-    return [found for found in own if isinstance(found, Definition) and found.is_function]

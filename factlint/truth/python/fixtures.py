@@ -1,0 +1,38 @@
+"""The pytest fixtures that a file can see."""
+
+from __future__ import annotations
+
+from factlint.truth.python.definitions import Definition
+from factlint.truth.python.source import PythonSource, last_name, source_at
+from factlint.truth.python.symbols import find_symbols
+from factlint.truth.tree import fact, folders_above, join
+from factlint.truth.truth import Truth
+
+_PYTEST_FIXTURES = {
+    "monkeypatch": "monkeypatch",
+    "tmp_path": "tmpdir",
+    "caplog": "logging",
+    "capsys": "capture",
+}
+
+
+def conftest_paths(path: str) -> list[str]:
+    """Where the conftests of a file may be, nearest first."""
+    return [join(folder, "conftest.py") for folder in folders_above(path)]
+
+
+@fact
+def fixtures_named(truth: Truth, source: PythonSource, name: str) -> list[Definition]:
+    """The nearest fixtures of a name: in the file, in a conftest above it, or pytest's own."""
+    for path in (source.path, *conftest_paths(source.path)):
+        home = source_at(truth, path) if f"def {name}(" in truth.text(path) else None
+        nodes = home.binders.get(name, ()) if home else ()
+        marked = [n for n in nodes if "fixture" in map(last_name, getattr(n, "decorator_list", ()))]
+        if home and marked:
+            return [Definition(home, node) for node in marked]
+    own = (
+        find_symbols(truth, f"_pytest.{_PYTEST_FIXTURES[name]}.{name}")
+        if name in _PYTEST_FIXTURES
+        else ()
+    )
+    return [found for found in own if isinstance(found, Definition) and found.is_function]
