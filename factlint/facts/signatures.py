@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from factlint.model import Fact
 from factlint.truth.packs.model import is_dotted_name
 from factlint.truth.python.definitions import Definition, Symbol, own_members
-from factlint.truth.python.source import Function, PythonSource, last_name
+from factlint.truth.python.expressions import decorator_names, positional_parameters
+from factlint.truth.python.source import Function, PythonSource
 from factlint.truth.python.symbols import dotted_name
 from factlint.truth.secrets import is_secret
 from factlint.truth.tree import fact
@@ -39,7 +40,9 @@ def symbol_fact(
 def telling(meanings: Iterable[Symbol]) -> list[Definition]:
     """Of a name's definitions, the first real one, or else a few of its overloads."""
     found = [m for m in meanings if isinstance(m, Definition) and type(m.node) is not ast.alias]
-    plain = [definition for definition in found if "overload" not in _decorators(definition.node)]
+    plain = [
+        definition for definition in found if "overload" not in decorator_names(definition.node)
+    ]
     return plain[:1] or found[:_MAX_OVERLOADS]
 
 
@@ -70,7 +73,9 @@ def _signature(definition: Definition, label: str, in_full: bool) -> str:
         bases = ", ".join(map(ast.unparse, node.bases))
         return f"class {label}({bases})" if bases else f"class {label}"
     if isinstance(node, Function):
-        marks = "".join(f"@{name} " for name in _decorators(node) if name in _TELLING_DECORATORS)
+        marks = "".join(
+            f"@{name} " for name in decorator_names(node) if name in _TELLING_DECORATORS
+        )
         marks += "async " if isinstance(node, ast.AsyncFunctionDef) else ""
         result = f" -> {ast.unparse(node.returns)}" if node.returns else ""
         parameters = _parameters(node, bool(definition.owner))
@@ -90,7 +95,7 @@ def _signature(definition: Definition, label: str, in_full: bool) -> str:
 
 def _parameters(function: Function, is_method: bool) -> ast.arguments:
     shown = copy.copy(function.args)
-    positional = [*shown.posonlyargs, *shown.args]
+    positional = positional_parameters(shown)
     optional = positional[len(positional) - len(shown.defaults) :]
     shown.defaults = [_shown(p.arg, v) for p, v in zip(optional, shown.defaults, strict=True)]
     shown.kw_defaults = [
@@ -120,7 +125,3 @@ def _shown(name: str, value: ast.expr) -> ast.expr:
     if isinstance(value, ast.Call) and is_dotted_name(ast.unparse(value.func)):
         return ast.Call(value.func, [_ELIDED], [])
     return _ELIDED
-
-
-def _decorators(node: ast.AST) -> list[str]:
-    return [last_name(decorator) for decorator in getattr(node, "decorator_list", ())]

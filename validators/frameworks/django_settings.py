@@ -13,6 +13,7 @@ from factlint.api.python import (
     is_guarded,
     last_name,
     lookup_dotted,
+    pairs_of,
     purpose_of,
     python_source,
     removed_names,
@@ -147,8 +148,7 @@ def _given_to(source: PythonSource, setting: str) -> Iterator[ast.expr]:
 
 def _under_keys(value: ast.expr, endings: tuple[str, ...]) -> Iterator[ast.expr]:
     for table in ast.walk(value):
-        pairs = zip(table.keys, table.values, strict=True) if isinstance(table, ast.Dict) else ()
-        for key, item in pairs:
+        for key, item in pairs_of(table):
             if any(text.endswith(endings) for text, _ in literal_strings(key)):
                 yield item
 

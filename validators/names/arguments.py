@@ -11,15 +11,18 @@ from factlint.api.python import (
     PythonSource,
     callees,
     constructors,
+    decorator_names,
     evidence_for,
     field_parameters,
     last_name,
+    positional_parameters,
     purpose_of,
     python_source,
     removed_names,
     resolve,
     source_twin,
     start_screening,
+    unpacks,
     variants,
     wrappers,
 )
@@ -51,9 +54,7 @@ def wrong_arguments(file: File, truth: Truth) -> Iterator[Finding]:
         return
     source = python_source(file)
     for call in sorted(doubted_calls(truth, source), key=source.span):
-        if any(isinstance(a, ast.Starred) for a in call.args) or any(
-            not k.arg for k in call.keywords
-        ):
+        if unpacks(call):
             continue
         signatures = [
             s for c in callees(truth, source, call) for s in _signatures(truth, source, call, c)
@@ -110,7 +111,7 @@ def _signatures(
 
 def _is_bound(truth: Truth, source: PythonSource, call: ast.Call, function: Definition) -> bool:
     assert isinstance(function.node, Function)
-    decorators = set(map(last_name, function.node.decorator_list))
+    decorators = set(decorator_names(function.node))
     if not function.owner or "staticmethod" in decorators or function.name == "__new__":
         return False
     if "classmethod" in decorators:
@@ -121,7 +122,7 @@ def _is_bound(truth: Truth, source: PythonSource, call: ast.Call, function: Defi
 
 def _fault(call: ast.Call, parameters: ast.arguments, is_bound: bool) -> str:
     """Why the call cannot bind; empty if it can, or if an unknown keyword is the better report."""
-    positional = [parameter.arg for parameter in (*parameters.posonlyargs, *parameters.args)]
+    positional = [parameter.arg for parameter in positional_parameters(parameters)]
     required = positional[: len(positional) - len(parameters.defaults)]
     by_keyword = [parameter.arg for parameter in (*parameters.args, *parameters.kwonlyargs)]
     pairs = zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True)

@@ -111,7 +111,7 @@ def _belies_annotation(truth: Truth, source: PythonSource, use: ast.Attribute) -
 
 def _read_on_builtin(source: PythonSource, use: ast.Attribute) -> tuple[str, str] | None:
     """The function and its parameter, if that is the receiver and is given a built-in class."""
-    match source.bindings(use.value) if isinstance(use.value, ast.Name) else []:
+    match source.bindings(use.value):
         case [ast.arg(_, ast.Subscript(cls) | (ast.Name() as cls)) as parameter] if (
             source.imported_name(cls) or ""
         ).startswith("builtins."):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterator
 
@@ -10,6 +9,7 @@ from factlint.truth.data.documents import document
 from factlint.truth.dependencies.model import Stated, stated
 from factlint.truth.dependencies.setup_files import lines_in, setup_values
 from factlint.truth.file import File
+from factlint.truth.python.expressions import pairs_of
 from factlint.truth.python.source import python_source
 
 _SECTION = re.compile(r"\[(.+)\]")
@@ -50,9 +50,7 @@ def _in_setup_cfg(file: File) -> Iterator[tuple[str, Stated]]:
 def _in_setup_py(file: File) -> Iterator[tuple[str, Stated]]:
     source = python_source(file)
     for table in map(source.value, setup_values(source, "entry_points")):
-        is_table = isinstance(table, ast.Dict)
-        pairs = zip(table.keys, table.values, strict=True) if isinstance(table, ast.Dict) else ()
-        for key, value in pairs if is_table else [(None, table)]:
+        for key, value in pairs_of(table) or [(None, table)]:
             group = source.string(key) or ""
             for line in filter(None, lines_in(source, value)):
                 if section := _SECTION.fullmatch(line.text):

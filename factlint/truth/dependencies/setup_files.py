@@ -19,6 +19,7 @@ from factlint.truth.dependencies.model import (
 from factlint.truth.dependencies.requirements import tox_dependencies
 from factlint.truth.file import File
 from factlint.truth.python.distributions import normalise
+from factlint.truth.python.expressions import pairs_of
 from factlint.truth.python.source import PythonSource, python_source
 
 _ROLES: dict[str, Role] = {
@@ -54,8 +55,7 @@ def read_setup_py(file: File) -> Manifest:
     ]
     for extras in map(source.value, setup_values(source, "extras_require")):
         if isinstance(extras, ast.Dict):
-            pairs = zip(extras.keys, extras.values, strict=True)
-            lists += [(value, "extra", source.string(key) or "") for key, value in pairs]
+            lists += [(value, "extra", source.string(key) or "") for key, value in pairs_of(extras)]
         else:
             lists.append((extras, "extra", ""))
     dependencies: list[Dependency] = []

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
 from factlint.truth.python.definitions import Definition, own_members, self_class
-from factlint.truth.python.expressions import alternatives, root_of
+from factlint.truth.python.expressions import alternatives, decorator_names, root_of
 from factlint.truth.python.focus import in_play
 from factlint.truth.python.modules import top_module
 from factlint.truth.python.source import Function, PythonSource, last_name
@@ -175,7 +175,7 @@ class Tracer(Generic[T]):
         source, node = function.source, function.node
         if not isinstance(node, Function) or is_installed(function.path):
             return None
-        decorators = set(map(last_name, node.decorator_list)) - _TRANSPARENT_DECORATORS
+        decorators = set(decorator_names(node)) - _TRANSPARENT_DECORATORS
         if decorators - _PROPERTIES or bool(decorators) != is_read:
             return None
         if any(source.scope(step) is node for step in source.nodes(ast.Yield)):

@@ -164,7 +164,7 @@ def _evident_classes(
     """What the file itself shows: a literal, a constructor, an annotation, `self` or a class."""
     if own := self_class(source, node):
         return (Definition(source, own),)
-    binders = source.bindings(node) if isinstance(node, ast.Name) else []
+    binders = source.bindings(node)
     if len(binders) == 1 and isinstance(binders[0], ast.arg) and binders[0].annotation:
         is_packed = binders[0] in _packed_parameters(source, binders[0])
         return () if is_packed else _named_classes(truth, source, binders[0].annotation)

@@ -11,6 +11,7 @@ from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
 from factlint.truth.python.doubts import is_type_a_guess
 from factlint.truth.python.estimates import estimated_class
+from factlint.truth.python.expressions import decorator_names, positional_parameters
 from factlint.truth.python.inference import types_of
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.records import declares_record, named_tuple_fields
@@ -137,7 +138,7 @@ def _inherited(truth: Truth, source: PythonSource, use: ast.Attribute, heirs: bo
 def _takes_self(method: Callee) -> bool:
     """An interface in the style of zope leaves `self` out of its methods."""
     node = method.definition.node
-    parameters = [*node.args.posonlyargs, *node.args.args] if isinstance(node, Function) else []
+    parameters = positional_parameters(node.args) if isinstance(node, Function) else []
     return method.definition.owner == method.receiver and [p.arg for p in parameters[:1]] in (
         ["self"],
         ["cls"],
@@ -158,5 +159,5 @@ def _can_be_read(definition: Definition) -> bool:
     """A property is no callee: what is called is its value."""
     if definition.is_class or named_tuple_fields(definition):
         return True
-    decorators = map(last_name, getattr(definition.node, "decorator_list", ()))
+    decorators = decorator_names(definition.node)
     return definition.is_function and not any(map(_PROPERTY.search, decorators))

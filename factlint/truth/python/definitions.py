@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from factlint.truth.file import File
+from factlint.truth.python.expressions import decorator_names, positional_parameters
 from factlint.truth.python.modules import Module
 from factlint.truth.python.source import Function, PythonSource, last_name, python_source
 
@@ -127,8 +128,8 @@ def self_class(source: PythonSource, expression: ast.AST) -> ast.ClassDef | None
     for binder in source.bindings(expression)[:1]:
         method = source.scope(binder)
         if isinstance(method, Function) and isinstance(cls := source.scope(method), ast.ClassDef):
-            parameters = [*method.args.posonlyargs, *method.args.args]
-            is_static = "staticmethod" in map(last_name, method.decorator_list)
+            parameters = positional_parameters(method.args)
+            is_static = "staticmethod" in decorator_names(method)
             made_here = last_name(source.assigned(binder) or binder) == "__new__"
             if made_here or (parameters[:1] == [binder] and not is_static):
                 return cls

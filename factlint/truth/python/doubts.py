@@ -96,7 +96,7 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
     # A proxy that is annotated as what it stands for still has members of its own.
     if any(declared_members(truth, c, use.attr) for c in made_classes(truth, source, receiver)):
         return True
-    variables = source.bindings(receiver) if isinstance(receiver, ast.Name) else []
+    variables = source.bindings(receiver)
     # `queue: dict` is a slip of the annotation, if the repository's `Queue` has the member.
     is_parameter = any(isinstance(variable, ast.arg) for variable in variables)
     if is_parameter and _namesake_has(truth, last_name(receiver), use.attr):
@@ -116,7 +116,7 @@ def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> b
     """Whether a value's inferred type is of a kind that is often wrong at run time."""
     if _is_of_a_made_class(source, receiver):
         return True
-    variables = source.bindings(receiver) if isinstance(receiver, ast.Name) else []
+    variables = source.bindings(receiver)
     values = [receiver, *filter(None, map(source.assigned, variables))]
     # Arrays and tables compare element by element, whatever `==` is annotated to give.
     if any(isinstance(value, ast.Compare) for value in values):
@@ -184,7 +184,7 @@ def _is_of_a_made_class(source: PythonSource, value: ast.expr) -> bool:
     steps: list[ast.AST] = [value] if makers else []
     for step in steps:
         earlier = [step.func, *step.args] if isinstance(step, ast.Call) else []
-        for binder in source.bindings(step) if isinstance(step, ast.Name) else ():
+        for binder in source.bindings(step):
             holder = next(a for a in source.ancestors(binder) if not isinstance(a, ast.Tuple))
             earlier += filter(None, (getattr(holder, field, None) for field in ("value", "iter")))
         steps += [node for node in earlier if node not in steps]

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, own_members, self_class
-from factlint.truth.python.expressions import operands
+from factlint.truth.python.expressions import callee_of, operands
 from factlint.truth.python.functions import returned_values
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.records import allows_extra_fields, is_record_maker
@@ -79,7 +79,7 @@ def _is_reshaped(truth: Truth, cls: Definition) -> bool:
         *(k.value for k in cls.node.keywords if k.arg == "metaclass"),
     ]
     for maker in makers:
-        meanings = resolve(truth, cls.source, maker.func if isinstance(maker, ast.Call) else maker)
+        meanings = resolve(truth, cls.source, callee_of(maker))
         if not meanings or not all(
             isinstance(m, Definition) and _is_inert(truth, m) for m in meanings
         ):
@@ -157,15 +157,13 @@ def _computed_writes(source: PythonSource) -> list[tuple[ast.expr, ast.expr]]:
             case ast.Subscript(slice=key, ctx=ast.Store()):
                 writes.append((owner, key))
             case ast.Attribute(attr="update" | "setdefault") if call := source.call_of(parent):
-                writes += [
-                    (owner, given) for given in (*call.args, *(k.value for k in call.keywords))
-                ]
+                writes += [(owner, given) for given in operands(call)]
     return writes
 
 
 def _level(source: PythonSource, cls: ast.ClassDef, names: ast.expr) -> Dynamism:
     """By where the names come from: the keys of something that a caller passed in are data."""
-    binders = source.bindings(names) if isinstance(names, ast.Name) else []
+    binders = source.bindings(names)
     loop = (
         source.enclosing(binders[0], ast.For)
         if binders and isinstance(binders[0], ast.Name)
@@ -181,7 +179,7 @@ def _level(source: PythonSource, cls: ast.ClassDef, names: ast.expr) -> Dynamism
     if isinstance(origin, ast.Name) and self_class(source, origin):
         return Dynamism.DATA
     for node in ast.walk(origin):
-        for binder in source.bindings(node)[:1] if isinstance(node, ast.Name) else ():
+        for binder in source.bindings(node)[:1]:
             method = source.scope(binder)
             if not isinstance(method, Function) or self_class(source, node):
                 continue

@@ -109,7 +109,7 @@ def _class_of(truth: Truth, definition: Definition, called: bool, steps: int) ->
 
 def _result(truth: Truth, function: Definition, steps: int) -> Definition | None:
     assert isinstance(function.node, Function)
-    is_fixture = "fixture" in map(last_name, function.node.decorator_list)
+    is_fixture = "fixture" in decorator_names(function.node)
     if (annotation := function.node.returns) is not None:
         if (
             is_fixture

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import PythonSource, last_name, source_at
+from factlint.truth.python.expressions import decorator_names
+from factlint.truth.python.source import PythonSource, source_at
 from factlint.truth.python.symbols import find_symbols
 from factlint.truth.tree import fact, folders_above, join
 from factlint.truth.truth import Truth
@@ -27,7 +28,7 @@ def fixtures_named(truth: Truth, source: PythonSource, name: str) -> list[Defini
     for path in (source.path, *conftest_paths(source.path)):
         home = source_at(truth, path) if f"def {name}(" in truth.text(path) else None
         nodes = home.binders.get(name, ()) if home else ()
-        marked = [n for n in nodes if "fixture" in map(last_name, getattr(n, "decorator_list", ()))]
+        marked = [n for n in nodes if "fixture" in decorator_names(n)]
         if home and marked:
             return [Definition(home, node) for node in marked]
     own = (

@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.expressions import decorator_names
-from factlint.truth.python.source import Function, PythonSource, argument, last_name
+from factlint.truth.python.expressions import decorator_names, positional_parameters
+from factlint.truth.python.source import Function, PythonSource, argument
 from factlint.truth.python.symbols import resolve
 from factlint.truth.truth import Truth
 
@@ -18,7 +18,7 @@ def is_property(function: ast.AST) -> bool:
 def parameter_default(source: PythonSource, parameter: ast.arg) -> ast.expr | None:
     given = source.parents[parameter]
     assert isinstance(given, ast.arguments)
-    positional = reversed([*given.posonlyargs, *given.args])
+    positional = reversed(positional_parameters(given))
     pairs = [
         *zip(positional, reversed(given.defaults), strict=False),
         *zip(given.kwonlyargs, given.kw_defaults, strict=True),
@@ -30,8 +30,8 @@ def given_arguments(function: Definition, call: ast.Call) -> dict[ast.arg, ast.e
     """What a call passes for each parameter. A method is taken to be called on its receiver."""
     assert isinstance(function.node, Function)
     given = function.node.args
-    is_static = "staticmethod" in map(last_name, function.node.decorator_list)
-    positional = [*given.posonlyargs, *given.args][bool(function.owner and not is_static) :]
+    is_static = "staticmethod" in decorator_names(function.node)
+    positional = positional_parameters(given)[bool(function.owner and not is_static) :]
     places = [*enumerate(positional), *((None, parameter) for parameter in given.kwonlyargs)]
     found = {parameter: argument(call, index, parameter.arg) for index, parameter in places}
     return {parameter: value for parameter, value in found.items() if value}

@@ -11,8 +11,15 @@ from enum import Enum, Flag, auto
 from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, Symbol, own_members
+from factlint.truth.python.expressions import positional_parameters
 from factlint.truth.python.functions import given_arguments, returned_function
-from factlint.truth.python.modules import Module, relative_package, submodule, top_module
+from factlint.truth.python.modules import (
+    Module,
+    relative_package,
+    split_dotted,
+    submodule,
+    top_module,
+)
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import find_symbols, resolve
 from factlint.truth.python.tables import table_strings
@@ -53,7 +60,7 @@ def hook_may_serve(truth: Truth, hook: Definition, name: str) -> bool:
     function = returned_function(truth, hook)
     if function is None or not isinstance(function.node, Function):
         return True
-    parameters = [*function.node.args.posonlyargs, *function.node.args.args]
+    parameters = positional_parameters(function.node.args)
     values = {parameter.arg: _Value.NAME for parameter in parameters[-1:]}
     return bool(_Walk(truth, function.source, name, values).block(function.node.body))
 
@@ -68,8 +75,7 @@ def can_refuse(truth: Truth, hook: Definition) -> bool:
 @fact
 def hooked_modules(truth: Truth, dotted: str, importer: str) -> tuple[Module, ...]:
     """The module that an import names, if its text has a `__getattr__`. Others are not parsed."""
-    level = len(dotted) - len(dotted.lstrip("."))
-    parts = [part for part in dotted.split(".") if part]
+    level, parts = split_dotted(dotted)
     module = (
         relative_package(truth, importer, level)
         if level

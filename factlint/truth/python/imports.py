@@ -9,6 +9,7 @@ from factlint.truth.python.generated import has_generator_input, is_generated
 from factlint.truth.python.modules import (
     Module,
     relative_package,
+    split_dotted,
     submodule,
     submodule_names,
     top_module,
@@ -30,8 +31,7 @@ def lookup_module(
     An absent top-level name has no owner and no alternatives. Its package may be declared and
     not installed: `doubt_about` tells. An import that is not deferred runs as its file loads.
     """
-    level = len(dotted) - len(dotted.lstrip("."))
-    parts = [part for part in dotted.split(".") if part]
+    level, parts = split_dotted(dotted)
     if level or not parts:
         package = relative_package(truth, importer, level) if level else None
         return _descend(truth, package, parts) if package else UNKNOWN

@@ -12,7 +12,7 @@ from factlint.truth.python.decorators import wrappers
 from factlint.truth.python.definitions import Definition, own_members, self_class
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.dynamics import metaclasses
-from factlint.truth.python.expressions import unpacks
+from factlint.truth.python.expressions import callee_of, unpacks
 from factlint.truth.python.functions import returned_values
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.outside import is_set_by_repository
@@ -266,7 +266,7 @@ class _Search:
     def _is_foreign_to_decorators(self, function: Definition) -> bool:
         assert isinstance(function.node, Function)
         for written in function.node.decorator_list:
-            name = written.func if isinstance(written, ast.Call) else written
+            name = callee_of(written)
             found = resolve(self.truth, function.source, name)
             homes = [
                 m for m in found if isinstance(m, Definition) and not isinstance(m.node, ast.alias)
@@ -301,7 +301,7 @@ def _is_library_record(truth: Truth, method: Definition) -> bool:
 
 def _is_parameter(source: PythonSource, callee: ast.expr) -> bool:
     """Inside a decorator's wrapper, a parameter that is called is the decorated function."""
-    binders = source.bindings(callee) if isinstance(callee, ast.Name) else []
+    binders = source.bindings(callee)
     return len(binders) == 1 and isinstance(binders[0], ast.arg)
 
 

@@ -208,6 +208,11 @@ def relative_package(truth: Truth, importer: str, level: int) -> Module | None:
     return module_at(truth, join(folder, "__init__.py"))
 
 
+def split_dotted(dotted: str) -> tuple[int, list[str]]:
+    """The number of leading dots, and the names after them."""
+    return len(dotted) - len(dotted.lstrip(".")), [part for part in dotted.split(".") if part]
+
+
 @fact
 def module_at(truth: Truth, path: str) -> Module:
     """The module that a file belongs to."""

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from factlint.truth.python.expressions import decorator_names
 from factlint.truth.python.installed_words import LIBRARY, installed_words
-from factlint.truth.python.source import Function, last_name, sources_mentioning
+from factlint.truth.python.source import Function, sources_mentioning
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
@@ -30,7 +31,7 @@ class Parameters:
             return cls((), True)
         given = function.args
         names = (parameter.arg for parameter in (*given.args, *given.kwonlyargs))
-        is_wrapped = bool(set(map(last_name, function.decorator_list)) - _PLAIN_DECORATORS)
+        is_wrapped = bool(set(decorator_names(function)) - _PLAIN_DECORATORS)
         return cls(_without_self(names), is_wrapped or given.kwarg is not None)
 
 

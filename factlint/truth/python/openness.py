@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 
 from factlint.truth.file import File
+from factlint.truth.python.expressions import positional_parameters
 from factlint.truth.python.source import Function, PythonSource, last_name, python_source
 
 _READ_ONLY = {"get", "keys", "items", "values", "copy"}
@@ -117,7 +118,7 @@ def _next_holder(source: PythonSource, value: ast.AST) -> ast.Name | ast.arg | N
         case ast.Call(ast.Name() as callee, [first, *_]) if first is value:
             match source.bindings(callee):
                 case [ast.FunctionDef(args=given, decorator_list=[])]:
-                    return next(iter((*given.posonlyargs, *given.args)), None)
+                    return next(iter(positional_parameters(given)), None)
     return None
 
 

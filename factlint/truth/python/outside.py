@@ -17,6 +17,7 @@ from factlint.truth.python.distributions import (
     providers,
     top_level_names,
 )
+from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.inference import types_of
 from factlint.truth.python.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.modules import Module, is_stdlib_stub
@@ -128,7 +129,7 @@ def _is_other_class(
 ) -> bool:
     """Whether the owner is a module, or of a class that is no relation."""
     value = source.value(owner)
-    made = resolve(truth, source, value.func if isinstance(value, ast.Call) else value)
+    made = resolve(truth, source, callee_of(value))
     is_plain = made and all(isinstance(found, Module) or found.is_class for found in made)
     meanings = made if is_plain else types_of(truth, source, [owner])[0]
     if None in meanings and lineage[0].name not in source.file.text:

@@ -11,7 +11,13 @@ from dataclasses import dataclass, field, replace
 from factlint.truth.frameworks.django.assignments import setting_values
 from factlint.truth.python import path_text
 from factlint.truth.python.definitions import Definition, self_class
-from factlint.truth.python.expressions import alternatives, callee_of, pairs_of, unpacks
+from factlint.truth.python.expressions import (
+    alternatives,
+    callee_of,
+    decorator_names,
+    pairs_of,
+    unpacks,
+)
 from factlint.truth.python.functions import given_arguments, is_property, parameter_default
 from factlint.truth.python.modules import Module
 from factlint.truth.python.path_text import HOLE, Operation, in_repository
@@ -221,7 +227,7 @@ class PathEvaluator:
         if len(functions) != 1 or not isinstance(function := functions[0].node, Function):
             return ANYTHING
         found = self._result(frame.entering(functions[0], call), function)
-        return _defaults(found) if "fixture" in map(last_name, function.decorator_list) else found
+        return _defaults(found) if "fixture" in decorator_names(function) else found
 
     def _result(self, frame: Frame, function: Function) -> Texts:
         if len(function.body) > _MAX_STATEMENTS:

@@ -176,7 +176,7 @@ def _inherited(truth: Truth, cls: Definition, name: str) -> Absent | None:
 
 
 def _is_caught(source: PythonSource, value: ast.expr) -> bool:
-    binders = source.bindings(value) if isinstance(value, ast.Name) else []
+    binders = source.bindings(value)
     return any(isinstance(binder, ast.ExceptHandler) for binder in binders)
 
 

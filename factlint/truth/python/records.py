@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 
 from factlint.truth.python.definitions import Definition, string_constants
+from factlint.truth.python.expressions import callee_of, decorator_names
 from factlint.truth.python.source import Function, last_name
 from factlint.truth.python.symbols import ancestry, resolve
 from factlint.truth.tree import fact, is_installed
@@ -26,7 +27,7 @@ def is_record_maker(truth: Truth, maker: Definition) -> bool:
     node = maker.node
     if not isinstance(node, Function | ast.ClassDef):
         return False
-    if "dataclass_transform" in map(last_name, node.decorator_list):
+    if "dataclass_transform" in decorator_names(node):
         return True
     if isinstance(node, Function):
         return node.name in _DECORATORS and ("/attr" in maker.path or "dataclasses" in maker.path)
@@ -97,7 +98,7 @@ def field_parameters(truth: Truth, cls: Definition) -> ast.arguments | None:
     fields: dict[str, bool] = {}
     for base in reversed(ancestry(truth, cls).classes):
         assert isinstance(base.node, ast.ClassDef)
-        makers = {*map(last_name, base.node.decorator_list), *map(last_name, base.node.bases)}
+        makers = {*decorator_names(base.node), *map(last_name, base.node.bases)}
         if _is_attrs(base) and not any(map(_is_call_or_private, base.node.body)):
             makers -= {"define", "frozen"}
         if makers & {"TypedDict", *_DECORATORS} - {"dataclass"} or is_record_maker(truth, base):
@@ -134,7 +135,7 @@ def _model_requirements(truth: Truth, cls: Definition) -> dict[str, bool] | None
 
 
 def _is_attrs(cls: Definition) -> bool:
-    written = (getattr(each, "func", each) for each in getattr(cls.node, "decorator_list", ()))
+    written = map(callee_of, getattr(cls.node, "decorator_list", ()))
     return any(cls.source.imported_name(name) in _ATTRS for name in written)
 
 

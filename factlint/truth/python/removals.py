@@ -16,6 +16,7 @@ from factlint.truth.python.definitions import (
     own_members,
     string_constants,
 )
+from factlint.truth.python.expressions import decorator_names
 from factlint.truth.python.source import Function, last_name, python_source
 from factlint.truth.python.typing_only import is_for_type_checkers
 
@@ -130,5 +131,5 @@ def _calling_convention(function: Function) -> str:
     pairs = zip(given.kwonlyargs, given.kw_defaults, strict=True)
     keywords = [parameter.arg for parameter, default in pairs if default is None]
     result = ast.dump(function.returns) if function.returns else ""
-    decorators = list(map(last_name, function.decorator_list))
+    decorators = decorator_names(function)
     return f"{required, keywords, bool(given.vararg), bool(given.kwarg), result, decorators}"

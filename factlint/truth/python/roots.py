@@ -14,6 +14,7 @@ from typing import Any
 import tomli
 
 from factlint.truth.file import File
+from factlint.truth.python.expressions import pairs_of
 from factlint.truth.python.source import PythonSource, source_at
 from factlint.truth.roles import is_test
 from factlint.truth.tree import fact, folders_above, is_installed, join
@@ -170,8 +171,7 @@ def _package_folders(truth: Truth, project: str) -> dict[str, str]:
 
 
 def _string_pairs(source: PythonSource, table: ast.AST) -> list[tuple[str, str]]:
-    items = zip(table.keys, table.values, strict=True) if isinstance(table, ast.Dict) else ()
-    pairs = ((source.string(key), source.string(value)) for key, value in items)
+    pairs = ((source.string(key), source.string(value)) for key, value in pairs_of(table))
     return [(key, value) for key, value in pairs if key is not None and value]
 
 

@@ -65,7 +65,7 @@ def _is_plain_frame(source: PythonSource, value: ast.expr) -> bool:
 
 def _is_rebound_parameter(source: PythonSource, value: ast.expr) -> bool:
     """It keeps its declared type when it is given a value of unknown type."""
-    binders = source.bindings(value) if isinstance(value, ast.Name) else []
+    binders = source.bindings(value)
     return len(binders) > 1 and any(isinstance(binder, ast.arg) for binder in binders)
 
 

@@ -182,9 +182,9 @@ class PythonSource:
     def names_in(self, scope: ast.AST) -> list[str]:
         return [name for name in self.binders if self.bound_in(scope, name)]
 
-    def bindings(self, name: ast.Name) -> list[ast.AST]:
-        """The nodes that may have bound a name where it is read. None for a builtin."""
-        if name.id not in self.binders:
+    def bindings(self, name: ast.AST) -> list[ast.AST]:
+        """The nodes that may have bound a name where it is read; none for any other expression."""
+        if not isinstance(name, ast.Name) or name.id not in self.binders:
             return []
         scope = self.scope(name)
         if isinstance(scope, ast.ClassDef):

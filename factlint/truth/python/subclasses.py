@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, own_members
+from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.installed_words import installed_words
 from factlint.truth.python.source import (
     PythonSource,
@@ -85,7 +86,7 @@ def is_exact(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
     value = source.value(receiver)
     if isinstance(value, _LITERALS):
         return True
-    meanings = resolve(truth, source, value.func if isinstance(value, ast.Call) else value)
+    meanings = resolve(truth, source, callee_of(value))
     return bool(meanings) and all(
         isinstance(meaning, Definition)
         and meaning.is_class

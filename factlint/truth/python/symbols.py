@@ -20,6 +20,7 @@ from factlint.truth.python.modules import (
     Module,
     module_name,
     relative_package,
+    split_dotted,
     submodule,
     top_module,
 )
@@ -148,8 +149,7 @@ def _follow(
 def _import(
     truth: Truth, importer: str, dotted: str, trail: _Trail, as_module: bool = False
 ) -> Meanings:
-    level = len(dotted) - len(dotted.lstrip("."))
-    parts = [part for part in dotted.split(".") if part]
+    level, parts = split_dotted(dotted)
     if level:
         start = relative_package(truth, importer, level)
     else:

@@ -168,8 +168,8 @@ def _only_labels_a_read(source: PythonSource, giver: ast.AST, name: str) -> bool
     """`size=box.size`, `{"size": box.size}` and `f"size: {box.size}"` give a box no size."""
     parent = source.parents[giver]
     labelled = giver if isinstance(giver, ast.keyword) else parent
-    if isinstance(parent, ast.Dict) and giver in parent.keys:
-        labelled = parent.values[parent.keys.index(giver)]
+    if isinstance(giver, ast.expr) and (value := source.value_under(giver)):
+        labelled = value
     elif not isinstance(labelled, ast.keyword | ast.JoinedStr):
         return False
     reads = source.attributes.get(name, ())

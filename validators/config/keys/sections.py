@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from factlint.api import File, Unreadable
 from factlint.api.data import Format, Node, document
-from factlint.api.python import Definition
+from factlint.api.python import Definition, pairs_of
 
 # The step into every item of a list or value of a mapping.
 ANY = "*"
@@ -107,7 +107,7 @@ def literal_node(file: File, expression: ast.expr) -> Node:
     node = Node(file, "scalar", start, start)
     if isinstance(expression, ast.Dict):
         node.kind = "mapping"
-        for key, value in zip(expression.keys, expression.values, strict=True):
+        for key, value in pairs_of(expression):
             if isinstance(key, ast.Constant):
                 node.entries[str(key.value)] = literal_node(file, key), literal_node(file, value)
             elif key is not None:

@@ -15,6 +15,7 @@ from factlint.api.python import (
     inherits,
     last_name,
     own_members,
+    pairs_of,
     sources_at,
     string_constants,
 )
@@ -124,11 +125,8 @@ def _options(cls: Definition) -> Iterator[tuple[str, str | None]]:
     for node in own_members(cls).get("model_config", ()):
         value = source.value(assigned) if (assigned := source.assigned(node)) else None
         if isinstance(value, ast.Dict):
-            pairs = zip(value.keys, value.values, strict=True)
-            yield from (
-                (source.string(k) or "env_prefix", source.string(v) if k else None)
-                for k, v in pairs
-            )
+            for key, item in pairs_of(value):
+                yield source.string(key) or "env_prefix", source.string(item) if key else None
         elif isinstance(value, ast.Call) and last_name(value).lower().endswith("dict"):
             keywords += value.keywords
         else:
