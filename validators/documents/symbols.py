@@ -21,6 +21,7 @@ from factlint.api.python import (
     Definition,
     PythonSource,
     ancestry,
+    classes_in,
     lookup_dotted,
     lookup_member,
     lookup_module,
@@ -176,15 +177,14 @@ def _classes_named(truth: Truth, name: str) -> tuple[Definition, ...]:
             if not isinstance(found, Present) or not found.value.is_first_party:
                 return ()
         if definition.search(text) and not is_sample(path) and (source := source_at(truth, path)):
-            nodes = (node for node in source.nodes(ast.ClassDef) if node.name == name)
-            classes += [Definition(source, node) for node in nodes]
+            classes += [cls for cls in classes_in(source) if cls.name == name]
     return tuple(classes) if any(cls.node in cls.source.tree.body for cls in classes) else ()
 
 
 def _subclass_has(truth: Truth, classes: tuple[Definition, ...], member: str) -> bool:
     """Prose names a base class for what each of its subclasses must have."""
     for source in sources_mentioning(truth, member)[:_MAX_FILES_READ]:
-        for cls in (Definition(source, node) for node in source.nodes(ast.ClassDef)):
+        for cls in classes_in(source):
             if member in own_members(cls) and set(ancestry(truth, cls).classes) & set(classes):
                 return True
     return False

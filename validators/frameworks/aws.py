@@ -15,9 +15,9 @@ from factlint.api.frameworks import (
     service_names,
 )
 from factlint.api.python import (
-    Definition,
     PythonSource,
     argument,
+    definitions_among,
     find_symbols,
     installed_distributions,
     is_guarded,
@@ -109,7 +109,7 @@ def _check_shortcut(truth: Truth, source: PythonSource, call: ast.Call) -> Itera
     """`boto3.client` passes its keywords to the default session's method of that name."""
     unusual = [k for k in call.keywords if k.arg and k.arg not in _USUAL_KEYWORDS]
     methods = find_symbols(truth, f"boto3.session.Session.{last_name(call)}") if unusual else ()
-    for method in (found for found in methods if isinstance(found, Definition)):
+    for method in definitions_among(methods):
         for keyword in unusual:
             answer = lookup_keyword(truth, method, str(keyword.arg))
             if isinstance(answer, Absent) and not is_guarded(truth, source, call, TypeError):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from factlint.api import Absent, Finding, Rule, Span, Truth, nearest
 from factlint.api.python import (
-    Definition,
     PythonSource,
     conditions,
+    definitions_among,
     find_symbols,
     is_guarded,
     is_set_by_repository,
@@ -43,7 +43,7 @@ def literal_strings(node: ast.expr | None) -> Iterator[tuple[str, ast.Constant]]
 
 def is_assigned_to(truth: Truth, dotted_class: str, name: str) -> bool:
     """Whether code sets the attribute on something that may be of a library's class."""
-    classes = (cls for cls in find_symbols(truth, dotted_class, "/") if isinstance(cls, Definition))
+    classes = definitions_among(find_symbols(truth, dotted_class, "/"))
     return any(is_set_by_repository(truth, cls, name) for cls in classes)
 
 

@@ -12,6 +12,7 @@ from factlint.api.python import (
     Function,
     PythonSource,
     argument,
+    definitions_among,
     evidence_for,
     find_symbols,
     fixtures_named,
@@ -121,7 +122,7 @@ def mock_assertions(file: File, truth: Truth) -> Iterator[Finding]:
 def _real_members(truth: Truth) -> dict[str, Definition]:
     names = ("NonCallableMock", "AsyncMockMixin")
     found = (cls for name in names for cls in find_symbols(truth, f"unittest.mock.{name}", "/"))
-    classes = (cls for cls in found if isinstance(cls, Definition))
+    classes = definitions_among(found)
     return {name: cls for cls in classes for name in own_members(cls) if name[0] != "_"}
 
 

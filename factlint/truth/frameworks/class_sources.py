@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import ast
 import re
+from collections.abc import Iterable
 
 from factlint.truth.file import File
 from factlint.truth.frameworks.texts import python_mentioning
-from factlint.truth.python.definitions import Definition
+from factlint.truth.python.definitions import Definition, classes_in, definitions_among
 from factlint.truth.python.expressions import callee_of
-from factlint.truth.python.source import PythonSource
+from factlint.truth.python.source import sources_at
 from factlint.truth.python.symbols import resolve
 from factlint.truth.truth import Truth
 
@@ -18,8 +18,10 @@ _ADDED_TO = re.compile(r"""\b(\w+)\.add_to_class\(\s*[^\s"']""")
 _ADDS_MEMBERS = re.compile(r"setattr\(|_to_class\(|\b(cls|klass|model)\w*\.\w+ = ")
 
 
-def classes_in(source: PythonSource | None) -> list[Definition]:
-    return [Definition(source, node) for node in source.nodes(ast.ClassDef)] if source else []
+def classes_of(truth: Truth, files: Iterable[File]) -> list[Definition]:
+    """Every class of those files that can be parsed."""
+    sources = sources_at(truth, dict.fromkeys(file.path for file in files))
+    return [cls for source in sources for cls in classes_in(source)]
 
 
 def class_text(cls: Definition) -> str:
@@ -30,7 +32,7 @@ def is_extended(truth: Truth, cls: Definition) -> bool:
     """Whether a decorator, or other code, may give a class members with computed names."""
     for decorator in getattr(cls.node, "decorator_list", ()):
         named = callee_of(decorator)
-        found = [d for d in resolve(truth, cls.source, named) if isinstance(d, Definition)]
+        found = definitions_among(resolve(truth, cls.source, named))
         is_readable = found and all(d.is_function or d.is_class for d in found)
         if not is_readable or any(_ADDS_MEMBERS.search(class_text(d)) for d in found):
             return True

@@ -11,7 +11,7 @@ import functools
 from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
-from factlint.truth.python.definitions import Definition, own_members, self_class
+from factlint.truth.python.definitions import Definition, definitions_among, own_members, self_class
 from factlint.truth.python.expressions import alternatives, decorator_names, root_of
 from factlint.truth.python.focus import in_play
 from factlint.truth.python.modules import top_module
@@ -208,7 +208,7 @@ class Tracer(Generic[T]):
         is_variable = any(isinstance(source.scope(binder), Function) for binder in binders[:1])
         if (is_variable and root is not node) or not (binders or "*" in source.binders):
             return []
-        return [d for d in resolve(self.truth, source, node) if isinstance(d, Definition)]
+        return definitions_among(resolve(self.truth, source, node))
 
     def _imported(self, source: PythonSource, dotted: str) -> list[Definition]:
         """Looked up by name, since that answer outlasts edits to the importing file."""
@@ -217,7 +217,7 @@ class Tracer(Generic[T]):
             package = dotted.partition(".")[0]
             is_wanted = not package or self.follows(package, source)
             found = find_symbols(self.truth, dotted, source.path) if is_wanted else ()
-            self._imports[key] = [d for d in found if isinstance(d, Definition)]
+            self._imports[key] = definitions_among(found)
         return self._imports[key]
 
     def follows(self, package: str, source: PythonSource) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from factlint.truth.python.definitions import Definition
+from factlint.truth.python.definitions import Definition, definitions_among
 from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.functions import returned_values
 from factlint.truth.python.modules import is_stdlib_stub
@@ -29,7 +29,7 @@ def wrappers(truth: Truth, function: Definition) -> list[Definition | None]:
         if last_name(name) in _KEEPING:
             continue
         meanings = resolve(truth, function.source, name)
-        decorators = [m for m in meanings if isinstance(m, Definition)]
+        decorators = definitions_among(meanings)
         if not decorators or last_name(name) in _RESHAPING or "patch" in ast.unparse(name):
             found.append(None)
         elif not is_stdlib_stub(decorators[-1].path):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -78,6 +78,20 @@ class Definition:
 Symbol = Module | Definition
 # A name can have several meanings: overloads, a stub and its source, the branches of an `if`.
 Meanings = tuple[Symbol, ...]
+
+
+def definitions_among(symbols: Iterable[object]) -> list[Definition]:
+    """Leaves out modules, and what is not known."""
+    return [symbol for symbol in symbols if isinstance(symbol, Definition)]
+
+
+def classes_among(symbols: Iterable[object]) -> list[Definition]:
+    return [found for found in definitions_among(symbols) if found.is_class]
+
+
+def classes_in(source: PythonSource) -> list[Definition]:
+    """Every class of a file, nested ones too."""
+    return [Definition(source, node) for node in source.nodes(ast.ClassDef)]
 
 
 def own_members(cls: Definition) -> dict[str, list[ast.AST]]:

@@ -17,7 +17,7 @@ from factlint.truth.python.source import (
     Function,
     PythonSource,
     last_name,
-    source_at,
+    sources_at,
     sources_mentioning,
 )
 from factlint.truth.python.symbols import ancestry, find_symbols
@@ -238,7 +238,7 @@ def _is_copy_with(truth: Truth, source: PythonSource, value: ast.expr, member: s
 
 def _namesake_has(truth: Truth, variable: str, member: str) -> bool:
     name = variable.title().replace("_", "")
-    sources = filter(None, (source_at(truth, path) for path in sorted(truth.defining(name))))
+    sources = sources_at(truth, sorted(truth.defining(name)))
     classes = (Definition(s, node) for s in sources for node in s.bound_in(s.tree, name))
     return any(cls.is_class and declared_members(truth, cls, member) for cls in classes)
 

@@ -6,7 +6,13 @@ import ast
 from enum import IntEnum
 
 from factlint.truth.file import File
-from factlint.truth.python.definitions import Definition, own_members, self_class
+from factlint.truth.python.definitions import (
+    Definition,
+    classes_among,
+    definitions_among,
+    own_members,
+    self_class,
+)
 from factlint.truth.python.expressions import callee_of, operands
 from factlint.truth.python.functions import returned_values
 from factlint.truth.python.modules import is_stdlib_stub
@@ -67,7 +73,7 @@ def metaclasses(truth: Truth, cls: Definition) -> list[Definition | None]:
         for keyword in base.node.keywords:
             if keyword.arg == "metaclass":
                 meanings = resolve(truth, base.source, keyword.value)
-                found += [m for m in meanings if isinstance(m, Definition) and m.is_class] or [None]
+                found += classes_among(meanings) or [None]
     return found
 
 
@@ -106,9 +112,7 @@ def _hands_a_parameter_on(truth: Truth, function: Definition, call: ast.Call) ->
     names = (given for given in operands(call) if isinstance(given, ast.Name))
     if not any(isinstance(binder, ast.arg) for name in names for binder in source.bindings(name)):
         return False
-    callees = [
-        found for found in resolve(truth, source, call.func) if isinstance(found, Definition)
-    ]
+    callees = definitions_among(resolve(truth, source, call.func))
     if not callees:
         return last_name(call) not in ("append", "add", "format")
     return not all(

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from factlint.truth.python.definitions import Definition
+from factlint.truth.python.definitions import Definition, definitions_among
 from factlint.truth.python.expressions import operands
 from factlint.truth.python.source import (
     Function,
@@ -239,9 +239,7 @@ class _Probes:
                 ):
                     return True
                 if hops < _MAX_HOPS and name != "TYPE_CHECKING":
-                    flags = (
-                        m for m in resolve(self.truth, source, node) if isinstance(m, Definition)
-                    )
+                    flags = definitions_among(resolve(self.truth, source, node))
                     if any(self._is_flag(flag, hops + 1) for flag in flags):
                         return True
         return False

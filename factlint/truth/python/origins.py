@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factlint.truth.python.classes import declared_members
-from factlint.truth.python.definitions import Definition, Meanings, self_class
+from factlint.truth.python.definitions import Definition, Meanings, classes_among, self_class
 from factlint.truth.python.fixtures import fixtures_named
 from factlint.truth.python.functions import returned_values
 from factlint.truth.python.inference import definitions_of
@@ -54,7 +54,7 @@ def made_classes(truth: Truth, source: PythonSource, value: ast.expr) -> list[De
     ]
     calls = [(home, made) for home, made in (*given, (source, value)) if isinstance(made, ast.Call)]
     called = (found for home, call in calls for found in resolve(truth, home, call.func))
-    return [found for found in called if isinstance(found, Definition) and found.is_class]
+    return classes_among(called)
 
 
 def _parts(source: PythonSource, node: ast.AST) -> Iterator[_Step]:

@@ -15,6 +15,7 @@ from factlint.truth.python.source import (
     last_name,
     python_source,
     source_at,
+    sources_at,
     sources_mentioning,
 )
 from factlint.truth.python.symbols import ancestry, dotted_name, resolve
@@ -146,9 +147,7 @@ def _class_headers(truth: Truth, package: str) -> dict[str, list[tuple[str, str,
 @fact
 def _children(truth: Truth, parent: Definition) -> tuple[Definition, ...]:
     found = []
-    for source in filter(
-        None, (source_at(truth, path) for path in sorted(truth.deriving(parent.name)))
-    ):
+    for source in sources_at(truth, sorted(truth.deriving(parent.name))):
         for node in source.file.derive(_classes_by_base).get(parent.name, ()):
             lineage = ancestry(truth, Definition(source, node))
             # A base that cannot be read may be this very class.

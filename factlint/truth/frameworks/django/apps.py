@@ -6,13 +6,12 @@ import re
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
-from factlint.truth.frameworks.class_sources import classes_in
+from factlint.truth.frameworks.class_sources import classes_of
 from factlint.truth.frameworks.django.models import as_model, classes_named
 from factlint.truth.frameworks.django.sources import installed_model_files
 from factlint.truth.frameworks.texts import python_mentioning, readable
 from factlint.truth.paths import is_ignored
 from factlint.truth.python.distributions import describe_origin
-from factlint.truth.python.source import source_at
 from factlint.truth.tree import fact, join
 from factlint.truth.truth import Truth
 
@@ -54,8 +53,7 @@ def lookup_model(truth: Truth, label: str, name: str) -> Answer[None]:
         or (classes and any(assigned.search(f.text) for f in python_mentioning(truth, label)))
     ):
         return UNKNOWN
-    models = (cls for file in files for cls in classes_in(source_at(truth, file.path)))
-    names = tuple(cls.name for cls in models if as_model(truth, cls))
+    names = tuple(cls.name for cls in classes_of(truth, files) if as_model(truth, cls))
     evidence = Evidence(files[0].path, None, describe_origin(truth, files[0].path))
     return Absent(name, label, (evidence,), names)
 

@@ -6,7 +6,7 @@ import re
 
 from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import source_at
+from factlint.truth.python.source import sources_at
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
@@ -16,5 +16,5 @@ def setting_values(truth: Truth, name: str) -> tuple[Definition, ...]:
     """The assignments of a setting, in any of the repository's modules."""
     assigned = re.compile(rf"(?m)^[ \t]*{name}\s*(:[^=\n]+)?\+?=")
     files = (file for file in python_mentioning(truth, name) if assigned.search(file.text))
-    sources = filter(None, (source_at(truth, file.path) for file in files))
+    sources = sources_at(truth, (file.path for file in files))
     return tuple(Definition(s, node) for s in sources for node in s.binders.get(name, ()))

@@ -6,7 +6,7 @@ import ast
 from dataclasses import dataclass
 
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
-from factlint.truth.frameworks.class_sources import class_text, classes_in
+from factlint.truth.frameworks.class_sources import class_text, classes_of
 from factlint.truth.frameworks.django.additions import is_contributed
 from factlint.truth.frameworks.django.models import (
     Model,
@@ -18,7 +18,7 @@ from factlint.truth.frameworks.django.sources import django_files, installed_app
 from factlint.truth.python.definitions import Definition, own_members
 from factlint.truth.python.lookup import evidence_for
 from factlint.truth.python.outside import is_set_by_repository
-from factlint.truth.python.source import PythonSource, last_name, source_at
+from factlint.truth.python.source import PythonSource, last_name
 from factlint.truth.python.symbols import ancestry, resolve
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
@@ -182,8 +182,7 @@ def lookup_method(truth: Truth, classes: Managers, kind: str, name: str) -> Answ
 
 
 def _stock_classes(truth: Truth, path: str, ending: str) -> tuple[Definition, ...]:
-    sources = (source_at(truth, file.path) for file in django_files(truth, path))
-    classes = (cls for source in sources for cls in classes_in(source))
+    classes = classes_of(truth, django_files(truth, path))
     return tuple(
         c for c in classes if c.name == ending or (c.name.endswith(ending) and ending != "QuerySet")
     )

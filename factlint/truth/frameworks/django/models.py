@@ -7,12 +7,12 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from factlint.truth.frameworks.class_sources import class_text, classes_in, is_extended
+from factlint.truth.frameworks.class_sources import class_text, classes_of, is_extended
 from factlint.truth.frameworks.django.assignments import setting_values
 from factlint.truth.frameworks.django.settings import is_site
 from factlint.truth.frameworks.django.sources import files_with_class
-from factlint.truth.python.definitions import Definition, own_members
-from factlint.truth.python.source import PythonSource, argument, last_name, source_at
+from factlint.truth.python.definitions import Definition, definitions_among, own_members
+from factlint.truth.python.source import PythonSource, argument, last_name
 from factlint.truth.python.symbols import Ancestry, ancestry, resolve
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
@@ -61,7 +61,7 @@ def is_django_code(symbol: Definition) -> bool:
 
 
 def class_named_by(truth: Truth, source: PythonSource, node: ast.AST) -> Definition | None:
-    found = [d for d in resolve(truth, source, node) if isinstance(d, Definition)]
+    found = definitions_among(resolve(truth, source, node))
     # A class in a stub is the same as its twin in the source.
     is_one = len({(d.name, d.path if not is_django_code(d) else "") for d in found}) == 1
     return found[-1] if is_one and found[-1].is_class else None
@@ -166,8 +166,8 @@ def target_of(truth: Truth, holder: Model, field: Field) -> Model | None:
 
 @fact
 def classes_named(truth: Truth, lowered: str) -> tuple[Definition, ...]:
-    sources = (source_at(truth, file.path) for file in files_with_class(truth, lowered))
-    return tuple(c for source in sources for c in classes_in(source) if c.name.lower() == lowered)
+    classes = classes_of(truth, files_with_class(truth, lowered))
+    return tuple(cls for cls in classes if cls.name.lower() == lowered)
 
 
 def model_labelled(truth: Truth, label: str, seen_from: str = "") -> Model | None:

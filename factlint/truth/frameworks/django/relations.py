@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from factlint.truth.file import File
-from factlint.truth.frameworks.class_sources import classes_in
+from factlint.truth.frameworks.class_sources import classes_of
 from factlint.truth.frameworks.django.models import (
     Field,
     Kind,
@@ -20,7 +20,6 @@ from factlint.truth.frameworks.django.models import (
 from factlint.truth.frameworks.django.names import fits_related_template
 from factlint.truth.frameworks.django.sources import files_with_class, model_files_mentioning
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import source_at
 from factlint.truth.python.symbols import ancestry
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
@@ -72,7 +71,9 @@ def reverse_step(truth: Truth, model: Model, name: str, in_query: bool) -> Step 
         found
         or fits_related_template(truth, name)
         or (quoting and _has_computed_names(truth))
-        or any(_is_unread(truth, cls) for cls in _classes(truth, files) if cls.name.lower() == stem)
+        or any(
+            _is_unread(truth, cls) for cls in classes_of(truth, files) if cls.name.lower() == stem
+        )
     )
     return Step("opaque") if is_unclear else None
 
@@ -87,7 +88,7 @@ def reverse_names(truth: Truth, model: Model, in_query: bool) -> set[str]:
 
 
 def _arriving(truth: Truth, model: Model, files: Iterable[File]) -> Iterator[_Reverse]:
-    for cls in _classes(truth, files):
+    for cls in classes_of(truth, files):
         holder = as_model(truth, cls)
         for reverse in _reverses(truth, holder) if holder else ():
             target = reverse.target
@@ -98,10 +99,6 @@ def _arriving(truth: Truth, model: Model, files: Iterable[File]) -> Iterator[_Re
 
 def _is_proxy_of(proxy: Model, model: Model) -> bool:
     return model.cls in proxy.lineage.classes and meta_option(proxy.cls, "proxy") is not None
-
-
-def _classes(truth: Truth, files: Iterable[File]) -> list[Definition]:
-    return [cls for f in dict.fromkeys(files) for cls in classes_in(source_at(truth, f.path))]
 
 
 def _is_unread(truth: Truth, cls: Definition) -> bool:

@@ -9,10 +9,9 @@ from collections.abc import Callable, Iterator
 from factlint.errors import Unreadable
 from factlint.truth.edits import Edit, Withdrawn
 from factlint.truth.file import File
-from factlint.truth.frameworks.class_sources import classes_in
 from factlint.truth.frameworks.django.urlconf import read_urlconf
 from factlint.truth.frameworks.texts import python_mentioning
-from factlint.truth.python.definitions import own_members
+from factlint.truth.python.definitions import classes_in, own_members
 from factlint.truth.python.source import python_source
 
 # Each name that a file offers, with what it depends on; then its line.

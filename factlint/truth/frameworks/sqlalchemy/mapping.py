@@ -7,12 +7,12 @@ import re
 from dataclasses import dataclass
 
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
-from factlint.truth.frameworks.class_sources import class_text, classes_in, is_extended
+from factlint.truth.frameworks.class_sources import class_text, classes_of, is_extended
 from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.lookup import evidence_for
 from factlint.truth.python.outside import is_set_by_repository
-from factlint.truth.python.source import PythonSource, argument, last_name, source_at
+from factlint.truth.python.source import PythonSource, argument, last_name
 from factlint.truth.python.subclasses import repository_subclasses
 from factlint.truth.python.symbols import Ancestry, ancestry, resolve
 from factlint.truth.tree import fact, is_installed
@@ -151,7 +151,7 @@ def _may_be_backref(truth: Truth, name: str) -> bool:
 def mapped_named(truth: Truth, name: str) -> tuple[Definition, ...]:
     """The repository's classes that a relationship can mean by this name."""
     files = (f for f in python_mentioning(truth, f"class {name}") if f"class {name}" in f.text)
-    return tuple(c for f in files for c in classes_in(source_at(truth, f.path)) if c.name == name)
+    return tuple(cls for cls in classes_of(truth, files) if cls.name == name)
 
 
 def related_class(truth: Truth, member: Definition) -> Mapped | None:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
-from factlint.truth.frameworks.class_sources import class_text, classes_in
+from factlint.truth.file import File
+from factlint.truth.frameworks.class_sources import class_text, classes_of
 from factlint.truth.frameworks.sqlalchemy.mapping import Mapped, as_mapped, lookup_mapped
 from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import source_at
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
@@ -47,20 +47,19 @@ def lookup_column(truth: Truth, user: Mapped, table: str, column: str) -> Answer
 def _mapped_to(truth: Truth, table: str) -> Iterator[Mapped]:
     """The files that spell the name come first, as parsing all models takes long."""
     assigned = re.compile(rf"""__tablename__[^=\n]*=\s*["']{table}["']""")
-    paths = [file.path for file in python_mentioning(truth, table) if assigned.search(file.text)]
-    candidates = _mapped_in(truth, paths) if paths else all_mapped(truth)
+    files = [file for file in python_mentioning(truth, table) if assigned.search(file.text)]
+    candidates = _mapped_in(truth, files) if files else all_mapped(truth)
     return (mapped for mapped in candidates if table in _table_names(mapped))
 
 
 @fact
 def all_mapped(truth: Truth) -> tuple[Mapped, ...]:
     marks = ("__tablename__", "class db Column", "class mapped_column", "class table True")
-    return _mapped_in(truth, [file.path for file in python_mentioning(truth, *marks)])
+    return _mapped_in(truth, python_mentioning(truth, *marks))
 
 
-def _mapped_in(truth: Truth, paths: list[str]) -> tuple[Mapped, ...]:
-    classes = (cls for path in paths for cls in classes_in(source_at(truth, path)))
-    return tuple(mapped for cls in classes if (mapped := as_mapped(truth, cls)))
+def _mapped_in(truth: Truth, files: Iterable[File]) -> tuple[Mapped, ...]:
+    return tuple(mapped for cls in classes_of(truth, files) if (mapped := as_mapped(truth, cls)))
 
 
 def _table_names(mapped: Mapped) -> set[str]:
