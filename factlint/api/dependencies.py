@@ -30,7 +30,6 @@ from factlint.truth.dependencies.requirements import SCRIPT_MARK
 from factlint.truth.dependencies.versions import (
     allows,
     allows_python,
-    declared_pythons,
     floor_of,
     numbers_in,
     version_of,
@@ -53,7 +52,6 @@ __all__ = [
     "allows_python",
     "applies_here",
     "declarations",
-    "declared_pythons",
     "doubt_about",
     "entry_points",
     "floor_of",

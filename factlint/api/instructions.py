@@ -4,7 +4,6 @@ from factlint.truth.instructions import (
     INSTRUCTION_FILES,
     expand_braces,
     governed_folder,
-    instructions_for,
     is_instruction_file,
     is_second_name,
 )
@@ -18,7 +17,6 @@ __all__ = [
     "Piece",
     "expand_braces",
     "governed_folder",
-    "instructions_for",
     "is_instruction_file",
     "is_second_name",
     "markdown",

@@ -3,7 +3,6 @@
 from factlint.truth.packs.breaches import breaches
 from factlint.truth.packs.force import (
     broken_packs,
-    rules_bearing_on,
     rules_in_force,
     standings_as_written,
 )
@@ -24,7 +23,6 @@ __all__ = [
     "pack_files",
     "release",
     "replacement",
-    "rules_bearing_on",
     "rules_in_force",
     "staleness",
     "standings_as_written",

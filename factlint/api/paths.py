@@ -1,7 +1,6 @@
 """The paths that Python expressions stand for, and the rule for one that is missing."""
 
 from factlint.truth.path_rule import MISSING_PATH
-from factlint.truth.python.functions import given_arguments, returned_values
 from factlint.truth.python.path_evaluator import ENVIRONMENT_READS
 from factlint.truth.python.path_values import (
     PathValue,
@@ -17,10 +16,8 @@ __all__ = [
     "MISSING_PATH",
     "PathValue",
     "files_named",
-    "given_arguments",
     "path_values",
     "project_definitions",
     "resource_values",
-    "returned_values",
     "text_patterns",
 ]

@@ -36,7 +36,7 @@ from factlint.truth.python.expressions import (
 )
 from factlint.truth.python.fixtures import conftest_paths, fixtures_named
 from factlint.truth.python.focus import in_play, leads_in_play
-from factlint.truth.python.functions import given_arguments, parameter_default
+from factlint.truth.python.functions import given_arguments, parameter_default, returned_values
 from factlint.truth.python.guards import (
     conditions,
     expects_warning,
@@ -100,7 +100,6 @@ from factlint.truth.python.twins import source_twin
 from factlint.truth.python.typing_only import absent_at_run_time, is_for_type_checkers
 from factlint.truth.python.variables import local_binders, own_definitions, reaching
 from factlint.truth.python.vocabulary import (
-    BUILTIN_MEMBERS,
     imported_packages,
     is_installed_package,
     is_known_name,
@@ -110,7 +109,6 @@ from factlint.truth.python.vocabulary import (
 )
 
 __all__ = [
-    "BUILTIN_MEMBERS",
     "PYTEST_FILES",
     "PYTHON_SUFFIXES",
     "SEEDED",
@@ -203,6 +201,7 @@ __all__ = [
     "removed_strings",
     "repository_subclasses",
     "resolve",
+    "returned_values",
     "root_of",
     "second_opinion",
     "self_class",

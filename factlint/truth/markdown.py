@@ -69,10 +69,6 @@ class Markdown:
         self._read(_parser().parse("\n" * skipped.count("\n") + file.text[len(skipped) :]))
 
     @property
-    def code_spans(self) -> list[Piece]:
-        return [piece for passage in self.passages for piece in passage.code]
-
-    @property
     def links(self) -> list[Piece]:
         """Of links and images. One that is made by reference is placed at its definition."""
         return list(dict.fromkeys(link for passage in self.passages for link in passage.links))

@@ -1,8 +1,9 @@
 """Which instruction files apply to a path, and what is read from them."""
 
 from factlint.api import File
-from factlint.api.instructions import instructions_for, markdown
+from factlint.api.instructions import markdown
 from factlint.engine.workspace import Workspace
+from factlint.truth.instructions import instructions_for
 
 
 def test_files_apply_by_folder_and_by_glob(project):
@@ -42,7 +43,7 @@ def test_pieces_have_their_own_places():
     )
     document = markdown(File("AGENTS.md", text.encode))
 
-    pieces = [*document.code_spans, *document.links]
+    pieces = [*(code for passage in document.passages for code in passage.code), *document.links]
     assert [(piece.text, piece.span.line, piece.span.column) for piece in pieces] == [
         ("a", 4, 10),
         ("two lines", 4, 20),

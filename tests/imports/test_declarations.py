@@ -2,10 +2,11 @@
 
 import pytest
 
-from factlint.api.dependencies import declarations, declared_pythons, version_of
+from factlint.api.dependencies import declarations, version_of
 from factlint.changes.change import against_head
 from factlint.engine.check import Options, start_run
 from factlint.engine.workspace import Workspace
+from factlint.truth.dependencies.versions import declared_pythons
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from factlint.api.packs import rules_bearing_on
 from factlint.changes.change import Change
 from factlint.engine.check import Options, start_run
 from factlint.engine.workspace import Workspace
+from factlint.truth.packs.force import rules_bearing_on
 
 PACK = ".factlint/rules/shop.toml"
 HEAD = 'format = 1\nname = "shop"\n[rules]\n'

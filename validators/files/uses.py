@@ -6,16 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factlint.api import File, Truth, fact
-from factlint.api.paths import (
-    PathValue,
-    given_arguments,
-    path_values,
-    project_definitions,
-    resource_values,
-)
+from factlint.api.paths import PathValue, path_values, project_definitions, resource_values
 from factlint.api.python import (
     Definition,
     PythonSource,
+    given_arguments,
     in_play,
     last_name,
     operands,

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from factlint.api import Absent, File, Finding, Rule, Truth, fact, validator
 from factlint.api.frameworks import Tracer
-from factlint.api.paths import returned_values
 from factlint.api.python import (
     Definition,
     Function,
@@ -19,6 +18,7 @@ from factlint.api.python import (
     last_name,
     own_members,
     python_source,
+    returned_values,
     sources_mentioning,
 )
 
