@@ -33,6 +33,7 @@ from factlint.truth.tasks.make import (
     lookup_make_target,
     read_makefile,
 )
+from factlint.truth.tasks.projects import project_folders
 
 __all__ = [
     "COMMAND_FACTS",
@@ -61,6 +62,7 @@ __all__ = [
     "lookup_recipe",
     "name_claim",
     "path_claim",
+    "project_folders",
     "read_justfile",
     "read_makefile",
     "removed_modules",

@@ -216,6 +216,16 @@ def test_files_that_are_chosen_saved_or_ignored(project):
     project.edit({"main.py": code}, files, rules=RULES)
 
 
+def test_a_number_does_not_contradict_a_label_of_the_same_name(project):
+    code = """
+        import json
+        json.load(open("data/evals.json"))
+        SCHEMA_VERSION = 1
+    """
+    files = {"data/evals.json": '{"schema_version": "evals.v1"}', "main.py": code}
+    project.edit(files, rules=RULES)
+
+
 def test_guessed_values_show_both_but_no_secret(project):
     code = """
         from app.conf import CONFIG, setting

@@ -7,7 +7,14 @@ from factlint.api import Absent, File, Finding, Present, Truth, fact, join, vali
 from factlint.api.history import before_change, path_removal
 from factlint.api.instructions import INSTRUCTION_FILES, MARKDOWN_FILES
 from factlint.api.paths import MISSING_PATH
-from factlint.api.shell import COMMAND_FACTS, COMMAND_RULES, UNKNOWN_TARGET, Claim, false_claims
+from factlint.api.shell import (
+    COMMAND_FACTS,
+    COMMAND_RULES,
+    UNKNOWN_TARGET,
+    Claim,
+    false_claims,
+    project_folders,
+)
 
 from .pages import Page, page_kind
 from .placeholders import is_placeholder
@@ -15,7 +22,6 @@ from .scripts import claims_in
 
 _GUIDE = re.compile(r"(?i)readme|contributing|develop|hacking")
 _FOR_CONTRIBUTORS = re.compile(r"(?i)contributing|hacking")
-_PROJECT_FILES = ("pyproject.toml", "package.json", "Makefile", "justfile", "manage.py")
 _MAX_PROJECTS = 20
 
 
@@ -54,8 +60,8 @@ def _is_fault(truth: Truth, file: File, page: Page, claim: Claim) -> bool:
     remark = rf"#.*`(\w+ )?{re.escape(claim.text)}`"
     if claim.rule is UNKNOWN_TARGET and re.search(remark, truth.text(claim.answer.owner)):
         return False
-    projects = sorted({path.rpartition("/")[0] for path in truth.paths(*_PROJECT_FILES)})
-    if (claim.rule, claim.text) in _true_claims(truth, file.path, tuple(projects[:_MAX_PROJECTS])):
+    projects = project_folders(truth)[:_MAX_PROJECTS]
+    if (claim.rule, claim.text) in _true_claims(truth, file.path, projects):
         return False
     if page == "instructions":
         return True

@@ -10,18 +10,15 @@ from typing import Protocol
 
 from factlint.model import Rule
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
-from factlint.truth.python.roots import PROJECT_FILES
 from factlint.truth.shell.claims import Claim, name_claim
 from factlint.truth.shell.inputs import Made, is_alike, path_claim
 from factlint.truth.shell.syntax import Place, Scope
 from factlint.truth.snippet import ROOT, Snippet, resolve_path
-from factlint.truth.tasks.just import JUSTFILES
-from factlint.truth.tasks.make import MAKEFILES
+from factlint.truth.tasks.projects import project_folders
 from factlint.truth.truth import Truth
 
 # People write these; a build seldom does.
 _HAND_WRITTEN = re.compile(r"\.(?:py|sh|bash|toml|cfg|ini|in|example|sample)$|Dockerfile")
-_PROJECT_MARKS = (*PROJECT_FILES, *MAKEFILES, *JUSTFILES, "package.json", "*compose.y*ml")
 
 
 @dataclass(frozen=True)
@@ -151,8 +148,7 @@ class Call:
         place = self.scope.place
         answers = [answer for folder in place.folders if (answer := lookup(folder))]
         if answers and not place.certain and all(isinstance(a, Absent) for a in answers):
-            projects = {path.rpartition("/")[0] for path in self.truth.paths(*_PROJECT_MARKS)}
-            answers += [answer for folder in sorted(projects) if (answer := lookup(folder))]
+            answers += filter(None, map(lookup, project_folders(self.truth)))
         # The surest answer in the claim's favour stands.
         answers.sort(key=lambda answer: (isinstance(answer, Absent), answer == UNKNOWN))
         self.record(name_claim(rule, name, noun, answers[0] if answers else UNKNOWN))

@@ -75,7 +75,11 @@ def changed_keys(edit: Edit) -> Iterator[Withdrawn]:
         after = _entries(edit.after, format) if edit.after else {}
     except Unreadable:
         return
+    kept = {(), *(keys for keys, _ in after)}
     for keys, value in before.keys() - after.keys():
+        # A lookup fails at the first key that is gone, so those below it need no search.
+        if keys[:-1] not in kept:
+            continue
         key = keys[-1]
         usage = rf"""(?i)["'.]{re.escape(key)}\b"""
         spellings = (key, key.lower(), key.upper()) if format == "ini" else (key,)
