@@ -3,6 +3,7 @@
 from factlint.truth.file import PYTHON_SUFFIXES
 from factlint.truth.python.callees import Callee, callees, named_callees
 from factlint.truth.python.classes import declared_members
+from factlint.truth.python.conditions import conditions, enclosures
 from factlint.truth.python.decorators import wrappers
 from factlint.truth.python.definitions import (
     Definition,
@@ -37,14 +38,9 @@ from factlint.truth.python.expressions import (
 from factlint.truth.python.fixtures import conftest_paths, fixtures_named
 from factlint.truth.python.focus import in_play, leads_in_play
 from factlint.truth.python.functions import given_arguments, parameter_default, returned_values
-from factlint.truth.python.guards import (
-    conditions,
-    expects_warning,
-    is_guarded,
-    is_handled,
-    is_tested_for,
-)
+from factlint.truth.python.guards import is_guarded, is_tested_for
 from factlint.truth.python.guesses import likely_members
+from factlint.truth.python.handlers import expects_warning, is_handled
 from factlint.truth.python.hooks import hooked_modules
 from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.inference import (
@@ -141,6 +137,7 @@ __all__ = [
     "diagnostics",
     "dotted_name",
     "either",
+    "enclosures",
     "estimated_class",
     "evidence_for",
     "expects_warning",

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from factlint.truth.file import File
+from factlint.truth.python.conditions import enclosures
 from factlint.truth.python.expressions import decorator_names, positional_parameters
 from factlint.truth.python.modules import Module
 from factlint.truth.python.source import Function, PythonSource, last_name, python_source
@@ -152,11 +153,9 @@ def self_class(source: PythonSource, expression: ast.AST) -> ast.ClassDef | None
 
 def applies_to_version(source: PythonSource, node: ast.AST, version: tuple[int, int]) -> bool:
     """False if a `sys.version_info` test around the node rules this Python out."""
-    child = node
-    for parent in source.ancestors(node):
+    for child, parent in enclosures(source, node):
         if isinstance(parent, ast.If) and _holds(parent.test, version) is (child in parent.orelse):
             return False
-        child = parent
     return True
 
 

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import ast
-import builtins
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
+from factlint.truth.python.conditions import conditions, enclosures
 from factlint.truth.python.definitions import Definition, definitions_among
-from factlint.truth.python.expressions import operands
+from factlint.truth.python.handlers import BROAD_ERRORS, error_names, is_handled
 from factlint.truth.python.source import (
     Function,
     PythonSource,
@@ -21,47 +20,14 @@ from factlint.truth.python.symbols import resolve
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
-_BROAD = {"Exception", "BaseException"}
-_WARNING_AWARE = re.compile(r"(?i)\w*(warns|_warnings?|filterwarnings|deprecated)(_?regex|_call)?")
-_EXPECTING = re.compile(r"(?i)suppress|raises|assertraises\w*|assert_raises\w*")
-_TRIES_IMPORTS = re.compile(r"(?i)(try|optional|safe|lazy|guard|suppress)\w*import|import_?guard")
-_SKIPPING = re.compile(r"(?i)skip\w*|xfail|expectedfailure|requires?_\w+|needs_\w+")
 _PROBES = {"hasattr", "getattr", "find_spec", "import_module", "importorskip", "dir", "signature"}
 _PYTHON_FACTS = re.compile(
     r"sys\.(implementation|hexversion|modules)\b|platform\.python_|sysconfig\b"
 )
 _PLATFORM_FACTS = re.compile(r"(sys\.platform|os\.(name|uname)|platform)\b")
 _VERSION_NAME = re.compile(r"(?i)(^|_)(version|version_info|version_tuple|ver)(_|$)")
-_EXITS = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 _MAX_HOPS = 4
 _VERSIONED_MODULE = re.compile(r"py(thon)?_?[23]|[23]\d+$")
-
-
-def is_handled(source: PythonSource, node: ast.AST, error: type[Exception]) -> bool:
-    """Whether a handler, `suppress` or `raises` around the node names this error or a base of it.
-
-    A broad `except Exception` counts for imports only, since agents wrap everything in one.
-    """
-    names = {kind.__name__ for kind in error.__mro__} - (
-        set() if issubclass(error, ImportError) else _BROAD
-    )
-    names |= {"IOError", "EnvironmentError"} if issubclass(error, OSError) else set()
-    child = node
-    for parent in source.ancestors(node):
-        if isinstance(parent, ast.Try | ast.TryStar) and child in parent.body:
-            caught = (_error_names(source, handler.type) for handler in parent.handlers)
-            if any(names & handled for handled in caught):
-                return True
-        elif isinstance(parent, ast.With | ast.AsyncWith) and child in parent.body:
-            if any(_expects(source, item.context_expr, names) for item in parent.items):
-                return True
-        elif isinstance(parent, ast.Call) and isinstance(child, ast.Lambda):
-            if _expects(source, parent, names):
-                return True
-        elif isinstance(parent, Function):
-            return any(_expects(source, mark, names) for mark in parent.decorator_list)
-        child = parent
-    return False
 
 
 def is_guarded(
@@ -121,71 +87,14 @@ def is_tested_for(source: PythonSource, use: ast.Attribute) -> bool:
     )
 
 
-def expects_warning(source: PythonSource, node: ast.AST) -> bool:
-    """Whether a block or a decorator around the node expects warnings, or filters them."""
-    for parent in source.ancestors(node):
-        managers = [item.context_expr for item in getattr(parent, "items", ())]
-        marks = getattr(parent, "decorator_list", ())
-        if any(_WARNING_AWARE.fullmatch(last_name(mark)) for mark in (*managers, *marks)):
-            return True
-    return False
-
-
-def conditions(source: PythonSource, node: ast.AST) -> Iterator[ast.expr]:
-    """The tests that decide whether a node runs: branches around it, and early exits before it."""
-    child = node
-    for parent in source.ancestors(node):
-        if isinstance(parent, ast.If | ast.IfExp | ast.While) and child is not parent.test:
-            yield parent.test
-        elif isinstance(parent, ast.BoolOp) and isinstance(child, ast.expr):
-            yield from parent.values[: parent.values.index(child)]
-        elif isinstance(parent, ast.Match) and child is not parent.subject:
-            yield parent.subject
-        elif isinstance(parent, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
-            yield from (test for clause in parent.generators for test in clause.ifs)
-        elif isinstance(parent, Function | ast.ClassDef):
-            yield from (m for m in parent.decorator_list if _SKIPPING.fullmatch(last_name(m)))
-        if isinstance(child, ast.stmt):
-            yield from _early_exits(source, parent, child)
-        child = parent
-
-
-def _early_exits(source: PythonSource, parent: ast.AST, child: ast.stmt) -> Iterator[ast.expr]:
-    for field in ("body", "orelse", "finalbody"):
-        block = getattr(parent, field, [])
-        for earlier in block[: block.index(child)] if child in block else ():
-            if isinstance(earlier, ast.Assert):
-                yield earlier.test
-            elif isinstance(earlier, ast.Expr | ast.Assign):
-                is_mark = (
-                    isinstance(earlier, ast.Assign)
-                    and last_name(earlier.targets[0]) == "pytestmark"
-                )
-                if is_mark or last_name(earlier.value) == "importorskip":
-                    yield earlier.value
-            while isinstance(earlier, ast.If):
-                if _leaves(earlier.body) or _leaves(earlier.orelse):
-                    yield earlier.test
-                earlier = earlier.orelse[0] if len(earlier.orelse) == 1 else None
-
-
-def _leaves(block: list[ast.stmt]) -> bool:
-    last = block[-1] if block else None
-    if isinstance(last, ast.Expr):
-        return last_name(last.value) in ("exit", "_exit", "skip", "skipTest", "xfail", "fail")
-    return isinstance(last, _EXITS)
-
-
 def _is_fallback(source: PythonSource, node: ast.AST) -> bool:
     """Code in the handler or the `else` of a probing `try` is for some other installation."""
-    child = node
-    for parent in source.ancestors(node):
-        is_branch = isinstance(parent, ast.Try) and child not in (*parent.body, *parent.finalbody)
-        if isinstance(parent, ast.Try) and is_branch and _is_probing(source, parent):
+    for child, parent in enclosures(source, node):
+        if not isinstance(parent, ast.Try):
+            continue
+        is_branch = child not in (*parent.body, *parent.finalbody)
+        if (is_branch and _is_probing(source, parent)) or _follows_its_import(source, parent, node):
             return True
-        if isinstance(parent, ast.Try) and _follows_its_import(source, parent, node):
-            return True
-        child = parent
     return False
 
 
@@ -197,7 +106,7 @@ def _follows_its_import(source: PythonSource, statement: ast.Try, node: ast.AST)
 
 
 def _is_probing(source: PythonSource, statement: ast.Try) -> bool:
-    caught = {name for handler in statement.handlers for name in _error_names(source, handler.type)}
+    caught = {name for handler in statement.handlers for name in error_names(source, handler.type)}
     if caught & {"ImportError", "ModuleNotFoundError", "AttributeError", "NameError"}:
         return True
     # The same call is tried again with another signature.
@@ -206,7 +115,7 @@ def _is_probing(source: PythonSource, statement: ast.Try) -> bool:
         if tried and any(_called_name(h.body[-1]) == tried for h in statement.handlers):
             return True
     imports = any(isinstance(step, ast.Import | ast.ImportFrom) for step in statement.body)
-    return bool(caught & _BROAD) and imports and len(statement.body) <= 3
+    return bool(caught & BROAD_ERRORS) and imports and len(statement.body) <= 3
 
 
 def _called_name(statement: ast.stmt) -> str:
@@ -297,29 +206,3 @@ def _is_about_software(source: PythonSource, node: ast.Name | ast.Attribute) -> 
 def _in_probing_try(source: PythonSource, node: ast.AST) -> bool:
     statement = source.enclosing(node, ast.Try)
     return statement is not None and _is_probing(source, statement)
-
-
-def _expects(source: PythonSource, call: ast.expr, names: set[str]) -> bool:
-    if last_name(call) in ("xfail", "expectedFailure"):
-        return True
-    if "ImportError" in names and _TRIES_IMPORTS.search(last_name(call)):
-        return True
-    if not isinstance(call, ast.Call) or not _EXPECTING.fullmatch(last_name(call)):
-        return False
-    given = operands(call)
-    expected = {name for error in given for name in _error_names(source, error)}
-    # A test that expects any error at all expects this one.
-    return bool(expected & (names if last_name(call) == "suppress" else names | _BROAD))
-
-
-def _error_names(source: PythonSource, errors: ast.expr | None) -> set[str]:
-    if errors is None:
-        return {"BaseException"}
-    errors = source.value(errors)
-    if isinstance(errors, ast.Tuple):
-        return {last_name(error) for error in errors.elts}
-    if isinstance(errors, ast.BinOp):
-        return {last_name(node) for node in ast.walk(errors)}
-    name = last_name(errors)
-    # A missing module is the usual import error, and catching it shows the same intent.
-    return {name, "ImportError"} if getattr(builtins, name, None) is ModuleNotFoundError else {name}

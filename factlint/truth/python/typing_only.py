@@ -6,6 +6,7 @@ import ast
 
 from factlint.model import Evidence
 from factlint.truth.answer import Absent
+from factlint.truth.python.conditions import enclosures
 from factlint.truth.python.modules import Module, submodule
 from factlint.truth.python.openness import makes_names, makes_submodules
 from factlint.truth.python.outside import is_set_on_module
@@ -15,13 +16,12 @@ from factlint.truth.truth import Truth
 
 def is_for_type_checkers(source: PythonSource, node: ast.AST) -> bool:
     """Whether the node is under `if TYPE_CHECKING`, and so never runs."""
-    child = node
-    for parent in source.ancestors(node):
-        is_branch = isinstance(parent, ast.If) and child in parent.body
-        if isinstance(parent, ast.If) and is_branch and last_name(parent.test) == "TYPE_CHECKING":
-            return True
-        child = parent
-    return False
+    return any(
+        isinstance(parent, ast.If)
+        and child in parent.body
+        and last_name(parent.test) == "TYPE_CHECKING"
+        for child, parent in enclosures(source, node)
+    )
 
 
 def absent_at_run_time(truth: Truth, module: Module, name: str) -> Absent | None:

@@ -12,6 +12,7 @@ from factlint.api.python import (
     PythonSource,
     argument,
     callee_of,
+    enclosures,
     is_handled,
     last_name,
     python_source,
@@ -101,12 +102,10 @@ def _is_unconditional(source: PythonSource, node: ast.expr, name: str) -> bool:
     """A variable that only one branch reads is needed only where that branch is taken."""
     if is_handled(source, node, KeyError) or len(source.strings[name]) > 1:
         return False
-    child: ast.AST = node
-    for parent in source.ancestors(node):
+    for child, parent in enclosures(source, node):
         if isinstance(parent, ast.If | ast.IfExp) and child is not parent.test:
             if "__name__" not in ast.unparse(parent.test):
                 return False
         elif isinstance(parent, ast.ExceptHandler | ast.match_case | ast.BoolOp):
             return False
-        child = parent
     return True
