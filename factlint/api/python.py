@@ -41,7 +41,7 @@ from factlint.truth.python.functions import given_arguments, parameter_default, 
 from factlint.truth.python.guards import is_guarded, is_tested_for
 from factlint.truth.python.guesses import likely_members
 from factlint.truth.python.handlers import expects_warning, is_handled
-from factlint.truth.python.hooks import hooked_modules
+from factlint.truth.python.hooked_modules import hooked_modules
 from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.inference import (
     Types,

@@ -3,31 +3,19 @@
 from __future__ import annotations
 
 import ast
-import contextlib
-import re
 from dataclasses import dataclass, field
 from enum import Enum, Flag, auto
 
-from factlint.errors import Unreadable
-from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, Symbol, own_members
 from factlint.truth.python.expressions import positional_parameters
 from factlint.truth.python.functions import given_arguments, returned_function
-from factlint.truth.python.modules import (
-    Module,
-    relative_package,
-    split_dotted,
-    submodule,
-    top_module,
-)
 from factlint.truth.python.source import Function, PythonSource, last_name
-from factlint.truth.python.symbols import find_symbols, resolve
+from factlint.truth.python.symbols import resolve
 from factlint.truth.python.tables import table_strings
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 from factlint.truth.words import words_of
 
-_MODULE_HOOK = re.compile(r"__getattr__(?!\(\s*(?:self|cls))")
 _MAX_CALL_DEPTH = 3
 _NAMESPACES = ("globals", "__dict__", "vars")
 
@@ -70,41 +58,6 @@ def can_refuse(truth: Truth, hook: Definition) -> bool:
     function = returned_function(truth, hook)
     steps = ast.walk(function.node) if function else ()
     return any(isinstance(step, ast.Raise) or last_name(step) == "getattr" for step in steps)
-
-
-@fact
-def hooked_modules(truth: Truth, dotted: str, importer: str) -> tuple[Module, ...]:
-    """The module that an import names, if its text has a `__getattr__`. Others are not parsed."""
-    level, parts = split_dotted(dotted)
-    module = (
-        relative_package(truth, importer, level)
-        if level
-        else top_module(truth, parts.pop(0), importer)
-    )
-    for part in parts:
-        module = module and (submodule(truth, module, part) or _re_exported(truth, module, part))
-    files = filter(None, map(truth.file, module.files if module else ()))
-    if not module or not any(file.derive(_has_module_hook) for file in files):
-        return ()
-    # A package may bind the name of a submodule to something else.
-    return (module,) if find_symbols(truth, dotted, importer) == (module,) else ()
-
-
-def _re_exported(truth: Truth, package: Module, name: str) -> Module | None:
-    """Another package's module, after `from starlette import status`."""
-    statement = re.compile(rf"\nfrom (\w+) import {name}\b")
-    for path in package.files if name.islower() else ():
-        if (found := statement.search(truth.text(path))) and (
-            top := top_module(truth, found[1], path)
-        ):
-            return submodule(truth, top, name)
-    return None
-
-
-def _has_module_hook(file: File) -> bool:
-    with contextlib.suppress(Unreadable):
-        return "__getattr__" in file.text and bool(_MODULE_HOOK.search(file.text))
-    return False
 
 
 @dataclass

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from factlint.errors import Unreadable
 from factlint.truth.file import PYTHON_SUFFIXES, File
-from factlint.truth.python.definitions import string_constants
+from factlint.truth.python.assembled import is_assembled
 from factlint.truth.python.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.modules import is_stdlib_stub, module_name, top_module
 from factlint.truth.python.source import (
     PythonSource,
-    argument,
-    last_name,
     python_source,
     source_at,
     sources_mentioning,
@@ -28,10 +26,6 @@ _TEMPLATES = (".html", ".jinja", ".jinja2", ".j2")
 _DECLARING = re.compile(
     r"""def \w+\((.*?)\)(?::| ->)|lambda ([^:]*):|\n    (\w+)(?::| = )|["'](\w+)["']""", re.DOTALL
 )
-_COMPUTED_NAME = re.compile(
-    r"""(?:setattr\([^,]*,|add_to_class\(|dest ?=)\s*(?!["']\w+["']\s*[,)])\S"""
-)
-_ASSEMBLERS = ("setattr", "add_to_class", "dest add_argument", "dest add_subparsers")
 BUILTIN_MEMBERS = frozenset(
     name for kind in (str, bytes, list, dict, set, int, float, type, OSError) for name in dir(kind)
 )
@@ -112,7 +106,7 @@ def is_defined_in_repository(truth: Truth, name: str) -> bool:
     if any(spelling in text for text in map(truth.text, code) for spelling in plain):
         return True
     sources = (source_at(truth, path) for path in code)
-    return any(not s or _defines(s, name) for s in sources) or _is_assembled(truth, name)
+    return any(not s or _defines(s, name) for s in sources) or is_assembled(truth, name)
 
 
 @fact
@@ -121,7 +115,7 @@ def is_data_name(truth: Truth, name: str) -> bool:
     if any(map(_is_data_file, truth.mentioning(name))):
         return True
     in_code = any(_gives_as_data(source, name) for source in sources_mentioning(truth, name))
-    return in_code or _is_assembled(truth, name)
+    return in_code or is_assembled(truth, name)
 
 
 def _is_data_file(path: str) -> bool:
@@ -174,64 +168,6 @@ def _only_labels_a_read(source: PythonSource, giver: ast.AST, name: str) -> bool
         return False
     reads = source.attributes.get(name, ())
     return any(labelled is read or labelled in source.ancestors(read) for read in reads)
-
-
-def _is_assembled(truth: Truth, name: str) -> bool:
-    """`setattr(x, f"get_{kind}", ...)` or `setattr(x, kind.upper(), ...)`, for a known `kind`."""
-    for pattern, changes_case in _assembled_names(truth):
-        if match := re.fullmatch(pattern, name):
-            parts = [part.swapcase() if changes_case else part for part in match.groups()]
-            # Beside fixed text, a lowered part may come from a name in any case.
-            if (changes_case and pattern != "(.+)") or all(map(truth.mentioning, parts)):
-                return True
-    return False
-
-
-@fact
-def _assembled_names(truth: Truth) -> frozenset[tuple[str, bool]]:
-    shapes: set[tuple[str, bool]] = set()
-    for path in sorted(set().union(*map(truth.mentioning, _ASSEMBLERS))):
-        file = truth.file(path) if path.endswith(".py") else None
-        shapes.update(file.derive(_shapes_in) if file else ())
-    return frozenset(shapes)
-
-
-def _shapes_in(file: File) -> set[tuple[str, bool]]:
-    """A pattern for each computed name that is set, and whether its case is changed."""
-    try:
-        if not _COMPUTED_NAME.search(file.text):
-            return set()
-        # These files are spread over the whole repository, so their syntax trees are not kept.
-        source = PythonSource(file)
-    except Unreadable:
-        return set()
-    names = [argument(call, 1) for call in source.calls("setattr")]
-    names += [argument(call, 0) for call in source.calls("add_to_class")]
-    names += [keyword.value for keyword in source.nodes(ast.keyword) if keyword.arg == "dest"]
-    shapes = set()
-    for value in (source.value(name) for name in names if name):
-        pattern = "".join(_shape(value))
-        changes_case = any(last_name(node) in ("upper", "lower") for node in ast.walk(value))
-        if "(" in pattern and (changes_case or pattern.replace("(.+)", "").strip("_")):
-            shapes.add((pattern, changes_case))
-    return shapes
-
-
-def _shape(expression: ast.expr) -> Iterator[str]:
-    match expression:
-        case ast.Constant(value=str(text)):
-            yield "(.+)".join(map(re.escape, re.split(r"%s|\{\w*\}", text)))
-        case ast.JoinedStr(values=parts):
-            yield from (piece for part in parts for piece in _shape(part))
-        case ast.BinOp(left=left, op=ast.Add(), right=right):
-            yield from (*_shape(left), *_shape(right))
-        case ast.BinOp(left=text, op=ast.Mod()) | ast.Call(func=ast.Attribute(text, "format")):
-            yield from _shape(text)
-        case ast.Call(func=ast.Attribute(ast.Constant(str(glue)), "join"), args=[parts]):
-            last = [re.escape(glue + text) for text, _ in string_constants(parts)][-1:]
-            yield from ("(.+)", *last)
-        case _:
-            yield "(.+)"
 
 
 @fact
