@@ -6,16 +6,10 @@ one script. A validator that yields them lists `COMMAND_RULES`, and is stranded 
 
 from factlint.truth.data.references import lookup_key, snippet_of, snippets
 from factlint.truth.shell.call import Build, Call
-from factlint.truth.shell.claims import (
-    COMMAND_RULES,
-    UNKNOWN_SERVICE,
-    UNKNOWN_TARGET,
-    Claim,
-    false_claims,
-    name_claim,
-)
+from factlint.truth.shell.claims import Claim, false_claims, name_claim
 from factlint.truth.shell.inputs import Made, path_claim
 from factlint.truth.shell.removals import COMMAND_FACTS, removed_modules
+from factlint.truth.shell.rules import COMMAND_RULES, UNKNOWN_SERVICE, UNKNOWN_TARGET
 from factlint.truth.shell.shell import Shell
 from factlint.truth.shell.syntax import Place, Scope
 from factlint.truth.snippet import HOLE, ROOT, Snippet, resolve_path

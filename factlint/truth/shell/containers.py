@@ -12,9 +12,9 @@ from factlint.truth.containers.compose import (
     lookup_section,
     with_includes,
 )
-from factlint.truth.shell.arguments import parse
+from factlint.truth.shell.arguments import Arguments, parse
 from factlint.truth.shell.call import Build, Call, Program
-from factlint.truth.shell.claims import UNKNOWN_SERVICE
+from factlint.truth.shell.rules import UNKNOWN_SERVICE
 from factlint.truth.shell.syntax import Place, Scope
 from factlint.truth.snippet import Snippet
 
@@ -67,17 +67,8 @@ def _compose(call: Call) -> None:
     parsed = parse(call.words, _COMPOSE_VALUED, ordered=True)
     named = [call.need(word) for word in parsed.values("-f --file")]
     action = parsed.operands[0].text if parsed.operands else ""
-    services: list[Snippet] = []
-    command: list[Snippet] = []
-    if action in _ONE_SERVICE + _SERVICES and not parsed.doubtful:
-        is_one = action in _ONE_SERVICE
-        inner = parse(parsed.operands[1:], _SERVICE_VALUED, _SERVICE_FLAGS, ordered=is_one)
-        services = inner.operands[:1] if is_one else inner.operands
-        services = [word for word in services if word not in inner.doubtful]
-        if is_one and not inner.doubtful and not inner.has("-w --workdir --entrypoint -v --volume"):
-            command = inner.operands[1:]
-
-    elif action == "cp":
+    services, command = _services_and_command(action, parsed)
+    if action == "cp":
         call.may_write(parsed.operands)
 
     def lookup(name: str, folder: str) -> Answer[object] | None:
@@ -97,6 +88,19 @@ def _compose(call: Call) -> None:
         place = Place(call.scope.place.folders, certain=False)
         call.shell.execute(command, Scope(place, tolerant=call.scope.tolerant))
     call.finish()
+
+
+def _services_and_command(action: str, parsed: Arguments) -> tuple[list[Snippet], list[Snippet]]:
+    """The services that an action names, and any command that it runs in one as that is set up."""
+    if action not in _ONE_SERVICE + _SERVICES or parsed.doubtful:
+        return [], []
+    is_one = action in _ONE_SERVICE
+    inner = parse(parsed.operands[1:], _SERVICE_VALUED, _SERVICE_FLAGS, ordered=is_one)
+    if not is_one:
+        return inner.sure_operands, []
+    services = [word for word in inner.operands[:1] if word not in inner.doubtful]
+    is_altered = inner.doubtful or inner.has("-w --workdir --entrypoint -v --volume")
+    return services, [] if is_altered else inner.operands[1:]
 
 
 def _is_built_here(call: Call, service: str) -> bool:

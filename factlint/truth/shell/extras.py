@@ -12,7 +12,7 @@ from factlint.truth.data.node import Node
 from factlint.truth.dependencies.setup_files import setup_values
 from factlint.truth.python.distributions import normalise
 from factlint.truth.python.roots import PROJECT_FILES
-from factlint.truth.python.source import source_at
+from factlint.truth.python.source import PythonSource, source_at
 from factlint.truth.tree import Tree, folders_above, join
 
 Kind = Literal["extra", "dependency group"]
@@ -66,17 +66,20 @@ def _extras(tree: Tree, project: str, root: Node | None) -> list[str] | None:
     if root and (listed := _keys(root, ("tool.setuptools.dynamic.optional-dependencies",))):
         return listed
     if settings := document_at(tree, join(project, "setup.cfg")):
-        names += [
-            key.text
-            for name in ("options.extras_require", "extras")
-            for key, _ in settings.pairs(name)
-        ]
+        sections = ("options.extras_require", "extras")
+        names += [key.text for section in sections for key, _ in settings.pairs(section)]
     if not tree.file(path := join(project, "setup.py")):
         return None if dynamic else names
     source = source_at(tree, path)
-    calls = source.calls("setup") if source else []
-    if not source or not calls or any(k.arg is None for call in calls for k in call.keywords):
+    given = _extras_in_setup_py(source) if source else None
+    return None if given is None else names + given
+
+
+def _extras_in_setup_py(source: PythonSource) -> list[str] | None:
+    calls = source.calls("setup")
+    if not calls or any(keyword.arg is None for call in calls for keyword in call.keywords):
         return None
+    names = []
     for table in setup_values(source, "extras_require"):
         keys = [source.string(key) for key in table.keys] if isinstance(table, ast.Dict) else [None]
         if None in keys:

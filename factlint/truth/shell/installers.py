@@ -10,9 +10,9 @@ from functools import partial
 from factlint.truth.answer import UNKNOWN, Absent, Answer
 from factlint.truth.shell.arguments import Arguments, parse
 from factlint.truth.shell.call import Call, Program
-from factlint.truth.shell.claims import UNKNOWN_EXTRA
 from factlint.truth.shell.extras import Kind, find_project, lookup_declared
 from factlint.truth.shell.python import run_module, run_script
+from factlint.truth.shell.rules import UNKNOWN_EXTRA
 from factlint.truth.snippet import ROOT, Snippet
 
 _LISTS = "-r --requirement --requirements -c --constraint --constraints --build-constraint"

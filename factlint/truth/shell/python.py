@@ -18,7 +18,8 @@ from factlint.truth.python.modules import Module, module_at, submodule_names, to
 from factlint.truth.python.source import source_at
 from factlint.truth.shell.arguments import parse
 from factlint.truth.shell.call import Call, Program
-from factlint.truth.shell.claims import UNKNOWN_TEST, UNRUNNABLE_MODULE, name_claim
+from factlint.truth.shell.claims import name_claim
+from factlint.truth.shell.rules import UNKNOWN_TEST, UNRUNNABLE_MODULE
 from factlint.truth.shell.utilities import config_files, unknown
 from factlint.truth.snippet import Snippet
 from factlint.truth.tree import join

@@ -12,7 +12,7 @@ from factlint.truth.past import before_change
 from factlint.truth.paths import is_ignored
 from factlint.truth.shell.arguments import parse
 from factlint.truth.shell.call import Call, Program
-from factlint.truth.shell.claims import UNKNOWN_TARGET
+from factlint.truth.shell.rules import UNKNOWN_TARGET
 from factlint.truth.shell.utilities import unknown
 from factlint.truth.snippet import Snippet
 from factlint.truth.tasks.just import find_justfile, lookup_recipe, read_justfile

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,10 +11,9 @@ from factlint.truth.shell.arguments import Arguments, parse
 from factlint.truth.shell.installers import UV_VALUED
 from factlint.truth.shell.shell import program_name
 from factlint.truth.shell.syntax import Place, Scope, Walker
-from factlint.truth.shell.utilities import WRAPPERS
+from factlint.truth.shell.utilities import SHELLS, WRAPPERS, wrapped
 from factlint.truth.snippet import HOLE, Snippet
 
-_SHELLS = ("bash", "sh", "zsh", "dash")
 _MANAGERS = ("uv", "poetry", "pdm", "pipenv", "hatch", "conda", "pipx")
 _LAUNCHERS = {**WRAPPERS, "uvx": UV_VALUED, "npx": "-p", "xargs": "-n -I -P -L -d -a"}
 _MOVES = "-C -D --chdir --directory"
@@ -81,7 +79,7 @@ def _script(program: str, words: Sequence[Snippet]) -> Snippet | None:
     """The text that a shell is given to run."""
     if program == "eval" and words:
         return Snippet.joined(words, " ")
-    if program not in _SHELLS:
+    if program not in SHELLS:
         return None
     parsed = parse(words, "-o -O", ordered=True)
     return parsed.operands[0] if parsed.operands and parsed.has("-c") else None
@@ -89,15 +87,10 @@ def _script(program: str, words: Sequence[Snippet]) -> Snippet | None:
 
 def _launched(program: str, words: Sequence[Snippet]) -> Arguments:
     """A launcher's own options and, as the operands, the command that it starts."""
-    parsed = Arguments()
     if program in _LAUNCHERS:
-        parsed = parse(words, _LAUNCHERS[program], ordered=True)
-        del parsed.operands[: program in ("timeout", "gosu")]
-        while parsed.operands and re.match(r"\w+=", parsed.operands[0].text):
-            del parsed.operands[0]
-        if program == "command" and parsed.options:
-            return Arguments()
-    elif program in _MANAGERS:
+        return wrapped(program, words, _LAUNCHERS[program])
+    parsed = Arguments()
+    if program in _MANAGERS:
         before = parse(words, UV_VALUED, ordered=True)
         if before.operands and before.operands[0].text == "run":
             parsed = parse(before.operands[1:], f"{UV_VALUED} -n --name", ordered=True)

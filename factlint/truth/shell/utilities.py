@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
-from factlint.truth.shell.arguments import parse
+from factlint.truth.shell.arguments import Arguments, parse
 from factlint.truth.shell.call import Call, Program
 from factlint.truth.shell.syntax import Place
 from factlint.truth.snippet import HOLE, ROOT, Snippet
@@ -14,6 +15,7 @@ _CONFIG_OPTIONS = (
 )
 _OWN_CONFIG_OPTION = {"helm": "-f", "kubectl": "-f", "mkdocs": "-f", "tsc": "-p --project"}
 _OUTPUT_OPTIONS = "-o --out --output --output-file --output-dir --outdir --outfile"
+SHELLS = ("bash", "sh", "zsh", "dash")
 # The options of each wrapper that take a value.
 WRAPPERS = {
     "command": "",
@@ -47,13 +49,23 @@ def config_files(call: Call) -> set[str]:
     return {word.text for word in files}
 
 
+def wrapped(program: str, words: Sequence[Snippet], valued: str) -> Arguments:
+    """A wrapper's own options and, as the operands, the command that it starts."""
+    parsed = parse(words, valued, ordered=True)
+    if program == "command" and parsed.options:
+        return Arguments()
+    if program in ("timeout", "gosu"):
+        # A duration, or a user.
+        del parsed.operands[:1]
+    while parsed.operands and re.match(r"\w+=", parsed.operands[0].text):
+        del parsed.operands[0]
+    return parsed
+
+
 def _wrapper(call: Call) -> None:
-    parsed = parse(call.words, WRAPPERS[call.program], ordered=True)
-    words = parsed.operands[call.program in ("timeout", "gosu") :]
-    while words and re.match(r"\w+=", words[0].text):
-        words = words[1:]
-    if words and not (call.program == "command" and parsed.options):
-        call.shell.execute(words, call.inside(parsed.values("-C -D --chdir")).scope)
+    parsed = wrapped(call.program, call.words, WRAPPERS[call.program])
+    if parsed.operands:
+        call.shell.execute(parsed.operands, call.inside(parsed.values("-C -D --chdir")).scope)
 
 
 def _change_folder(call: Call) -> None:
@@ -92,7 +104,7 @@ def _interpreter(call: Call) -> None:
 
 def _names_file(program: str, word: Snippet) -> bool:
     """Node adds a missing suffix, and a shell searches PATH for a bare name."""
-    if program in ("bash", "sh", "zsh", "dash"):
+    if program in SHELLS:
         return bool(re.fullmatch(r"\S*[./]\S*", word.text))
     return bool(re.fullmatch(r"[\w./-]+\.([cm]?[jt]s|rb|pl|ps1|R)", word.text.removeprefix(ROOT)))
 
@@ -182,9 +194,7 @@ def _nothing(call: Call) -> None:
 PROGRAMS: dict[str, Program] = {
     **dict.fromkeys(WRAPPERS, _wrapper),
     **dict.fromkeys(("cd", "pushd", "popd"), _change_folder),
-    **dict.fromkeys(
-        ("bash", "sh", "zsh", "dash", "node", "nodemon", "tsx", "ruby", "perl"), _interpreter
-    ),
+    **dict.fromkeys((*SHELLS, "node", "nodemon", "tsx", "ruby", "perl"), _interpreter),
     **dict.fromkeys(("source", "."), _source),
     **dict.fromkeys(("cp", "mv", "ln", "install", "rsync", "scp"), _copy),
     **dict.fromkeys(("tar", "unzip", "7z"), _unpack),
