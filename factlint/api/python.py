@@ -1,5 +1,6 @@
 """Python source, and the names that it uses."""
 
+from factlint.truth.answer import either
 from factlint.truth.file import PYTHON_SUFFIXES
 from factlint.truth.python.callees import Callee, callees, named_callees
 from factlint.truth.python.classes import declared_members
@@ -52,10 +53,11 @@ from factlint.truth.python.inference import (
     types_of,
 )
 from factlint.truth.python.installed_words import STDLIB
-from factlint.truth.python.keywords import constructors, either, lookup_keyword, variants
+from factlint.truth.python.keywords import constructors, lookup_keyword, variants
 from factlint.truth.python.lookup import (
     evidence_for,
     is_plainly_bound,
+    lookup_below,
     lookup_dotted,
     lookup_member,
 )
@@ -170,6 +172,7 @@ __all__ = [
     "leads_in_play",
     "likely_members",
     "local_binders",
+    "lookup_below",
     "lookup_dotted",
     "lookup_keyword",
     "lookup_member",

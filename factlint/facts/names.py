@@ -9,10 +9,9 @@ from factlint.facts.dependents import users_of
 from factlint.facts.references import package_versions
 from factlint.facts.signatures import members, symbol_fact, telling, top_level
 from factlint.model import Fact, Unchecked
-from factlint.nearest import nearest
 from factlint.truth.answer import Absent, Present
 from factlint.truth.python.definitions import Definition, Meanings
-from factlint.truth.python.lookup import lookup_dotted, lookup_member, member_names
+from factlint.truth.python.lookup import lookup_below, lookup_dotted, member_names
 from factlint.truth.python.modules import Module
 from factlint.truth.python.source import sources_at
 from factlint.truth.python.symbols import ancestry, declared_member
@@ -57,13 +56,9 @@ def _meanings(truth: Truth, dotted: str) -> Meanings:
             raise UsageError(
                 f"{dotted} is not a file, and no module or definition is named {first}"
             )
-        answer = Present(own)
-        for part in rest:
-            answer = (
-                lookup_member(truth, answer.value, part) if isinstance(answer, Present) else answer
-            )
+        answer = lookup_below(truth, Present(own), rest)
     if isinstance(answer, Absent):
-        close = nearest(answer.name, answer.alternatives)
+        close = answer.closest
         hint = f"; closest: {', '.join(close)}" if close else ""
         raise UsageError(f"{dotted} does not exist: {answer.owner} has no {answer.name}{hint}")
     return answer.value if isinstance(answer, Present) else ()

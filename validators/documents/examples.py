@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Present, Span, Truth, nearest, validator
+from factlint.api import Absent, File, Finding, Present, Span, Truth, validator
 from factlint.api.history import while_it_stood
 from factlint.api.instructions import INSTRUCTION_FILES
 from factlint.api.python import lookup_dotted, lookup_module, removed_names
@@ -25,7 +25,7 @@ def stale_examples(file: File, truth: Truth) -> Iterator[Finding]:
             while_it_stood(truth, file.path, line_at(file, span), _is_defined, dotted, file.path)
         ):
             message = f"{absent.owner} has no {absent.name}"
-            close = nearest(absent.name, absent.alternatives)
+            close = absent.closest
             yield STALE_INSTRUCTION.at(span, dotted, message, absent.evidence, close)
 
 

@@ -22,6 +22,7 @@ from factlint.api.python import (
     PythonSource,
     ancestry,
     classes_in,
+    lookup_below,
     lookup_dotted,
     lookup_member,
     lookup_module,
@@ -77,7 +78,7 @@ def _lacking(truth: Truth, file: File, piece: Piece, absent: Absent) -> Finding:
     removal = definition_removals(truth, frozenset([absent.name])).get(absent.name)
     severity = gravity(truth, file, piece.span, removal, is_specific=True) if removal else "error"
     message = f"{absent.owner} has no {absent.name}"
-    close = nearest(absent.name, absent.alternatives)
+    close = absent.closest
     return STALE_INSTRUCTION.at(piece.span, piece.text, message, absent.evidence, close, severity)
 
 
@@ -122,9 +123,7 @@ def _absent_in_file(truth: Truth, file: File, path: str, names: str) -> Absent |
     source = source_at(truth, files[0].path) if len(files) == 1 else None
     if source is None or (not rest and first in source.binders):
         return None
-    answer = lookup_member(truth, (module_at(truth, source.path),), first)
-    if rest and isinstance(answer, Present):
-        answer = lookup_member(truth, answer.value, rest[0])
+    answer = lookup_below(truth, Present((module_at(truth, source.path),)), [first, *rest[:1]])
     return answer if isinstance(answer, Absent) else None
 
 

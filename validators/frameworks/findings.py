@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from factlint.api import Absent, Finding, Rule, Span, Truth, nearest
+from factlint.api import Absent, Finding, Rule, Span, Truth
 from factlint.api.python import (
     PythonSource,
     conditions,
@@ -16,7 +16,7 @@ from factlint.api.python import (
 
 
 def report(rule: Rule, span: Span, absent: Absent, message: str) -> Finding:
-    close = nearest(absent.name, absent.alternatives)
+    close = absent.closest
     return rule.at(span, absent.name, message, absent.evidence, close)
 
 

@@ -10,8 +10,8 @@ from factlint.api.dependencies import doubt_about, possible_suppliers, real_dist
 from factlint.api.python import (
     Meanings,
     Module,
+    lookup_below,
     lookup_dotted,
-    lookup_member,
     lookup_module,
     purpose_of,
     top_module_names,
@@ -30,11 +30,9 @@ def lookup_reference(truth: Truth, text: str, importer: str) -> Answer[Meanings]
     if not colon:
         return lookup_dotted(truth, text, importer)
     found = lookup_module(truth, module, importer)
-    answer: Answer[Meanings] = Present((found.value,)) if isinstance(found, Present) else found
-    for name in filter(None, rest.split(".")):
-        if isinstance(answer, Present):
-            answer = lookup_member(truth, answer.value, name)
-    return answer
+    if not isinstance(found, Present):
+        return found
+    return lookup_below(truth, Present((found.value,)), filter(None, rest.split(".")))
 
 
 def check_reference(

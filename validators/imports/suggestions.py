@@ -35,7 +35,7 @@ def suggest_names(
     # A class is not mistaken for a module or a private name, however alike they are spelled.
     alike = [name for name in missing.alternatives if _style(name) == _style(missing.name)]
     close = nearest(missing.name, alike, threshold=_ALIKE)
-    close = tuple(dict.fromkeys(close + nearest(missing.name, missing.alternatives)))[:_LIMIT]
+    close = tuple(dict.fromkeys(close + missing.closest))[:_LIMIT]
     homes = [home for home in _homes(truth, missing.name, module, importer) if home != module.name]
     if not homes:
         return close, ""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from factlint.changes.patterns import matcher
-from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.answer import Absent, Answer, either
 from factlint.truth.data.documents import document_at
 from factlint.truth.data.node import Node
 from factlint.truth.data.references import lookup_key, snippet_of, snippets
@@ -67,14 +67,12 @@ def with_includes(tree: Tree, paths: Iterable[str]) -> list[Node] | None:
 
 def lookup_section(roots: list[Node] | None, section: str, name: str) -> Answer[Node]:
     """Whether any of the files defines the name among its `services`, `volumes`..."""
-    answers = [lookup_key(root, (section,), name) for root in roots or ()]
-    absent = [answer for answer in answers if isinstance(answer, Absent)]
-    if not absent or len(absent) < len(answers):
-        return next((answer for answer in answers if isinstance(answer, Present)), UNKNOWN)
+    answer = either([lookup_key(root, (section,), name) for root in roots or ()])
+    if not isinstance(answer, Absent):
+        return answer
     services = (pair for root in roots or () for pair in root.pairs(section))
     meant = [key.text for key, value in services if value.text_at("container_name") == name]
-    names = meant or [name for answer in absent for name in answer.alternatives]
-    return replace(absent[0], alternatives=tuple(dict.fromkeys(names)))
+    return replace(answer, alternatives=tuple(dict.fromkeys(meant))) if meant else answer
 
 
 def service_variables(root: Node) -> list[Snippet]:

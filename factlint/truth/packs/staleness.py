@@ -49,7 +49,7 @@ def _missing_name(truth: Truth, old: str, new: str) -> Staleness | None:
     if not isinstance(answer, Absent) or not answer.owner:
         return None
     message = f"its replacement {new} does not exist: {answer.owner} has no {answer.name}"
-    return Staleness(message, answer.evidence, nearest(answer.name, answer.alternatives))
+    return Staleness(message, answer.evidence, answer.closest)
 
 
 def _missing_keyword(truth: Truth, subject: Subject, new: str) -> Staleness | None:

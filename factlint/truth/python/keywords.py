@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 
 from factlint.model import Evidence
-from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, either
 from factlint.truth.python.decorators import wrappers
 from factlint.truth.python.definitions import Definition, own_members, self_class
 from factlint.truth.python.distributions import describe_origin
@@ -75,15 +75,6 @@ def variants(truth: Truth, function: Definition) -> list[Definition]:
     source = function.source
     nodes = source.bound_in(source.scope(function.node), function.name)
     return [Definition(source, node) for node in bindings_for_python(truth, source, nodes)]
-
-
-def either(answers: list[Answer[Definition]]) -> Answer[Definition]:
-    """A keyword is absent only if every possible callee lacks it."""
-    absent = [answer for answer in answers if isinstance(answer, Absent)]
-    if not answers or len(absent) < len(answers):
-        return next((answer for answer in answers if isinstance(answer, Present)), UNKNOWN)
-    names = dict.fromkeys(name for answer in absent for name in answer.alternatives)
-    return replace(absent[0], alternatives=tuple(names))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterable
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
@@ -48,6 +49,15 @@ def lookup_member(truth: Truth, owners: Meanings, name: str) -> Answer[Meanings]
     if found:
         return Present(tuple(dict.fromkeys(found)))
     return UNKNOWN if not answers or UNKNOWN in answers else answers[0]
+
+
+def lookup_below(truth: Truth, start: Answer[Meanings], names: Iterable[str]) -> Answer[Meanings]:
+    """Follows a chain of members, up to the first that is not present."""
+    for name in names:
+        if not isinstance(start, Present):
+            break
+        start = lookup_member(truth, start.value, name)
+    return start
 
 
 @fact

@@ -28,7 +28,7 @@ def name_claim(rule: Rule, name: Snippet, noun: str, answer: Answer[object]) -> 
         return Claim(rule, name.span, name.text, answer)
     # With few to choose from, even a name that is not alike is worth showing.
     few = len(answer.alternatives) <= 5
-    close = nearest(answer.name, answer.alternatives)
+    close = answer.closest
     close = close or nearest(answer.name, answer.alternatives if few else (), 5, threshold=0)
     message = f"{answer.owner} has no {noun} {answer.name}"
     return Claim(rule, name.span, name.text, answer, message, close)
