@@ -10,6 +10,7 @@ from factlint.truth.file import File
 from factlint.truth.paths import absences, is_ignored, lookup_path, missing_names, paths_ending
 from factlint.truth.roles import EXAMPLE_MARKS, TEMPLATE_MARKS, is_aside, is_sample, is_test
 from factlint.truth.secrets import DOTENV_FILES, is_secret
+from factlint.truth.texts import python_paths
 from factlint.truth.tree import fact, folders_above, is_installed, join, observed, relative_to
 from factlint.truth.truth import Truth
 
@@ -54,6 +55,7 @@ __all__ = [
     "nearest",
     "observed",
     "paths_ending",
+    "python_paths",
     "relative_to",
     "removed_lines",
     "removed_paths",

@@ -20,6 +20,7 @@ from factlint.truth.instructions import instruction_files
 from factlint.truth.packs.force import rules_in_force
 from factlint.truth.packs.model import InForce
 from factlint.truth.paths import paths_ending
+from factlint.truth.texts import python_paths
 from factlint.truth.tree import Tree, join
 from factlint.truth.truth import Truth
 
@@ -55,7 +56,7 @@ def _rules_that_matter(truth: Truth) -> list[InForce]:
     """The team's, and those of libraries that the code names rather than merely has installed."""
     rules = rules_in_force(truth).rules
     packages = {each.pack.package for each in rules}
-    named = {name for name in packages if any(p.endswith(".py") for p in truth.mentioning(name))}
+    named = {name for name in packages if python_paths(truth, name)}
     asked = truth.settings.migrations
     return [e for e in rules if e.rule.origin or e.pack.package in named or e.pack.name in asked]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from factlint.api import Truth, is_test
+from factlint.api import Truth, is_test, python_paths
 
 _PROSE = re.compile(r"\.(mdx?|rst|txt|adoc|html[\w-]*|ipynb)$|(^|/)(docs?/|README|CHANGE)")
 
@@ -15,4 +15,4 @@ def is_prose(path: str) -> bool:
 
 def code_mentioning(truth: Truth, text: str) -> list[str]:
     """The Python files, other than tests, that spell every word of the text."""
-    return sorted(p for p in truth.mentioning(text) if p.endswith(".py") and not is_test(p))
+    return [path for path in python_paths(truth, text) if not is_test(path)]

@@ -13,6 +13,7 @@ from factlint.api import (
     Truth,
     is_sample,
     nearest,
+    python_paths,
     validator,
 )
 from factlint.api.history import Removal, definition_removals, removed_paths_ending, stood_around
@@ -169,7 +170,7 @@ def _classes_named(truth: Truth, name: str) -> tuple[Definition, ...]:
     classes = []
     definition = re.compile(rf"(?m)^[ \t]*class {name}\b")
     imported = re.compile(rf"(?m)^[ \t]*from (\w[\w.]*) import (?:\([^)]*|.*)\b{name}\b")
-    for path in sorted(path for path in truth.mentioning(name) if path.endswith(".py")):
+    for path in python_paths(truth, name):
         text = truth.text(path)
         for origin in imported.findall(text):
             found = lookup_module(truth, origin.partition(".")[0], path)
@@ -198,7 +199,7 @@ def _is_parameter(classes: tuple[Definition, ...], name: str) -> bool:
 
 def _is_variable(truth: Truth, name: str) -> bool:
     assigned = re.compile(rf"(?m)^[ \t]*{name}(: .*)? = |\bas {name}\b|[(,] ?{name}: ")
-    return any(assigned.search(truth.text(p)) for p in truth.mentioning(name) if p.endswith(".py"))
+    return any(assigned.search(truth.text(p)) for p in python_paths(truth, name))
 
 
 def _is_text(truth: Truth, dotted: str) -> bool:

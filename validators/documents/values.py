@@ -15,6 +15,7 @@ from factlint.api import (
     is_sample,
     is_secret,
     nearest,
+    python_paths,
     removed_lines,
     validator,
 )
@@ -144,7 +145,7 @@ def _finding(
 def _key_gone(truth: Truth, statement: Statement, old: Setting) -> Finding | None:
     """A bare name that Python still spells may be about the code."""
     name = statement.key.rpartition(".")[2]
-    is_read = any(path.endswith(".py") for path in truth.mentioning(name))
+    is_read = bool(python_paths(truth, name))
     document = document_at(truth, old.path)
     if document is None or (is_read and statement.value is None and "." not in statement.key):
         return None

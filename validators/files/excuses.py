@@ -5,7 +5,7 @@ import fnmatch
 import re
 from collections.abc import Iterator
 
-from factlint.api import TEMPLATE_MARKS, Truth, fact
+from factlint.api import TEMPLATE_MARKS, Truth, fact, python_paths
 from factlint.api.paths import path_values, text_patterns
 from factlint.api.python import (
     PythonSource,
@@ -147,7 +147,7 @@ def _sources_naming(truth: Truth, reader: PythonSource, name: str, gap: str) -> 
     holder = re.compile(rf"(?m)^[ \t]*([A-Z][A-Z_0-9]+)\b.*=.*({re.escape(name)}|{re.escape(gap)})")
     for source in list(sources_at(truth, chosen)):
         for constant, _ in holder.findall(source.file.text):
-            chosen += sorted(p for p in truth.mentioning(constant) if p.endswith(".py"))
+            chosen += python_paths(truth, constant)
     return list(sources_at(truth, list(dict.fromkeys(chosen))[:_MAX_SOURCES]))
 
 

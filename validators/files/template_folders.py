@@ -19,6 +19,7 @@ from factlint.api import (
     join,
     nearest,
     paths_ending,
+    python_paths,
 )
 from factlint.api.paths import text_patterns
 from factlint.api.python import (
@@ -152,8 +153,7 @@ def unseen_providers(truth: Truth) -> tuple[str, ...]:
 def has_application(truth: Truth) -> bool:
     """False for a reusable app, whose users supply some of its templates."""
     words = ("INSTALLED_APPS", "Flask", "Quart", *_LOADERS)
-    paths = (path for word in words for path in truth.mentioning(word))
-    own = (path for path in paths if path.endswith(".py") and not is_sample(path))
+    own = (path for path in python_paths(truth, *words) if not is_sample(path))
     return any(_APPLICATION.search(truth.text(path)) for path in own)
 
 

@@ -130,10 +130,8 @@ def missing_templates_in_templates(file: File, truth: Truth) -> Iterator[Finding
 def _root_of_python_template(truth: Truth, path: str) -> str | None:
     """Site generators and other languages share the syntax, and find their templates elsewhere."""
     root = next((r for r in roots_of(truth, path) if r in own_templates(truth).values()), None)
-    users = (
-        truth.mentioning(word) for word in ("django", "flask", "quart", "jinja2", "templating")
-    )
-    is_python = any(path.endswith(".py") for paths in users for path in paths)
+    engines = ("django", "flask", "quart", "jinja2", "templating")
+    is_python = any(path.endswith(".py") for word in engines for path in truth.mentioning(word))
     return root if is_python and "{{" not in path else None
 
 

@@ -6,7 +6,16 @@ import ast
 import re
 from collections.abc import Iterator
 
-from factlint.api import Absent, Present, Truth, is_installed, name_parts, nearest, similarity
+from factlint.api import (
+    Absent,
+    Present,
+    Truth,
+    is_installed,
+    name_parts,
+    nearest,
+    python_paths,
+    similarity,
+)
 from factlint.api.dependencies import normalise, real_distribution
 from factlint.api.python import (
     PYTHON_SUFFIXES,
@@ -120,7 +129,7 @@ def same_name_elsewhere(truth: Truth, name: str) -> list[str]:
 def _homes(truth: Truth, name: str, near: Module | None, importer: str) -> list[str]:
     """The modules that offer a name: in the repository, or in the same installed package."""
     if near is None or near.is_first_party:
-        paths = sorted(path for path in truth.mentioning(name) if path.endswith(".py"))
+        paths = python_paths(truth, name)
     else:
         paths = list(_package_files(truth, near))
     defining = re.compile(

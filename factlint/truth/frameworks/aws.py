@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from factlint.errors import Unreadable
-from factlint.truth.frameworks.texts import python_mentioning, readable
+from factlint.truth.frameworks.class_sources import snake_case
 from factlint.truth.python.definitions import Definition, own_members
 from factlint.truth.python.modules import Module, top_module
 from factlint.truth.python.symbols import find_symbols
+from factlint.truth.texts import python_mentioning, readable
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
@@ -110,7 +111,7 @@ def _method_name(truth: Truth, operation: str) -> str:
     if irregular := _irregular_names(truth).get((operation, "_")):
         return irregular
     words = re.sub(r"[A-Z]{2,}s$", lambda plural: f"_{plural[0].lower()}", operation)
-    return re.sub(r"(?<=.)(?=[A-Z][a-z])|(?<=[a-z0-9])(?=[A-Z])", "_", words).lower()
+    return snake_case(words)
 
 
 @fact

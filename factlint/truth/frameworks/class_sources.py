@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable
 
 from factlint.truth.file import File
-from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import Definition, classes_in, definitions_among
 from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.source import sources_at
 from factlint.truth.python.symbols import resolve
+from factlint.truth.texts import python_mentioning
 from factlint.truth.truth import Truth
 
 _PASSED_TO_SETTER = re.compile(r"""(?:setattr|_to_class)\(\s*(\w+),\s*[^\s"']""")
@@ -44,3 +44,8 @@ def is_extended(truth: Truth, cls: Definition) -> bool:
 def _given_computed_members(file: File) -> set[str]:
     by_method = _ADDED_TO.findall(file.text) if ".add_to_class(" in file.text else []
     return {*_PASSED_TO_SETTER.findall(file.text), *by_method}
+
+
+def snake_case(name: str) -> str:
+    """`HTTPLog` is `http_log`, as boto3 and Flask-SQLAlchemy derive names."""
+    return re.sub(r"(?<=.)(?=[A-Z][a-z])|(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from factlint.truth.file import File
-from factlint.truth.frameworks.texts import python_mentioning
+from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 

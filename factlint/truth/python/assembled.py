@@ -10,6 +10,7 @@ from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.python.definitions import string_constants
 from factlint.truth.python.source import PythonSource, argument, last_name
+from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
@@ -33,9 +34,8 @@ def is_assembled(truth: Truth, name: str) -> bool:
 @fact
 def _assembled_names(truth: Truth) -> frozenset[tuple[str, bool]]:
     shapes: set[tuple[str, bool]] = set()
-    for path in sorted(set().union(*map(truth.mentioning, _ASSEMBLERS))):
-        file = truth.file(path) if path.endswith(".py") else None
-        shapes.update(file.derive(_shapes_in) if file else ())
+    for file in python_mentioning(truth, *_ASSEMBLERS):
+        shapes.update(file.derive(_shapes_in))
     return frozenset(shapes)
 
 

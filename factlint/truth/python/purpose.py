@@ -7,6 +7,7 @@ from typing import Literal
 
 from factlint.truth.python.modules import module_stem
 from factlint.truth.python.roots import PROJECT_FILES, is_package
+from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, folders_above, join
 from factlint.truth.truth import Truth
 
@@ -78,5 +79,4 @@ def _is_test_support(truth: Truth, path: str, folder: str) -> bool:
     imported = re.compile(rf"\b{folder}(\.[\w.]*| import .*)\b{re.escape(stem)}\b(?!\.py)")
     if stem == folder or re.search(r"(?m)^(import|from) pytest\b", truth.text(path)):
         return True
-    users = truth.texts_mentioning(f"{folder} {stem}")
-    return any(user.endswith(".py") and imported.search(text) for user, text in users)
+    return any(imported.search(user.text) for user in python_mentioning(truth, f"{folder} {stem}"))

@@ -19,6 +19,7 @@ from factlint.truth.python.purpose import is_application, purpose_of
 from factlint.truth.python.roots import project_roots, remapped
 from factlint.truth.python.source import Function, PythonSource, last_name, source_at
 from factlint.truth.python.statements import imports_in
+from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, folders_above, join, observed
 from factlint.truth.truth import Truth
 
@@ -67,10 +68,8 @@ def path_is_open(truth: Truth, importer: str, is_deferred: bool) -> bool:
 def is_registered(truth: Truth, dotted: str) -> bool:
     """Whether the repository puts a module of this name into `sys.modules`, as tests do."""
     spelled = re.compile(rf"""["']{re.escape(dotted)}["']""")
-    return any(
-        path.endswith(".py") and "sys.modules" in text and spelled.search(text)
-        for path, text in truth.texts_mentioning(f"{dotted} modules")
-    )
+    files = python_mentioning(truth, f"{dotted} modules")
+    return any("sys.modules" in file.text and spelled.search(file.text) for file in files)
 
 
 @fact
@@ -157,9 +156,8 @@ def _inherited_roots(truth: Truth) -> tuple[str, ...]:
 
 @fact
 def _path_editors(truth: Truth) -> tuple[str, ...]:
-    words = ("sys path", "addsitedir", "syspath_prepend")
-    texts = (found for word in words for found in truth.texts_mentioning(word))
-    return tuple(path for path, text in texts if path.endswith(".py") and _EDITS_PATH.search(text))
+    files = python_mentioning(truth, "sys path", "addsitedir", "syspath_prepend")
+    return tuple(file.path for file in files if _EDITS_PATH.search(file.text))
 
 
 def _runs_before(truth: Truth, importer: str) -> Iterator[str]:

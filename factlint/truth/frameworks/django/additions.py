@@ -7,9 +7,9 @@ import re
 
 from factlint.truth.file import File
 from factlint.truth.frameworks.django.sources import django_files, installed_app_files
-from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import string_constants
 from factlint.truth.python.source import source_at
+from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 

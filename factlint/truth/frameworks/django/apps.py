@@ -9,9 +9,9 @@ from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.frameworks.class_sources import classes_of
 from factlint.truth.frameworks.django.models import as_model, classes_named
 from factlint.truth.frameworks.django.sources import installed_model_files
-from factlint.truth.frameworks.texts import python_mentioning, readable
 from factlint.truth.paths import is_ignored
 from factlint.truth.python.distributions import describe_origin
+from factlint.truth.texts import python_mentioning, readable
 from factlint.truth.tree import fact, join
 from factlint.truth.truth import Truth
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.source import sources_at
+from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 

@@ -6,13 +6,13 @@ import re
 from collections import defaultdict
 
 from factlint.truth.file import File
-from factlint.truth.frameworks.texts import python_mentioning, readable
 from factlint.truth.python.distributions import (
     Distribution,
     installed_distributions,
     metadata_headers,
 )
 from factlint.truth.python.modules import module_name, top_module
+from factlint.truth.texts import python_mentioning, python_paths, readable
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
@@ -69,7 +69,7 @@ def _installed_mentioning(truth: Truth, word: str) -> tuple[File, ...]:
 def _own_classes(truth: Truth) -> dict[str, list[str]]:
     paths = {path for path in truth.paths("*.py") if "models" in path}
     marks = ("class models Model", "class models Meta", "class ForeignKey")
-    paths |= {path for mark in marks for path in truth.mentioning(mark) if path.endswith(".py")}
+    paths |= set(python_paths(truth, *marks))
     return _by_class(tuple(readable(truth, sorted(p for p in paths if not is_migration(p)))))
 
 

@@ -17,13 +17,13 @@ from factlint.truth.frameworks.django.sources import (
     installed_app_files,
 )
 from factlint.truth.frameworks.django.urlconf import ANY, Include, UrlConf, UrlName, read_urlconf
-from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.conditions import conditions
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.modules import Module, module_name
 from factlint.truth.python.symbols import find_symbols, resolve
+from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 

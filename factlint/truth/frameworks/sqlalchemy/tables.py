@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.file import File
-from factlint.truth.frameworks.class_sources import class_text, classes_of
+from factlint.truth.frameworks.class_sources import class_text, classes_of, snake_case
 from factlint.truth.frameworks.sqlalchemy.mapping import Mapped, as_mapped, lookup_mapped
-from factlint.truth.frameworks.texts import python_mentioning
 from factlint.truth.python.definitions import Definition
+from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
@@ -70,7 +70,7 @@ def _table_names(mapped: Mapped) -> set[str]:
     name = mapped.cls.name
     if any(cls.name == "SQLModel" for cls in mapped.lineage.classes):
         return {name.lower()}
-    return {re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])", "_", name).lower()}
+    return {snake_case(name)}
 
 
 @fact

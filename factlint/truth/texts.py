@@ -18,7 +18,11 @@ def readable(tree: Tree, paths: Iterable[str]) -> Iterator[File]:
             continue
 
 
+def python_paths(tree: Tree, *texts: str) -> list[str]:
+    """The repository's Python files that spell all the words of any of these texts, in order."""
+    return sorted({p for text in texts for p in tree.mentioning(text) if p.endswith(".py")})
+
+
 def python_mentioning(tree: Tree, *texts: str) -> Iterator[File]:
-    """The repository's Python files that spell all the words of any of these texts."""
-    paths = {path for text in texts for path in tree.mentioning(text) if path.endswith(".py")}
-    return readable(tree, sorted(paths))
+    """The files of `python_paths` that can be read."""
+    return readable(tree, python_paths(tree, *texts))
