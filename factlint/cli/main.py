@@ -12,9 +12,9 @@ from collections.abc import Sequence
 
 from factlint.cli.outcome import Exit, guarded
 
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 5_000_000
 # Each is a module of this package with `configure(parser)` and `run(arguments) -> int`.
 # Only the chosen one is imported.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 5_000_000
 COMMANDS = {
     "check": "check a change against the repository and its environment",
     "init": "set factlint up for an agent, for pre-commit or for CI",

@@ -6,7 +6,7 @@ import contextlib
 import re
 from dataclasses import dataclass
 
-from factlint.changes.patterns import matcher
+from factlint.changes.patterns import ignore_matcher, matcher
 from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.markdown import markdown
@@ -49,11 +49,8 @@ class Instructions:
             return False
         if not self.globs:
             return True
-        from pathspec import GitIgnoreSpec
-
         with contextlib.suppress(ValueError, re.error):
-            spec = GitIgnoreSpec.from_lines(self.globs)
-            return spec.match_file(path[len(self.folder) :].lstrip("/"))
+            return ignore_matcher(self.globs)(path[len(self.folder) :].lstrip("/"))
         return False
 
 

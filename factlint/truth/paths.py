@@ -58,6 +58,12 @@ def missing_names(absent: Absent) -> list[str]:
     return absent.name[len(absent.owner) :].strip("/").split("/")
 
 
+def nearest_file(tree: Tree, folder: str, *names: str) -> str | None:
+    """The first file of one of these names in a folder or, failing that, in a folder above."""
+    paths = (join(place, name) for place in (folder, *folders_above(folder)) for name in names)
+    return next(filter(tree.file, paths), None)
+
+
 def is_ignored(tree: Tree, path: str) -> bool:
     """Whether git ignores the path, as a file or as a folder."""
     if path.partition("/")[0] == ".git":

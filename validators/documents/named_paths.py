@@ -64,7 +64,7 @@ def stale_trees(file: File, truth: Truth) -> Iterator[Finding]:
             if drawn.startswith(tuple(gone)) or any(map(truth.kind, paths)):
                 continue
             absent = (path for path in paths if isinstance(lookup_path(truth, path), Absent))
-            removal = next(filter(None, (path_removal(truth, path) for path in absent)), None)
+            removal = first_removal(truth, absent)
             if removal and _stood_before(truth, file, span, removal):
                 gone.append(f"{drawn}/")
                 message = f"{removal.path} no longer exists"

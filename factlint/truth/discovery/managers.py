@@ -14,6 +14,7 @@ from typing import Any
 import platformdirs
 
 from factlint.storage import text_on_disk, toml_on_disk
+from factlint.truth.dependencies.versions import numbers_in
 
 CONDA_FILES = ("environment.yml", "environment.yaml")
 Environ = Mapping[str, str]
@@ -40,7 +41,7 @@ def past_shim(interpreter: str, project: str, environ: Environ) -> str:
     # `3.12` stands for the newest 3.12 that is installed.
     installed = children(f"{shims.parent}/versions")
     matching = (path for path in installed if f"{Path(path).name}.".startswith(f"{version}."))
-    return max(matching, key=_numbers, default=interpreter)
+    return max(matching, key=numbers_in, default=interpreter)
 
 
 def at_home(path: str, environ: Environ) -> str:
@@ -73,7 +74,7 @@ def _poetry(project: str, environ: Environ) -> list[str]:
         if isinstance(choice, dict)
     )
     folders = [folder for folder in children(store) if f"{mark}-py" in folder]
-    return sorted(folders, key=lambda path: (path.endswith(chosen), _numbers(path)), reverse=True)
+    return sorted(folders, key=lambda path: (path.endswith(chosen), numbers_in(path)), reverse=True)
 
 
 def _poetry_store(project: str, environ: Environ) -> str:
@@ -137,7 +138,3 @@ def _pyenv(project: str, environ: Environ) -> Iterator[str]:
         folder = f"{environ.get('PYENV_ROOT') or at_home('~/.pyenv', environ)}/versions/{name}"
         if os.path.isfile(f"{folder}/pyvenv.cfg"):
             yield folder
-
-
-def _numbers(text: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", text)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import posixpath
 from typing import Literal
 
 from factlint.model import Evidence
@@ -10,10 +11,11 @@ from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.data.documents import document_at
 from factlint.truth.data.node import Node
 from factlint.truth.dependencies.setup_files import setup_values
+from factlint.truth.paths import nearest_file
 from factlint.truth.python.distributions import normalise
 from factlint.truth.python.roots import PROJECT_FILES
 from factlint.truth.python.source import PythonSource, source_at
-from factlint.truth.tree import Tree, folders_above, join
+from factlint.truth.tree import Tree, join
 
 Kind = Literal["extra", "dependency group"]
 _EXTRA_TABLES = (
@@ -26,8 +28,8 @@ _OLD_DEV_GROUPS = ("tool.uv.dev-dependencies", "tool.poetry.dev-dependencies")
 
 
 def find_project(tree: Tree, folder: str) -> str | None:
-    places = (folder, *folders_above(folder))
-    return next((place for place in places if tree.file(join(place, "pyproject.toml"))), None)
+    path = nearest_file(tree, folder, "pyproject.toml")
+    return None if path is None else posixpath.dirname(path)
 
 
 def lookup_declared(tree: Tree, project: str, kind: Kind, name: str) -> Answer[object] | None:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.file import File
+from factlint.truth.paths import nearest_file
 from factlint.truth.snippet import HOLE, ROOT, Snippet, resolve_path
-from factlint.truth.tree import Tree, fact, folders_above, join
+from factlint.truth.tree import Tree, fact
 
 JUSTFILE_NAMES = ("justfile", "Justfile", "JUSTFILE", ".justfile", ".Justfile")
 JUSTFILES = (*JUSTFILE_NAMES, "*.just")
@@ -70,9 +71,7 @@ class Justfile:
 
 
 def find_justfile(tree: Tree, folder: str) -> str | None:
-    places = (folder, *folders_above(folder))
-    paths = (join(place, name) for place in places for name in JUSTFILE_NAMES)
-    return next(filter(tree.file, paths), None)
+    return nearest_file(tree, folder, *JUSTFILE_NAMES)
 
 
 @fact
