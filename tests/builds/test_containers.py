@@ -120,3 +120,15 @@ def test_compose(project):
         },
         FILES,
     )
+
+
+def test_commands_after_a_copy_with_a_wildcard(project):
+    dockerfile = """
+        FROM node
+        WORKDIR /app
+        COPY package*.json ./
+        COPY . .
+        RUN npm run build
+        RUN npm run bundle  # expect: unknown-target
+    """
+    project.edit({"Dockerfile": dockerfile}, {"package.json": '{"scripts": {"build": "true"}}'})

@@ -216,6 +216,39 @@ def test_files_that_are_chosen_saved_or_ignored(project):
     project.edit({"main.py": code}, files, rules=RULES)
 
 
+def test_a_dotted_accessor_of_any_name_in_a_file_that_is_saved(project):
+    loader = """
+        from ruamel.yaml import YAML
+        yaml = YAML()
+
+        def fetch_key(key):
+            with open("config.yaml") as file:
+                value = yaml.load(file)
+            for part in key.split("."):
+                if part in value:
+                    value = value[part]
+                else:
+                    raise KeyError(part)
+            return value
+
+        def save(data):
+            with open("config.yaml", "w") as file:
+                yaml.dump(data, file)
+    """
+    code = """
+        from conf import fetch_key
+        fetch_key("api.model"), fetch_key("api.seed")
+        fetch_key("api.{}")  # expect: unknown-config-key
+        fetch_key("api.base_uri")  # expect: unknown-config-key
+    """
+    before = {
+        "config.yaml": "api:\n  model: a\n  base_url: b\n",
+        "conf.py": loader,
+        "main.py": code.format("model").replace("base_uri", "base_url"),
+    }
+    project.edit({"main.py": code.format("model_main")}, before, rules=RULES)
+
+
 def test_a_number_does_not_contradict_a_label_of_the_same_name(project):
     code = """
         import json

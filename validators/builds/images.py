@@ -1,6 +1,7 @@
 """Reads an image's commands against the repository folders that were copied into it."""
 
 import copy
+import fnmatch
 import posixpath
 import re
 from dataclasses import dataclass, field
@@ -47,7 +48,7 @@ def image_shells(truth: Truth, dockerfile: Dockerfile, context: str) -> list[She
 
 def _copy(truth: Truth, image: _Image, step: Instruction, context: str) -> None:
     words = [expand(word, image.variables) for word in step.words]
-    for source in words[:-1]:
+    for source in (match for word in words[:-1] for match in _matches(truth, context, word)):
         target = join(image.workdir, words[-1].text)
         path = join(context, source.text.lstrip("/"))
         is_local = not step.values("from") and source.is_literal
@@ -59,6 +60,16 @@ def _copy(truth: Truth, image: _Image, step: Instruction, context: str) -> None:
         if kind == "file" and into_folder and not is_archive:
             target = join(target, posixpath.basename(path))
         image.copies.append((target, path if kind and not is_archive else None))
+
+
+def _matches(truth: Truth, context: str, source: Snippet) -> list[Snippet]:
+    """The files that a source such as `package*.json` stands for."""
+    folder, name = posixpath.split(source.text.lstrip("/"))
+    if "*" not in name or "*" in folder or HOLE in source.text:
+        return [source]
+    names = fnmatch.filter(sorted(truth.children(join(context, folder))), name)
+    are_files = all(truth.kind(join(context, folder, found)) == "file" for found in names)
+    return [source.meaning(join(folder, n)) for n in names] if names and are_files else [source]
 
 
 def _place(image: _Image) -> Place:

@@ -25,6 +25,7 @@ IN_EVERY_PROJECT = ("pyproject.toml", "setup.cfg", "tox.ini", "package.json")
 _EXAMPLE_PART = re.compile(rf"[._-]({'|'.join(EXAMPLE_MARKS)})\b")
 _NAMES_DATA = re.compile(r"""\.(ya?ml|toml|json|ini|cfg|conf)["']|ConfigParser|yaml\.\w*load""")
 _MAY_LOAD = re.compile(r"(?i)load|config|settings")
+_TAKES_ARGUMENT = re.compile(r"def (\w+)\((?!(?:self|cls)?\))")
 _MAX_SEARCHED = 200
 
 
@@ -46,6 +47,13 @@ def loading_files(truth: Truth) -> frozenset[str]:
         own = [path for path in own if CONFIG_LIKE.search(path)][:_MAX_SEARCHED]
     users = {user for path in own for user in _users(truth, path) if not is_test(user)}
     return frozenset(user for user in users if _MAY_LOAD.search(truth.text(user)))
+
+
+@fact
+def loading_functions(truth: Truth) -> frozenset[str]:
+    """The names of the functions in those files that take an argument, and so may take a key."""
+    texts = map(truth.text, loading_files(truth))
+    return frozenset(name for text in texts for name in _TAKES_ARGUMENT.findall(text))
 
 
 def _users(truth: Truth, path: str) -> Iterator[str]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from factlint.api import Truth, nearest
+from factlint.api import File, Span, Truth, nearest
+from factlint.api.history import is_spelled_elsewhere, rewritten_from
 from factlint.api.python import Function, PythonSource, source_at
 
 from ..likeness import is_respelling, is_rewording, is_variation
@@ -30,6 +31,13 @@ def meant_keys(truth: Truth, source: PythonSource, at: ast.AST, section: Section
         return nearest(key, found, threshold=0)
     places = [keys for keys in elsewhere(section, key) if _is_misplaced(truth, section, keys)]
     return (".".join(places[0]),) if len(places) == 1 else ()
+
+
+def abandoned_keys(truth: Truth, file: File, span: Span, section: Section, key: str) -> Keys:
+    """The real key that the same line read, if the change only put a new variation in its place."""
+    earlier = (old for old in rewritten_from(truth, file, span) if old in section.names)
+    found = tuple(old for old in earlier if is_variation(key, old) or is_respelling(key, old))
+    return () if found and is_spelled_elsewhere(truth, span, key) else found
 
 
 def elsewhere(section: Section, key: str) -> list[Keys]:

@@ -11,7 +11,7 @@ from factlint.api.python import PythonSource, last_name, python_source, reaching
 
 from .accessors import ACCESSOR_LIKE
 from .evaluation import SectionEvaluator
-from .files import CONFIG_LIKE, may_reach_config
+from .files import CONFIG_LIKE, loading_functions, may_reach_config
 from .lookups import GETTERS, Lookup
 from .sections import Section
 from .tracing import Site
@@ -61,7 +61,8 @@ def _candidates(truth: Truth, source: PythonSource) -> Iterator[ast.expr]:
     for call in source.nodes(ast.Call):
         if call.args and isinstance(call.args[0], ast.Constant | ast.Name):
             name = last_name(call)
-            is_getter = name in GETTERS or name == "items" or ACCESSOR_LIKE.search(name)
+            is_known = name in GETTERS or name == "items" or name in loading_functions(truth)
+            is_getter = is_known or ACCESSOR_LIKE.search(name)
             if (is_getter or truth.settings.config_files) and source.string(call.args[0]):
                 yield call
     is_wrapped = bool(_WRAPPERS.search(source.file.text))

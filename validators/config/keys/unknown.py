@@ -15,7 +15,7 @@ from .additions import is_written, may_be_added
 from .evaluation import SectionEvaluator
 from .files import changed_keys
 from .lookups import Key, Lookup
-from .misses import elsewhere, meant_keys
+from .misses import abandoned_keys, elsewhere, meant_keys
 from .reads import config_reads
 from .sections import ANY, Section
 from .tracing import Site
@@ -35,8 +35,9 @@ config["http"]["timeout"]  # the key is timeout_seconds
 Use the real key, or add the new one to the file.
 
 An optional read, such as `.get(key, default)` or a read behind a test of the config, fails only if
-the file has that key under another spelling or at another level. The same goes for a file that the
-program saves, and for an ignored file that is known from its example (`config.example.yaml`).
+the file has that key under another spelling or at another level, or if the change only turned a
+real key into a variation that nothing else names. The same goes for a file that the program saves,
+and for an ignored file that is known from its example (`config.example.yaml`).
 Keys that the program adds pass, and so do keys that a comment in the file offers.
 
 It cannot see a file whose path is known only at run time. Name it in the `config-files` setting.
@@ -63,6 +64,7 @@ def _judge(truth: Truth, lookup: Lookup, section: Section, key: Key) -> Finding 
     if key.site.source is not source or _is_offered(truth, section, key.text):
         return None
     meant = meant_keys(truth, source, node, section, key.text)
+    meant = meant or abandoned_keys(truth, source.file, _span(key), section, key.text)
     is_required = lookup.is_required and not _is_guarded(truth, lookup.site)
     if not (meant or is_required) or may_be_added(truth, source, section, key.text):
         return None
