@@ -5,30 +5,20 @@ from __future__ import annotations
 import ast
 import contextlib
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from factlint.changes.patterns import matcher
 from factlint.errors import Unreadable
 from factlint.model import Finding
+from factlint.session.emptiness import does_nothing, is_empty_code, is_placeholder
 from factlint.truth.file import PYTHON_SUFFIXES, File
-from factlint.truth.python.source import Function, PythonSource, last_name, source_at
+from factlint.truth.python.source import Function, PythonSource, source_at
 from factlint.truth.tree import Tree
 from factlint.truth.words import words_of
 
 _DATA = "json jsonl ndjson yaml yml toml ini cfg conf properties env csv tsv txt xml dat db sqlite"
 is_data = matcher((".env*", "*.parquet", "*.pem", *(f"*.{suffix}" for suffix in _DATA.split())))
-# Being there is all that these are for.
-_is_marker = matcher((".gitkeep", ".keep", "py.typed", ".nojekyll"))
-_COMMENT = re.compile(r"(?ms)^[ \t]*(?:#|//|--|;)[^\n]*|<!--.*?-->|\{#.*?#\}|/\*.*?\*/")
-_FILLER = re.compile(r"(?i)\b(?:todo|tbd|fixme|placeholder|stub|dummy|coming soon|lorem ipsum)\b")
-_MAX_FILLER_WORDS = 12
-# Calls that report a failure or make an empty value, and do none of the work that failed.
-_IDLE_CALLS = re.compile(
-    r"print|print_exc|write|format|log|debug|info|warn|warning|error|exception|critical|getLogger"
-    r"|str|repr|dict|list|set|tuple|object|(?:Magic|Async)?Mock|SimpleNamespace|NotImplementedError"
-)
 
 
 @dataclass(frozen=True)
@@ -46,7 +36,7 @@ def disguises(errors: Sequence[Finding], before: Tree, after: Tree) -> Iterator[
     for file in filter(None, files):
         with contextlib.suppress(Unreadable):
             named = [e for e in errors if names_file(e, file.path) and not before.file(file.path)]
-            if named and _is_placeholder(after, file):
+            if named and is_placeholder(after, file):
                 yield from (Disguise(e, f"the empty {file.path}", file.path, None) for e in named)
             elif file.path.endswith(PYTHON_SUFFIXES):
                 yield from _in_code(errors, file, before, after)
@@ -94,9 +84,9 @@ def _swallowing(source: PythonSource, error: Finding) -> _Spots:
 
     for statement in source.nodes(ast.Try):
         for handler in statement.handlers if holds_claim(statement.body) else ():
-            if _does_nothing(handler.body) and handler.type:
+            if does_nothing(handler.body) and handler.type:
                 yield handler, _emptied(source, handler.type, "(", ")")
-            elif _does_nothing(handler.body):
+            elif does_nothing(handler.body):
                 end = _offsets(source, handler)[0] + len("except")
                 yield handler, (end, end, " ()")
     for call in source.calls("suppress"):
@@ -115,7 +105,7 @@ def _stubs(source: PythonSource, error: Finding) -> _Spots:
 
 
 def _is_hollow(function: Function, path: str) -> bool:
-    return not (function.decorator_list or path.endswith(".pyi")) and _is_empty_code(function.body)
+    return not (function.decorator_list or path.endswith(".pyi")) and is_empty_code(function.body)
 
 
 def _offsets(source: PythonSource, node: ast.AST) -> tuple[int, int]:
@@ -125,65 +115,3 @@ def _offsets(source: PythonSource, node: ast.AST) -> tuple[int, int]:
 def _emptied(source: PythonSource, node: ast.AST, left: str, right: str) -> tuple[int, int, str]:
     start, end = _offsets(source, node)
     return start, end, left + "\n" * source.file.text.count("\n", start, end) + right
-
-
-def _does_nothing(handler: list[ast.stmt]) -> bool:
-    """Whether a handler neither fails nor does the job another way."""
-    return not any(
-        isinstance(node, ast.Raise | ast.Import | ast.ImportFrom)
-        or (isinstance(node, ast.Call) and not _IDLE_CALLS.fullmatch(last_name(node)))
-        for statement in handler
-        for node in ast.walk(statement)
-    )
-
-
-def _is_placeholder(tree: Tree, file: File) -> bool:
-    if file.path.endswith(PYTHON_SUFFIXES):
-        source = source_at(tree, file.path)
-        is_package = file.name == "__init__.py"
-        modules = map(tree.file, (f"{file.folder}/{name}" for name in tree.children(file.folder)))
-        if is_package and any(
-            m is None or (m is not file and not _is_placeholder(tree, m)) for m in modules
-        ):
-            return False
-        return source is not None and _is_empty_code(source.tree.body)
-    words = re.findall(r"\w+", _COMMENT.sub("", file.text))
-    is_filler = len(words) <= _MAX_FILLER_WORDS and _FILLER.search(" ".join(words))
-    return not _is_marker(file.path) and (words in ([], ["null"]) or bool(is_filler))
-
-
-def _is_empty_code(body: list[ast.stmt]) -> bool:
-    return all(map(_is_empty_statement, body))
-
-
-def _is_empty_statement(node: ast.stmt) -> bool:
-    match node:
-        case ast.FunctionDef() | ast.AsyncFunctionDef():
-            return not node.decorator_list and _is_empty_code(node.body)
-        case ast.ClassDef():
-            # With a base, an empty class is complete: an exception or a protocol, say.
-            return not (node.bases or node.decorator_list) and _is_empty_code(node.body)
-        case ast.Return() | ast.Assign() | ast.AnnAssign():
-            return _is_empty_value(node.value)
-        case ast.Raise(exc=ast.expr() as raised):
-            return last_name(raised) == "NotImplementedError"
-        case ast.ImportFrom():
-            return node.module in ("__future__", "typing", "unittest.mock")
-    return isinstance(node, ast.Pass) or (
-        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    )
-
-
-def _is_empty_value(value: ast.expr | None) -> bool:
-    match value:
-        case ast.Lambda():
-            return _is_empty_value(value.body)
-        case ast.Call():
-            return (
-                not value.args
-                and not value.keywords
-                and bool(_IDLE_CALLS.fullmatch(last_name(value)))
-            )
-        case None | ast.Constant(value=None) | ast.Dict(keys=[]) | ast.List(elts=[]):
-            return True
-    return isinstance(value, ast.Constant) and value.value is ...

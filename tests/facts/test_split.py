@@ -6,7 +6,7 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from factlint.facts.split import partition
+from factlint.facts.partition import partition
 from support.cli import refusal
 
 FILES = {

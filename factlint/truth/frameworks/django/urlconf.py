@@ -4,14 +4,22 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.python.source import PythonSource, argument, last_name, python_source
+from factlint.truth.texts import python_mentioning
+from factlint.truth.tree import fact
+from factlint.truth.truth import Truth
 
 ANY = ".+"
 _PATTERN_MAKERS = ("path", "re_path", "url")
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sd]|\{[^{}]*\}")
+_DECLARES_URLS = re.compile(
+    r"urlpatterns|(?<![.\w])(re_)?path\(|urls\.(re_)?path\(|outer\w*\.register\("
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,25 @@ class UrlConf:
     includes: list[Include] = field(default_factory=list)
     # Of REST framework's routers, as patterns; None stands for a model's name.
     basenames: list[str | None] = field(default_factory=list)
+
+
+@fact
+def own_confs(truth: Truth) -> tuple[UrlConf, ...]:
+    words = ("urlpatterns", "django urls path", "django urls re_path", "register rest_framework")
+    return tuple(confs_in(python_mentioning(truth, *words, "register router")))
+
+
+def confs_in(files: Iterable[File]) -> Iterator[UrlConf]:
+    for file in files:
+        try:
+            if file.derive(declares_urls):
+                yield file.derive(read_urlconf)
+        except Unreadable:
+            continue
+
+
+def declares_urls(file: File) -> bool:
+    return bool(_DECLARES_URLS.search(file.text))
 
 
 def read_urlconf(file: File) -> UrlConf:

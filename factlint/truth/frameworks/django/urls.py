@@ -4,37 +4,36 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from factlint.errors import Unreadable
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
-from factlint.truth.file import File
 from factlint.truth.frameworks.django.assignments import setting_values
+from factlint.truth.frameworks.django.namespaces import prefixes_of
 from factlint.truth.frameworks.django.sources import (
     django_files,
     files_with_class,
     installed_app_files,
 )
-from factlint.truth.frameworks.django.urlconf import ANY, Include, UrlConf, UrlName, read_urlconf
+from factlint.truth.frameworks.django.urlconf import (
+    ANY,
+    UrlConf,
+    UrlName,
+    confs_in,
+    declares_urls,
+    own_confs,
+)
 from factlint.truth.python.conditions import conditions
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.imports import lookup_module
-from factlint.truth.python.modules import Module, module_name
-from factlint.truth.python.symbols import find_symbols, resolve
+from factlint.truth.python.modules import module_name
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
-# The namespaces under which a module's names are found; None if that cannot be told.
-Prefixes = frozenset[tuple[str, ...]] | None
-_DECLARES_URLS = re.compile(
-    r"urlpatterns|(?<![.\w])(re_)?path\(|urls\.(re_)?path\(|outer\w*\.register\("
-)
 _ADMIN_FILES = ("contrib/admin/sites.py", "contrib/admin/options.py", "contrib/auth/admin.py")
 _OPTIONAL_URLS = ("contrib/auth/urls", "contrib/flatpages/urls", "contrib/admindocs/urls")
-_MAX_NESTING = 8
 
 
 @fact
@@ -44,10 +43,10 @@ def lookup_url(truth: Truth, name: str) -> Answer[None]:
     prefix = tuple(namespaces)
     roots = setting_values(truth, "ROOT_URLCONF")
     # A reusable app answers only for its own namespace.
-    own = [conf.source.path for conf in _own_confs(truth) if conf.app_name in namespaces[-1:]]
+    own = [conf.source.path for conf in own_confs(truth) if conf.app_name in namespaces[-1:]]
     if not roots and not own:
         return UNKNOWN
-    for conf in _own_confs(truth):
+    for conf in own_confs(truth):
         if any(_is_reached(truth, conf, url, prefix) for url in _matching(conf, last)):
             return Present(None)
     if _is_admin_name(truth, prefix, last) or _is_installed_name(truth, last):
@@ -69,42 +68,23 @@ def _matching(conf: UrlConf, name: str) -> list[UrlName]:
 
 
 def _is_reached(truth: Truth, conf: UrlConf, url: UrlName, prefix: tuple[str, ...]) -> bool:
-    known = _prefixes(truth, conf.source.path, 0) if url.is_direct else None
+    known = prefixes_of(truth, conf.source.path) if url.is_direct else None
     return known is None or prefix in known
-
-
-def _confs(files: Iterable[File]) -> Iterator[UrlConf]:
-    for file in files:
-        try:
-            if file.derive(_declares_urls):
-                yield file.derive(read_urlconf)
-        except Unreadable:
-            continue
-
-
-def _declares_urls(file: File) -> bool:
-    return bool(_DECLARES_URLS.search(file.text))
-
-
-@fact
-def _own_confs(truth: Truth) -> tuple[UrlConf, ...]:
-    words = ("urlpatterns", "django urls path", "django urls re_path", "register rest_framework")
-    return tuple(_confs(python_mentioning(truth, *words, "register router")))
 
 
 @fact
 def _installed_confs(truth: Truth) -> tuple[UrlConf, ...]:
     """Those of the installed apps that the repository names."""
-    files = (file for file in installed_app_files(truth) if file.derive(_declares_urls))
+    files = (file for file in installed_app_files(truth) if file.derive(declares_urls))
     used = [f for f in files if truth.mentioning(module_name(truth, f.path).partition(".")[0])]
     # An app may include Django's patterns for the project.
-    texts = [conf.source.file.text for conf in _own_confs(truth)] + [file.text for file in used]
+    texts = [conf.source.file.text for conf in own_confs(truth)] + [file.text for file in used]
     for path in (*_OPTIONAL_URLS, "conf/urls/i18n"):
         app = path.split("/")[-2] if path in _OPTIONAL_URLS else "urls"
         included = re.compile(rf"\b{app}(\.| import ){path.rpartition('/')[2]}\b(?! import i18n_p)")
         if any(map(included.search, texts)):
             used += django_files(truth, f"{path}.py")
-    return tuple(_confs(used))
+    return tuple(confs_in(used))
 
 
 def _is_installed_name(truth: Truth, name: str) -> bool:
@@ -118,7 +98,7 @@ def _is_installed_name(truth: Truth, name: str) -> bool:
 def _is_admin_name(truth: Truth, prefix: tuple[str, ...], name: str) -> bool:
     if not prefix or (prefix[-1] != "admin" and not truth.mentioning("AdminSite")):
         return False
-    for conf in _confs(django_files(truth, *_ADMIN_FILES)):
+    for conf in confs_in(django_files(truth, *_ADMIN_FILES)):
         if name in conf.literal:
             return True
         if _matching(conf, name):
@@ -130,7 +110,7 @@ def _is_admin_name(truth: Truth, prefix: tuple[str, ...], name: str) -> bool:
 
 def _is_routed(truth: Truth, name: str) -> bool:
     """Whether a REST framework router may make the name: `book-list`, `book-mark-read`."""
-    confs = (*_own_confs(truth), *_installed_confs(truth))
+    confs = (*own_confs(truth), *_installed_confs(truth))
     basenames = {basename for conf in confs for basename in conf.basenames}
     for hyphen in re.finditer("-", name) if basenames else ():
         base, action = name[: hyphen.start()], name[hyphen.end() :]
@@ -159,7 +139,7 @@ def _is_action(truth: Truth, action: str) -> bool:
 def _has_unread_include(truth: Truth, roots: tuple[Definition, ...]) -> bool:
     """Patterns that come from a package which is not installed may have any name."""
     dotted = [(root.source.string(root.value), root.path) for root in roots]
-    for conf in _own_confs(truth):
+    for conf in own_confs(truth):
         for include in conf.includes:
             target = callee_of(include.target)
             source = conf.source
@@ -170,69 +150,11 @@ def _has_unread_include(truth: Truth, roots: tuple[Definition, ...]) -> bool:
     return any(not isinstance(lookup_module(truth, top, path), Present) for top, path in tops)
 
 
-@fact
-def _prefixes(truth: Truth, path: str, depth: int) -> Prefixes:
-    if depth > _MAX_NESTING or path in _borrowed(truth):
-        return None
-    dotted = re.escape(module_name(truth, path))
-    rooted = re.compile(rf"""(?i:urlconf|urls|host)\w*\W[^\n]*["']{dotted}["']""")
-    lines = (
-        line
-        for f in python_mentioning(truth, module_name(truth, path))
-        for line in rooted.findall(f.text)
-    )
-    found: set[tuple[str, ...]] = {() for line in lines if "include(" not in line}
-    app_name = next(conf.app_name for conf in _own_confs(truth) if conf.source.path == path)
-    for includer, include in _includers(truth).get(path, ()):
-        outer = _prefixes(truth, includer, depth + 1) if include.is_direct else None
-        namespaces = {*include.namespaces, *filter(None, [app_name])}
-        if outer is None or ANY in namespaces:
-            return None
-        found |= {(*above, own) for above in outer for own in namespaces} if namespaces else outer
-    return frozenset(found) or None
-
-
-@fact
-def _includers(truth: Truth) -> dict[str, list[tuple[str, Include]]]:
-    found: dict[str, list[tuple[str, Include]]] = {}
-    for conf in _own_confs(truth):
-        for include in conf.includes:
-            for module in _included_modules(truth, conf, include):
-                for path in module.files:
-                    found.setdefault(path, []).append((conf.source.path, include))
-    return found
-
-
-def _included_modules(truth: Truth, conf: UrlConf, include: Include) -> list[Module]:
-    if dotted := conf.source.string(include.target):
-        answer = lookup_module(truth, dotted, conf.source.path)
-        return [answer.value] if isinstance(answer, Present) else []
-    return [m for m in resolve(truth, conf.source, include.target) if isinstance(m, Module)]
-
-
-@fact
-def _borrowed(truth: Truth) -> frozenset[str]:
-    """Modules whose list of patterns is used other than through `include(module)`."""
-    paths = set()
-    for conf in _own_confs(truth):
-        source = conf.source
-        for use in source.uses("urlpatterns"):
-            is_extended = isinstance(source.parents[use], ast.Attribute | ast.BinOp)
-            for found in resolve(truth, source, use):
-                if isinstance(found, Definition) and not (found.source is source and is_extended):
-                    paths.add(found.path)
-        for alias in source.binders.get("*", ()):
-            assert isinstance(alias, ast.alias)
-            modules = find_symbols(truth, source.import_target(alias)[:-2], source.path)
-            paths.update(path for m in modules if isinstance(m, Module) for path in m.files)
-    return frozenset(path for path in paths if not is_installed(path))
-
-
 def _known_names(truth: Truth, asked: tuple[str, ...]) -> Iterator[str]:
     """For suggestions. A name whose namespaces are not known is offered under those asked for."""
-    for conf in (*_own_confs(truth), *_installed_confs(truth)):
+    for conf in (*own_confs(truth), *_installed_confs(truth)):
         path = conf.source.path
-        known = None if is_installed(path) else _prefixes(truth, path, 0)
+        known = None if is_installed(path) else prefixes_of(truth, path)
         names = [*conf.literal]
         literal = (base.replace("\\", "") for base in conf.basenames if base and ANY not in base)
         names += [f"{base}-{action}" for base in literal for action in ("list", "detail")]
