@@ -11,7 +11,8 @@ from factlint.api import Truth
 from factlint.api.python import Function, argument, is_handled, last_name
 
 from .lookups import Key, Lookup, key_at, lookups_at, passed
-from .tracing import OriginTracer, Site, entering, tied_files
+from .sites import Site, entering
+from .tracing import OriginTracer, tied_files
 
 ACCESSOR_LIKE = re.compile(r"(?i)^_?get|conf|cfg|setting|option|param|lookup|require|section")
 _MAX_STATEMENTS = 12

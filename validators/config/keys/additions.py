@@ -23,7 +23,8 @@ from ..places import code_mentioning
 from .evaluation import SectionEvaluator
 from .loaders import uses_in_file
 from .sections import ANY, Keys, Section
-from .tracing import OriginTracer, Site
+from .sites import Site
+from .tracing import OriginTracer
 
 _MERGING = re.compile(r"(?i)update|merge|setattr|setitem|read_dict|override|extend|append|insert")
 _FETCHING = re.compile(r"(?i)get|load|default|conf|cfg|setting")

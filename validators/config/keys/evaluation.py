@@ -15,7 +15,8 @@ from .accessors import accessor_lookups, tied_lookup
 from .loaders import inputs_of, parsed_format
 from .lookups import Lookup, lookups_at
 from .sections import ANY, Section, literal_node, loaded, merged
-from .tracing import OriginTracer, Site, tied_files
+from .sites import Site
+from .tracing import OriginTracer, tied_files
 
 _COPIES = re.compile(r"builtins\.(dict|list|sorted)|copy\.(deep)?copy|types\.MappingProxyType")
 _WITH_ATTRIBUTES = re.compile(

@@ -14,7 +14,9 @@ from factlint.api.paths import ENVIRONMENT_READS, PathValue, path_values, resour
 from factlint.api.python import Definition, PythonSource, argument, last_name
 
 from .files import IN_EVERY_PROJECT
-from .tracing import OriginTracer, Site, declares_option
+from .options import declares_option
+from .sites import Site
+from .tracing import OriginTracer
 
 _PARSERS: dict[Format, re.Pattern[str]] = {
     "yaml": re.compile(r"(ruamel\.)?yaml\.(\w+_)?load|omegaconf\.OmegaConf\.load"),

@@ -10,7 +10,7 @@ from typing import Literal
 from factlint.api.python import argument
 
 from .sections import Section
-from .tracing import Site
+from .sites import Site
 
 GETTERS = ("get", "getint", "getfloat", "getboolean", "pop")
 _METHODS = frozenset(dir(dict)) | {"to_dict", "toDict", "to_yaml", "to_json", "merge_with"}

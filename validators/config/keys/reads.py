@@ -14,7 +14,7 @@ from .evaluation import SectionEvaluator
 from .files import CONFIG_LIKE, loading_functions, may_reach_config
 from .lookups import GETTERS, Lookup
 from .sections import Section
-from .tracing import Site
+from .sites import Site
 
 # A test that does any of this may have put another file in the real one's place.
 _STAND_INS = re.compile(r"patch|chdir|tmp_?path|tmpdir|tempfile|mock")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from factlint.api import File, Truth, is_installed
 from factlint.api.python import (
@@ -15,7 +15,6 @@ from factlint.api.python import (
     ancestry,
     argument,
     dotted_name,
-    given_arguments,
     last_name,
     local_binders,
     own_definitions,
@@ -24,27 +23,15 @@ from factlint.api.python import (
     root_of,
     self_class,
     sources_at,
-    unpacks,
 )
 
 from ..places import code_mentioning
 from .files import CONFIG_LIKE, loading_files
+from .options import option_default
+from .sites import Site, entering
 
 _MAX_STEPS = 300
 _MAX_CALLER_FILES = 12
-
-
-@dataclass(frozen=True, eq=False)
-class Site:
-    """An expression, with what is known of the calls that lead to it."""
-
-    source: PythonSource
-    node: ast.AST
-    arguments: Mapping[ast.arg, Site] = field(default_factory=dict)
-    calls: tuple[tuple[PythonSource, ast.Call, Definition], ...] = ()
-
-    def at(self, node: ast.AST) -> Site:
-        return Site(self.source, node, self.arguments, self.calls)
 
 
 class OriginTracer:
@@ -163,7 +150,7 @@ class OriginTracer:
         passed = [entering(call, callee).arguments.get(parameter) for call in calls]
         if None in passed:
             return []
-        default = _option_default(function, parameter) or parameter_default(site.source, parameter)
+        default = option_default(function, parameter) or parameter_default(site.source, parameter)
         # A dictionary written out for one call says nothing of the file that another passes.
         given = [value for value in passed if value and not _is_written_out(value)]
         return given or list(filter(None, passed)) or ([site.at(default)] if default else [])
@@ -219,24 +206,6 @@ def tied_files(truth: Truth, site: Site) -> list[File]:
     return [file for file in files if file.path == pattern] or files
 
 
-def entering(call: Site, function: Site) -> Site:
-    """A function, with its parameters bound by a call."""
-    if not isinstance(call.node, ast.Call) or not isinstance(function.node, Function):
-        return function
-    definition = Definition(function.source, function.node)
-    arguments = dict(function.arguments)
-    signature = function.node.args
-    for parameter in (*signature.posonlyargs, *signature.args, *signature.kwonlyargs):
-        if unpacks(call.node):
-            arguments[parameter] = call.at(call.source.tree)
-        elif default := parameter_default(function.source, parameter):
-            arguments[parameter] = Site(function.source, default)
-    for parameter, value in given_arguments(definition, call.node).items():
-        arguments[parameter] = call.at(value)
-    calls = (*call.calls, (call.source, call.node, definition))
-    return Site(function.source, function.node, arguments, calls)
-
-
 def _results(function: Site) -> list[Site]:
     assert isinstance(function.node, Function)
     return [
@@ -257,17 +226,3 @@ def _keeps_keys(function: Site) -> bool:
             ) if key == each and last_name(callee) == function.node.name:
                 return any(ast.unparse(items) == f"{name}.items" for name in parameters)
     return False
-
-
-def _option_default(function: Function, parameter: ast.arg) -> ast.expr | None:
-    """The declaration of a command-line option that a decorator passes in."""
-    options = (mark for mark in function.decorator_list if isinstance(mark, ast.Call))
-    return next((option for option in options if declares_option(option, parameter.arg)), None)
-
-
-def declares_option(call: ast.Call, name: str) -> bool:
-    """Whether a call of argparse or click gives this option a default."""
-    given = [*call.args, argument(call, None, "dest")]
-    spellings = (str(value.value) for value in given if isinstance(value, ast.Constant))
-    is_named = name in (spelling.lstrip("-").replace("-", "_") for spelling in spellings)
-    return is_named and argument(call, None, "default") is not None

@@ -18,7 +18,7 @@ from .lookups import Key, Lookup
 from .misses import abandoned_keys, elsewhere, meant_keys
 from .reads import config_reads
 from .sections import ANY, Section
-from .tracing import Site
+from .sites import Site
 
 UNKNOWN_CONFIG_KEY = Rule(
     "unknown-config-key",

@@ -75,37 +75,36 @@ def _fields(truth: Truth, settings: Definition) -> Iterator[Field]:
     members = {
         name: (c, nodes[0]) for c in reversed(classes) for name, nodes in own_members(c).items()
     }
+    by_name = "populate_by_name" in options or "validate_by_name" in options
     for name, (cls, node) in members.items():
         statement = cls.source.parents[node]
-        if not isinstance(statement, ast.AnnAssign) or not isinstance(node, ast.Name):
+        if not isinstance(statement, ast.AnnAssign) or not _is_field(statement):
             continue
-        if (
-            name[0] == "_"
-            or name == "model_config"
-            or last_name(statement.annotation) == "ClassVar"
-        ):
-            continue
-        specs = [
-            n for n in ast.walk(statement) if isinstance(n, ast.Call) and last_name(n) == "Field"
-        ]
-        aliases = [
-            a for spec in specs if (a := argument(spec, None, "validation_alias", "alias", "env"))
-        ]
-        names = [text for alias in aliases for text, _ in string_constants(cls.source.value(alias))]
-        if not aliases or "populate_by_name" in options or "validate_by_name" in options:
-            names.append(prefix + name)
+        calls = (call for call in ast.walk(statement) if isinstance(call, ast.Call))
+        specs = [call for call in calls if last_name(call) == "Field"]
+        aliases = _aliases(cls.source, specs)
+        names = [*(aliases or ()), *([prefix + name] if aliases is None or by_name else ())]
         is_plain = statement.value is not None and statement.value not in specs
         has_default = is_plain or any(map(_gives_default, specs))
-        variables = tuple(name.upper() for name in names)
-        if variables:
-            yield Field(
-                Definition(cls.source, node),
-                settings,
-                prefix,
-                variables,
-                has_default,
-                delimiter or "",
-            )
+        if variables := tuple(map(str.upper, names)):
+            definition = Definition(cls.source, node)
+            yield Field(definition, settings, prefix, variables, has_default, delimiter or "")
+
+
+def _is_field(declaration: ast.AnnAssign) -> bool:
+    if not isinstance(target := declaration.target, ast.Name):
+        return False
+    is_reserved = target.id.startswith("_") or target.id == "model_config"
+    return not is_reserved and last_name(declaration.annotation) != "ClassVar"
+
+
+def _aliases(source: PythonSource, specs: list[ast.Call]) -> list[str] | None:
+    """The names that stand in for a field's own. None if it has none; empty if all are computed."""
+    given = [
+        alias for s in specs if (alias := argument(s, None, "validation_alias", "alias", "env"))
+    ]
+    names = [text for alias in given for text, _ in string_constants(source.value(alias))]
+    return names if given else None
 
 
 def _gives_default(spec: ast.Call) -> bool:

@@ -23,9 +23,9 @@ from factlint.api.shell import Snippet
 from ..likeness import is_respelling, is_variation
 from ..places import code_mentioning
 from .classes import all_fields
-from .listings import Listing, dotenv_listing, listings
+from .listings import Listing, dotenv_listing, dotenv_names, listings
 from .reads import variable_reads
-from .usage import dotenv_names, is_provided, is_read, is_set
+from .usage import is_provided, is_read, is_set
 
 UNREAD_ENTRY = Rule(
     "unread-env-entry",

@@ -44,6 +44,11 @@ def listings(truth: Truth) -> tuple[Listing, ...]:
     return tuple(listing for listing in found if not is_test(listing.file.path))
 
 
+@fact
+def dotenv_names(truth: Truth) -> dict[str, tuple[str, ...]]:
+    return {found.file.path: tuple(found.entries) for found in listings(truth) if found.is_dotenv}
+
+
 def dotenv_listing(file: File) -> Listing:
     """An entry that is commented out counts: it shows a variable that may be set."""
     from dotenv.parser import parse_stream

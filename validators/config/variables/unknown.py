@@ -33,15 +33,9 @@ from factlint.api.python import python_source
 from ..likeness import is_variation
 from .classes import Field, all_fields, relies_on_environment
 from .listings import Listing, listings
+from .misses import abandoned_entries, meant_entries, renamed_entries
 from .reads import MARKERS, Read, variable_reads
-from .usage import (
-    abandoned_entries,
-    is_documented,
-    is_provided,
-    is_set,
-    meant_entries,
-    renamed_entries,
-)
+from .usage import is_documented, is_provided, is_set
 
 UNKNOWN_VARIABLE = Rule(
     "unknown-env-var",
