@@ -163,13 +163,17 @@ def _build(call: Call, service: Node) -> None:
         for target in snippets(build, "target"):
             _target(call, path, target)
     if not service.get("entrypoint") and not service.get("working_dir"):
-        # The image is likely, but not sure, to work in a copy of its context.
-        words = [word.sub(r"\$\S*", HOLE) for word in snippets(service, "command")]
-        scope = Scope(Place(folders, certain=False))
-        if service.select("command", "*"):
-            call.shell.execute(words, scope)
-        elif words:
-            call.shell.run_in(words[0], scope)
+        _command(call, service, folders)
+
+
+def _command(call: Call, service: Node, contexts: tuple[str, ...]) -> None:
+    """The image is likely, but not sure, to work in a copy of its context."""
+    words = [word.sub(r"\$\S*", HOLE) for word in snippets(service, "command")]
+    scope = Scope(Place(contexts, certain=False))
+    if service.select("command", "*"):
+        call.shell.execute(words, scope)
+    elif words:
+        call.shell.run_in(words[0], scope)
 
 
 def _target(call: Call, path: str, target: Snippet) -> None:

@@ -28,10 +28,13 @@ _BUILDS = re.compile(r"(?:docker|podman|buildx) build\b|build-push-action|(?m:^ 
 
 def changed_builds(edit: Edit) -> Iterator[Withdrawn]:
     """Wakes every Dockerfile, since a build need not spell the name of the one that it uses."""
-    if edit.path.endswith(".dockerignore"):
+    if edit.path.endswith(".dockerignore") or _builds_an_image(edit):
         yield Withdrawn("")
-    elif edit.after and any(edit.path in edit.tree.paths(*patterns) for patterns in _READERS):
-        yield from [Withdrawn("")] if _BUILDS.search(edit.after.text) else []
+
+
+def _builds_an_image(edit: Edit) -> bool:
+    is_read = any(edit.path in edit.tree.paths(*patterns) for patterns in _READERS)
+    return bool(is_read and edit.after and _BUILDS.search(edit.after.text))
 
 
 def _shells_mentioning(truth: Truth, text: str, pattern: re.Pattern[str]) -> list[Shell]:

@@ -30,20 +30,22 @@ def image_shells(truth: Truth, dockerfile: Dockerfile, context: str) -> list[She
         # What a container runs sees the finished image.
         for step in sorted(stage.instructions, key=lambda i: i.keyword in ("CMD", "ENTRYPOINT")):
             if step.keyword in ("ARG", "ENV"):
-                for name, value in step.assignments:
-                    known = value and step.keyword == "ENV"
-                    image.variables[name.text] = (
-                        expand(value, image.variables).text if value and known else HOLE
-                    )
+                _assign(image, step)
             elif step.keyword == "WORKDIR":
-                image.workdir = join(
-                    image.workdir, expand(step.rest, image.variables).text.strip("\"' ")
-                )
+                folder = expand(step.rest, image.variables).text.strip("\"' ")
+                image.workdir = join(image.workdir, folder)
             elif step.keyword in ("COPY", "ADD"):
                 _copy(truth, image, step, context)
             elif step.keyword in ("RUN", "CMD", "ENTRYPOINT"):
                 _run(shell, image, step)
     return shells
+
+
+def _assign(image: _Image, step: Instruction) -> None:
+    """A build may give an `ARG` any value."""
+    for name, value in step.assignments:
+        known = expand(value, image.variables) if value and step.keyword == "ENV" else None
+        image.variables[name.text] = known.text if known else HOLE
 
 
 def _copy(truth: Truth, image: _Image, step: Instruction, context: str) -> None:
@@ -107,11 +109,9 @@ def _run(shell: Shell, image: _Image, step: Instruction) -> None:
         shell.execute([mapped(word) for word in step.words], scope)
     elif place.folders:
         # A script in a here-document is the body between its two markers.
-        script = (
-            step.rest.sub(r"""(?s)^<<-?['"]?(\w+)['"]?\n|\n\w+\s*$""", "")
-            if step.rest.text.startswith("<<")
-            else step.rest
-        )
+        script = step.rest
+        if script.text.startswith("<<"):
+            script = script.sub(r"""(?s)^<<-?['"]?(\w+)['"]?\n|\n\w+\s*$""", "")
         shell.run_in(mapped(script), scope)
     else:
         image.made.note(step.rest.text)

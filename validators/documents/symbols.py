@@ -20,6 +20,7 @@ from factlint.api.history import Removal, definition_removals, removed_paths_end
 from factlint.api.instructions import INSTRUCTION_FILES, Piece
 from factlint.api.python import (
     Definition,
+    Module,
     PythonSource,
     ancestry,
     classes_in,
@@ -131,19 +132,29 @@ def _absent_in_file(truth: Truth, file: File, path: str, names: str) -> Absent |
 def _absent_member(truth: Truth, file: File, names: list[str], is_call: bool) -> Absent | None:
     first, member, *_ = names
     if first[0].isupper():
-        classes = _classes_named(truth, first)
-        answer = lookup_member(truth, classes, member)
-        is_lacking = isinstance(answer, Absent) and not _subclass_has(truth, classes, member)
-        is_lacking = is_lacking and (is_call or not _is_parameter(classes, member))
-        return answer if is_lacking and isinstance(answer, Absent) else None
-    module = lookup_module(truth, first, file.path)
-    if not isinstance(module, Present):
-        return _absent_in_inner_module(truth, file, names) if is_call else None
-    if module.value.is_stdlib:
+        return _absent_in_class(truth, first, member, is_call)
+    if isinstance(found := lookup_module(truth, first, file.path), Present):
+        return _absent_in_module(truth, file, found.value, names, is_call)
+    return _absent_in_inner_module(truth, file, names) if is_call else None
+
+
+def _absent_in_class(truth: Truth, name: str, member: str, is_call: bool) -> Absent | None:
+    classes = _classes_named(truth, name)
+    answer = lookup_member(truth, classes, member)
+    if not isinstance(answer, Absent) or _subclass_has(truth, classes, member):
         return None
+    return answer if is_call or not _is_parameter(classes, member) else None
+
+
+def _absent_in_module(
+    truth: Truth, file: File, module: Module, names: list[str], is_call: bool
+) -> Absent | None:
+    if module.is_stdlib:
+        return None
+    first = names[0]
     # A library is only asked about what is plainly code, since reading it is slow.
     is_code = is_call or bool(re.match("[A-Z][a-z]", names[-1]))
-    if not module.value.is_first_party and (not is_code or module.value.is_namespace):
+    if not module.is_first_party and (not is_code or module.is_namespace):
         return None
     answer = lookup_dotted(truth, ".".join(names), file.path)
     if not isinstance(answer, Absent) or not answer.owner:

@@ -94,7 +94,8 @@ def aws_clients(file: File, truth: Truth) -> Iterator[Finding]:
     for node, client in tracer.read_attributes(source):
         if service := client.service and aws_service(truth, client.service):
             found = list(_check_use(truth, source, node, service))
-            yield from found if found and not is_excused(truth, source, node) else ()
+            if found and not is_excused(truth, source, node):
+                yield from found
 
 
 class UnknownServiceError(Exception):

@@ -153,11 +153,8 @@ def _paths_in(source: PythonSource, expression: ast.expr) -> Iterator[tuple[str,
             inner = [ordered]
         case ast.Name() if isinstance(value := source.value(expression), ast.Call):
             is_near = source.scope(value) is source.scope(expression)
-            inner = (
-                [value]
-                if is_near and last_name(value) == "Q" and len(source.reads[expression.id]) == 1
-                else []
-            )
+            is_only_use = is_near and len(source.reads[expression.id]) == 1
+            inner = [value] if is_only_use and last_name(value) == "Q" else []
         case ast.Call() if (source.imported_name(expression.func) or "").startswith(
             "django.db.models."
         ):

@@ -110,7 +110,7 @@ def django_paths(file: File, truth: Truth) -> Iterator[Finding | Unchecked]:
             continue
         span = part_span(source, node, answer.name, len(answer.owner))
         if doubt := doubt_about(truth, path, answer, file.path):
-            yield from [Unchecked(file.path, doubt.reason)] if doubt.reason else ()
+            yield from doubt.unchecked(file.path)
         elif answer.owner:
             yield report(UNKNOWN_PATH, span, answer, f"{answer.owner} has no {answer.name}")
         elif not any(conditions(source, node)) and _is_nowhere(truth, answer.name, file.path):

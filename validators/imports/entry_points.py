@@ -66,7 +66,8 @@ def _in_tree(truth: Truth, backend: Node, folders: list[str]) -> Iterator[Findin
     importers = [join(backend.file.folder, folder, "pyproject.toml") for folder in folders]
     text = backend.text if ":" in backend.text else f"{backend.text}:"
     verdicts = [list(check_reference(truth, backend.span_of(), text, path)) for path in importers]
-    yield from verdicts[0] if all(verdicts) else ()
+    if all(verdicts):
+        yield from verdicts[0]
 
 
 def _backend(truth: Truth, backend: Node) -> Iterator[Finding | Unchecked]:

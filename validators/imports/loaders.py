@@ -117,8 +117,9 @@ def _logging_classes(source: PythonSource) -> Iterator[tuple[ast.expr, str]]:
     for key in (*source.strings.get("class", ()), *source.strings.get("()", ())):
         value = source.value_under(key)
         sections = (_key_of(source, above) for above in source.ancestors(key))
-        if value and (text := source.string(value)) and _LOGGING_SECTIONS & set(sections):
-            yield from [(value, text)] if "." in text else ()
+        text = source.string(value) or ""
+        if value and "." in text and _LOGGING_SECTIONS & set(sections):
+            yield value, text
 
 
 def _settings_classes(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.expr, str]]:

@@ -53,7 +53,7 @@ def false_reference(
     if purpose_of(truth, span.path) == "data":
         return
     if doubt := doubt_about(truth, dotted, absent, importer):
-        yield from [Unchecked(span.path, doubt.reason)] if doubt.reason else ()
+        yield from doubt.unchecked(span.path)
         return
     close, hint = _suggestions(truth, text.removesuffix(":"), absent, importer)
     if absent.owner:

@@ -49,8 +49,8 @@ def unknown_imports(file: File, truth: Truth) -> Iterator[Finding | Unchecked]:
         for verdict in verdicts:
             if isinstance(verdict, Finding):
                 yield verdict
-            elif verdict.reason:
-                yield Unchecked(file.path, verdict.reason)
+            else:
+                yield from verdict.unchecked(file.path)
 
 
 def _missing_names(truth: Truth, statement: Import, module: Module) -> Iterator[Finding | Doubt]:

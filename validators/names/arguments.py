@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from factlint.api import File, Finding, Rule, Truth, validator
 from factlint.api.python import (
@@ -48,39 +49,39 @@ another signature, behind a version test, and under a handler of `TypeError`.
 )
 
 
+class _Signature(NamedTuple):
+    definition: Definition
+    parameters: ast.arguments
+    # Python supplies the first.
+    is_bound: bool
+
+
 @validator(WRONG_ARGUMENTS, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
 def wrong_arguments(file: File, truth: Truth) -> Iterator[Finding]:
     if purpose_of(truth, file.path) == "data":
         return
     source = python_source(file)
     for call in sorted(doubted_calls(truth, source), key=source.span):
-        if unpacks(call):
-            continue
-        signatures = [
-            s for c in callees(truth, source, call) for s in _signatures(truth, source, call, c)
-        ]
-        faults = [signature and _fault(call, *signature[1:]) for signature in signatures]
-        if (
-            faults
-            and all(faults)
-            and signatures[0]
-            and not is_expected_to_fail(truth, source, call)
-        ):
-            definition, parameters, _ = signatures[0]
-            if definition.is_class and expects_refusal(source, call):
-                continue
-            name = last_name(call)
-            yield WRONG_ARGUMENTS.at(
-                source.name_span(call.func),
-                name,
-                f"{name}() {faults[0]}",
-                [evidence_for(truth, definition)],
-                [f"{name}({_shown(parameters, signatures[0][2])})"],
-            )
+        if not unpacks(call) and (finding := _unbindable(truth, source, call)):
+            yield finding
 
 
-# The definition, its parameters, and whether Python supplies the first.
-_Signature = tuple[Definition, ast.arguments, bool]
+def _unbindable(truth: Truth, source: PythonSource, call: ast.Call) -> Finding | None:
+    """Only if every signature that the call may meet is known, and refuses it."""
+    found = [s for c in callees(truth, source, call) for s in _signatures(truth, source, call, c)]
+    faults = [signature and _fault(call, signature) for signature in found]
+    if not faults or not all(faults) or is_expected_to_fail(truth, source, call):
+        return None
+    first, name = next(filter(None, found)), last_name(call)
+    if first.definition.is_class and expects_refusal(source, call):
+        return None
+    return WRONG_ARGUMENTS.at(
+        source.name_span(call.func),
+        name,
+        f"{name}() {faults[0]}",
+        [evidence_for(truth, first.definition)],
+        [f"{name}({_shown(first)})"],
+    )
 
 
 def _signatures(
@@ -96,17 +97,14 @@ def _signatures(
     for target in targets or ():
         if target.is_class or (definition.is_class and target.qualname == "BaseModel.__init__"):
             fields = field_parameters(truth, definition)
-            yield (definition, fields, False) if fields else None
+            yield _Signature(definition, fields, False) if fields else None
             continue
         for function in (target, *filter(None, [source_twin(truth, target)])):
             if not isinstance(function.node, Function) or wrappers(truth, function):
                 yield None
             else:
-                yield (
-                    function,
-                    function.node.args,
-                    definition.is_class or _is_bound(truth, source, call, function),
-                )
+                is_bound = definition.is_class or _is_bound(truth, source, call, function)
+                yield _Signature(function, function.node.args, is_bound)
 
 
 def _is_bound(truth: Truth, source: PythonSource, call: ast.Call, function: Definition) -> bool:
@@ -120,8 +118,9 @@ def _is_bound(truth: Truth, source: PythonSource, call: ast.Call, function: Defi
     return not any(isinstance(owner, Definition) and owner.is_class for owner in owners)
 
 
-def _fault(call: ast.Call, parameters: ast.arguments, is_bound: bool) -> str:
+def _fault(call: ast.Call, signature: _Signature) -> str:
     """Why the call cannot bind; empty if it can, or if an unknown keyword is the better report."""
+    _, parameters, is_bound = signature
     positional = [parameter.arg for parameter in positional_parameters(parameters)]
     required = positional[: len(positional) - len(parameters.defaults)]
     by_keyword = [parameter.arg for parameter in (*parameters.args, *parameters.kwonlyargs)]
@@ -140,8 +139,9 @@ def _fault(call: ast.Call, parameters: ast.arguments, is_bound: bool) -> str:
     return f"needs {', '.join(missing)}" if missing else ""
 
 
-def _shown(parameters: ast.arguments, is_bound: bool) -> str:
+def _shown(signature: _Signature) -> str:
     """The parameters without annotations, and with `...` for each default."""
+    _, parameters, is_bound = signature
 
     def bare(group: list[ast.arg]) -> list[ast.arg]:
         return [ast.arg(parameter.arg) for parameter in group]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from factlint.model import Unchecked
 from factlint.truth.answer import Absent
 from factlint.truth.dependencies.deleted import was_deleted
 from factlint.truth.dependencies.import_names import is_known, is_tool, known_distribution, provides
@@ -29,6 +30,9 @@ _DEVELOPMENT_EXTRA = re.compile(r"dev\w*|test\w*|docs?|lint\w*|typ(es|ing)|ci|re
 class Doubt:
     # What to list under `unchecked`; empty if there is nothing that the user could supply.
     reason: str = ""
+
+    def unchecked(self, path: str) -> list[Unchecked]:
+        return [Unchecked(path, self.reason)] if self.reason else []
 
 
 def doubt_about(truth: Truth, dotted: str, absent: Absent, importer: str) -> Doubt | None:
@@ -54,11 +58,18 @@ def doubt_about(truth: Truth, dotted: str, absent: Absent, importer: str) -> Dou
         if _is_shared(truth, widest, absent.owner):
             return _uninstalled(truth, f"{absent.owner}.{absent.name}", importer)
         return _outdated(truth, top, importer)
-    # A folder such as `docker`, or a file such as `celery.py`, may only share a package's name.
-    if not module or widest.is_namespace or (not widest.folders and known_distribution(top)):
+    return _namesake(truth, dotted, importer, widest, is_on_path=module is not None)
+
+
+def _namesake(
+    truth: Truth, dotted: str, importer: str, own: Module, is_on_path: bool
+) -> Doubt | None:
+    """A folder such as `docker`, or a file such as `celery.py`, may only share a package's name."""
+    top = dotted.partition(".")[0]
+    if not is_on_path or own.is_namespace or (not own.folders and known_distribution(top)):
         is_unseen = truth.environment is None and known_distribution(top)
         return Doubt() if is_unseen else _uninstalled(truth, dotted, importer)
-    if not any(folder.rpartition("/")[0] in source_roots(truth) for folder in widest.folders):
+    if not any(folder.rpartition("/")[0] in source_roots(truth) for folder in own.folders):
         missing = dict(_not_installed(truth, importer))
         if state := missing.get(normalise(top)):
             return Doubt(f"{normalise(top)} is {state} but not installed")

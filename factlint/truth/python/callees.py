@@ -79,18 +79,19 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
             return []
         if is_stdlib_stub(owner.path) and is_exact(truth, source, call.func.value):
             found += [method for method in methods if method.receiver == owner]
-            continue
-        kin = relatives_with(truth, owner, call.func.attr, True)
-        methods += [Callee(m, c) for c in kin for m in declared_members(truth, c, call.func.attr)]
-        packages = [] if is_stdlib_stub(owner.path) else imported_packages(source)
-        for heir in installed_subclasses_spelling(
-            truth, owner, packages, keyword or call.func.attr
-        ):
-            methods += [
-                Callee(method, heir) for method in declared_members(truth, heir, call.func.attr)
-            ]
-        found += methods
+        else:
+            found += methods + _in_relatives(truth, source, owner, call.func.attr, keyword)
     return _callable(found)
+
+
+def _in_relatives(
+    truth: Truth, source: PythonSource, cls: Definition, name: str, keyword: str
+) -> list[Callee]:
+    """The method of each other class that a value declared as this one may be."""
+    packages = [] if is_stdlib_stub(cls.path) else imported_packages(source)
+    heirs = installed_subclasses_spelling(truth, cls, packages, keyword or name)
+    kin = (*relatives_with(truth, cls, name, True), *heirs)
+    return [Callee(method, each) for each in kin for method in declared_members(truth, each, name)]
 
 
 def _methods(truth: Truth, cls: Definition, name: str) -> list[Callee]:
@@ -107,16 +108,9 @@ def _methods(truth: Truth, cls: Definition, name: str) -> list[Callee]:
 def _inherited(truth: Truth, source: PythonSource, use: ast.Attribute, heirs: bool) -> list[Callee]:
     """`super().name` is whatever comes next, in this class or in any that it is mixed into."""
     node = source.enclosing(use, ast.ClassDef)
-    if (
-        node is None
-        or not node.bases
-        or "Mixin" in node.name
-        or (
-            isinstance(use.value, ast.Call)
-            and use.value.args[:1]
-            and last_name(use.value.args[0]) != node.name
-        )
-    ):
+    if node is None or not node.bases or "Mixin" in node.name:
+        return []
+    if any(last_name(start) != node.name for start in getattr(use.value, "args", ())[:1]):
         return []
     cls, found = Definition(source, node), []
     for receiver in (cls, *(repository_subclasses(truth, cls) if heirs else ())):
@@ -138,11 +132,9 @@ def _inherited(truth: Truth, source: PythonSource, use: ast.Attribute, heirs: bo
 def _takes_self(method: Callee) -> bool:
     """An interface in the style of zope leaves `self` out of its methods."""
     node = method.definition.node
-    parameters = positional_parameters(node.args) if isinstance(node, Function) else []
-    return method.definition.owner == method.receiver and [p.arg for p in parameters[:1]] in (
-        ["self"],
-        ["cls"],
-    )
+    if not isinstance(node, Function) or method.definition.owner != method.receiver:
+        return False
+    return any(first.arg in ("self", "cls") for first in positional_parameters(node.args)[:1])
 
 
 def _callee(symbol: Symbol | None) -> Callee | None:

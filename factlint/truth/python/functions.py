@@ -47,11 +47,10 @@ def returned_function(truth: Truth, definition: Definition) -> Definition | None
         return None
     results = returned_values(factory)
     made = resolve(truth, factory.source, results[0]) if len(results) == 1 else ()
-    return (
-        made[0]
-        if len(made) == 1 and isinstance(made[0], Definition) and made[0].is_function
-        else None
-    )
+    match made:
+        case [Definition(is_function=True) as function]:
+            return function
+    return None
 
 
 def returned_values(function: Definition) -> list[ast.expr]:

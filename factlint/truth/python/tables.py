@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ast
 
-from factlint.truth.python.definitions import Definition
+from factlint.truth.python.definitions import Definition, definitions_among
+from factlint.truth.python.expressions import pairs_of
 from factlint.truth.python.source import PythonSource, last_name
 from factlint.truth.python.symbols import resolve
 from factlint.truth.truth import Truth
@@ -18,66 +19,71 @@ def table_strings(
     truth: Truth, source: PythonSource, table: ast.expr, keys_only: bool = True, depth: int = 0
 ) -> frozenset[str] | None:
     """Every string that a constant container may hold; None if it is computed or changed later."""
-    parts: list[tuple[PythonSource, ast.expr]]
-    match table:
-        case _ if depth > _MAX_DEPTH:
-            return None
-        case ast.Constant():
-            return frozenset([table.value] if isinstance(table.value, str) else ())
-        case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items):
-            parts = [(source, item) for item in items]
-        case ast.Starred(value=inner):
-            parts = [(source, inner)]
-        case ast.BinOp(left=left, op=ast.BitOr() | ast.Add() | ast.Sub(), right=right):
-            parts = [(source, left), (source, right)]
-        case ast.Dict(keys=keys, values=values):
-            parts = [(source, key or value) for key, value in zip(keys, values, strict=True)]
-            parts += [] if keys_only else [(source, value) for value in values]
-        case (
-            ast.DictComp(key=ast.Name())
-            | ast.SetComp(elt=ast.Name())
-            | ast.ListComp(elt=ast.Name())
-        ):
-            # Each later loop can only pick from what the first one gives.
-            first, *rest = table.generators
-            if not all(
-                isinstance(loop.iter, ast.Name) and _is_loop_variable(source, loop.iter)
-                for loop in rest
-            ):
-                return None
-            parts, keys_only = [(source, first.iter)], False
-        case ast.DictComp(
-            key=ast.JoinedStr(
-                values=[ast.Constant(value=str(prefix)), ast.FormattedValue(ast.Name())]
-            ),
-            generators=[loop],
-        ) if prefix.endswith((":", ".")):
-            parts = [(source, loop.iter)]
-        case ast.Call(func=ast.Attribute(value=inner, attr=view), args=[]) if view in _VIEWS:
-            parts, keys_only = [(source, inner)], keys_only and view == "keys"
-        case ast.Call(args=[inner], keywords=[]) if last_name(table) in _COPIERS:
-            parts = [(source, inner)]
-        case ast.Name() | ast.Attribute():
-            meanings = resolve(truth, source, table)
-            variables = [m for m in meanings if isinstance(m, Definition) and not _is_changed(m)]
-            parts = [
-                (variable.source, value) for variable in variables if (value := variable.value)
-            ]
-            if not meanings or len(parts) < len(meanings):
-                return None
-        case _:
-            return None
+    if depth > _MAX_DEPTH:
+        return None
+    if isinstance(table, ast.Constant):
+        return frozenset([table.value] if isinstance(table.value, str) else ())
+    if isinstance(table, ast.Name | ast.Attribute):
+        parts = _values_of(truth, source, table)
+    elif found := _made_from(source, table, keys_only):
+        items, keys_only = found
+        parts = [(source, item) for item in items]
+    else:
+        return None
+    if parts is None:
+        return None
     strings: set[str] = set()
     for home, part in parts:
-        if (found := table_strings(truth, home, part, keys_only, depth + 1)) is None:
+        if (inner := table_strings(truth, home, part, keys_only, depth + 1)) is None:
             return None
-        strings |= found
+        strings |= inner
     # An empty table is there to be filled, perhaps from another module.
     return frozenset(strings) if strings or depth else None
 
 
-def _is_loop_variable(source: PythonSource, name: ast.Name) -> bool:
-    return all(source.enclosing(binder, ast.comprehension) for binder in source.bindings(name))
+def _values_of(
+    truth: Truth, source: PythonSource, name: ast.expr
+) -> list[tuple[PythonSource, ast.expr]] | None:
+    """What a variable is assigned; None if it may hold anything else."""
+    meanings = resolve(truth, source, name)
+    constants = (found for found in definitions_among(meanings) if not _is_changed(found))
+    values = [(constant.source, value) for constant in constants if (value := constant.value)]
+    return values if meanings and len(values) == len(meanings) else None
+
+
+def _made_from(
+    source: PythonSource, table: ast.expr, keys_only: bool
+) -> tuple[list[ast.expr], bool] | None:
+    """The expressions that fill a container, and whether only their keys get into it."""
+    match table:
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+            return items, keys_only
+        case ast.Starred(inner):
+            return [inner], keys_only
+        case ast.BinOp(left, ast.BitOr() | ast.Add() | ast.Sub(), right):
+            return [left, right], keys_only
+        case ast.Dict(_, values):
+            keys = [key or value for key, value in pairs_of(table)]
+            return keys if keys_only else keys + values, keys_only
+        case ast.DictComp(ast.Name()) | ast.SetComp(ast.Name()) | ast.ListComp(ast.Name()):
+            # Each later loop can only pick from what the first one gives.
+            first, *rest = table.generators
+            if all(_is_loop_variable(source, loop.iter) for loop in rest):
+                return [first.iter], False
+        case ast.DictComp(
+            ast.JoinedStr([ast.Constant(str(prefix)), ast.FormattedValue(ast.Name())]), _, [loop]
+        ) if prefix.endswith((":", ".")):
+            return [loop.iter], keys_only
+        case ast.Call(ast.Attribute(inner, view), []) if view in _VIEWS:
+            return [inner], keys_only and view == "keys"
+        case ast.Call(_, [inner], []) if last_name(table) in _COPIERS:
+            return [inner], keys_only
+    return None
+
+
+def _is_loop_variable(source: PythonSource, name: ast.expr) -> bool:
+    loops = (source.enclosing(binder, ast.comprehension) for binder in source.bindings(name))
+    return isinstance(name, ast.Name) and all(loops)
 
 
 def _is_changed(variable: Definition) -> bool:

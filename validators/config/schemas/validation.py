@@ -169,13 +169,12 @@ class _Judge:
         node, label = nodes[-1], self._label(fault.path) or "the file"
         choices = [str(c).lower() if isinstance(c, bool) else str(c) for c in fault.allowed]
         choices = list(dict.fromkeys(choices))
-        if node.kind == "scalar" and is_tolerated(
-            self.truth, self.schema, node, fault.kind, choices
-        ):
+        is_scalar = node.kind == "scalar"
+        if is_scalar and is_tolerated(self.truth, self.schema, node, fault.kind, choices):
             return None
         span, claim = node.span, node.text
         last = fault.path[-1] if fault.path else 0
-        if node.kind != "scalar" or is_secret(label):
+        if not is_scalar or is_secret(label):
             span = nodes[-2].key(last).span if isinstance(last, str) else span
             claim = str(last)
         shown = _TYPE_NAMES.get(node.kind) or (

@@ -26,11 +26,8 @@ def prefixes_of(truth: Truth, path: str, depth: int = 0) -> Prefixes:
         return None
     dotted = re.escape(module_name(truth, path))
     rooted = re.compile(rf"""(?i:urlconf|urls|host)\w*\W[^\n]*["']{dotted}["']""")
-    lines = (
-        line
-        for f in python_mentioning(truth, module_name(truth, path))
-        for line in rooted.findall(f.text)
-    )
+    users = python_mentioning(truth, module_name(truth, path))
+    lines = (line for user in users for line in rooted.findall(user.text))
     found: set[tuple[str, ...]] = {() for line in lines if "include(" not in line}
     app_name = next(conf.app_name for conf in own_confs(truth) if conf.source.path == path)
     for includer, include in _includers(truth).get(path, ()):

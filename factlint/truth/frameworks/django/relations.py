@@ -52,11 +52,8 @@ class _Reverse:
 def reverse_step(truth: Truth, model: Model, name: str, in_query: bool) -> Step | None:
     """A reverse relation, by the name that it has in a query or as an attribute."""
     stem = name.removesuffix("_set")
-    quoting = [
-        f
-        for f in model_files_mentioning(truth, name)
-        if re.search(rf"[=:][\s(]*[\"']{name}[\"']", f.text)
-    ]
+    quoted = rf"[=:][\s(]*[\"']{name}[\"']"
+    quoting = [file for file in model_files_mentioning(truth, name) if re.search(quoted, file.text)]
     files = [*files_with_class(truth, stem), *(f for f in quoting if "related_" in f.text)]
     found = {
         reverse.step if reverse.target else Step("opaque")
