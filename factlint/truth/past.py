@@ -106,6 +106,14 @@ def before_change(truth: Truth, ask: Callable[..., T], *arguments: Hashable) -> 
     return tuple(ask(then, *arguments) for then in earlier)
 
 
+@observed
+def predates_change(truth: Truth, path: str, line: str) -> bool:
+    """Whether this is the changed tree, and each earlier side has the file's line too."""
+    parents = truth.run.parents
+    is_changed = bool(parents) and truth.snapshot not in parents
+    return is_changed and all(_has(truth.of(parent), path, line) for parent in parents)
+
+
 def rewritten_from(truth: Truth, file: File, span: Span) -> list[str]:
     """What stood in a span's place, in lines that the change left the same in all else."""
     line = file.lines[span.line - 1]

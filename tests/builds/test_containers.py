@@ -132,3 +132,25 @@ def test_commands_after_a_copy_with_a_wildcard(project):
         RUN npm run bundle  # expect: unknown-target
     """
     project.edit({"Dockerfile": dockerfile}, {"package.json": '{"scripts": {"build": "true"}}'})
+
+
+def test_commands_are_read_in_the_context_that_has_the_sources(project):
+    files = {
+        "Makefile": "dev:\n\tdocker compose -f examples/compose.a.yml --project-directory . up\n",
+        "examples/compose.a.yml": """
+            services:
+              app:
+                build: {context: ., dockerfile: Dockerfile}
+        """,
+        "scripts/start.sh": "",
+        "app.conf": "",
+        "Dockerfile": """
+            FROM python
+            WORKDIR /app
+            COPY app.conf /etc/
+            COPY . /app
+            RUN chmod +x /app/scripts/start.sh
+            RUN chmod +x /app/scripts/stop.sh  # expect: missing-path
+        """,
+    }
+    project.edit(files)

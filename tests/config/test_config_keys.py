@@ -249,6 +249,34 @@ def test_a_dotted_accessor_of_any_name_in_a_file_that_is_saved(project):
     project.edit({"main.py": code.format("model_main")}, before, rules=RULES)
 
 
+def test_a_key_renamed_on_one_side_of_a_loader_that_cannot_be_followed(project):
+    loader = """
+        import layers
+        DEFAULTS = {"theme": "dark"}
+        def get_settings():
+            return layers.load("settings/app.toml", DEFAULTS)
+    """
+    code = """
+        from conf import get_settings
+        def run(config, reply):
+            get_settings().review.model  # expect: unknown-config-key
+            config.get("review.model")  # expect: unknown-config-key
+            config["review"].get("{}", 1)  # expect: unknown-config-key
+            config["theme"], config["review"]["unlisted"], config["chat"]["model"]
+            reply["review"]["model"], reply["{}"]
+    """
+    toml = 'theme{0} = 1\n[review]\nmodel{0} = "a"\ndepth = 2\n[chat]\nmodel = "b"\n'
+    before = {
+        "conf.py": loader,
+        "main.py": code.format("depth", "theme"),
+        "settings/app.toml": toml.format(""),
+    }
+    after = {"main.py": code.format("depths", "themes"), "settings/app.toml": toml.format("_name")}
+    report = project.edit(after, before, rules=RULES)
+
+    assert [f.suggestions for f in report.findings] == [("model_name",)] * 2 + [("depth",)]
+
+
 def test_a_number_does_not_contradict_a_label_of_the_same_name(project):
     code = """
         import json
@@ -268,6 +296,7 @@ def test_guessed_values_show_both_but_no_secret(project):
         CONFIG["http"].get("retries", 3)  # expect: guessed-config-value
         CONFIG["http"].get("retries", 5), CONFIG["http"].get("retries", 0)
         setting("backend", "s3")  # expect: guessed-config-value
+        setting("backend", "unknown")
         CONFIG["database"].get("password", "letmein")  # expect: guessed-config-value
     """
     report = project.edit({"app/main.py": code}, BASE, rules=RULES)

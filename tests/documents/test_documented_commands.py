@@ -67,3 +67,23 @@ def test_commands_in_an_indented_block(project):
     page = "# Tests\n\nRun:\n\n    make check  # expect: unknown-target\n\nOr:\n\n    make lint\n"
     before = {"Makefile": "check:\nlint:\n", "docs/tests.md": page}
     project.edit({"Makefile": "verify:\nlint:\n"}, before)
+
+
+def test_a_service_that_the_reader_is_to_uncomment(project):
+    readme = """
+        Run `docker compose run seed`.
+
+        Run `docker compose run worker`.  <!-- expect: unknown-service -->
+    """
+    compose = "services:\n  db:\n    image: postgres\n  # seed:\n  #   image: app\n"
+    project.edit({"README.md": readme, "compose.yaml": compose})
+
+
+def test_any_page_is_held_to_a_command_that_it_had_right(project):
+    page = """
+        Start with `make {}`.  <!-- expect: unknown-target -->
+
+        In your own project, run `make {}`.
+    """
+    before = {"Makefile": "database:\n", "docs/start.md": page.format("database", "database")}
+    project.edit({"docs/start.md": page.format("database_main", "html")}, before)

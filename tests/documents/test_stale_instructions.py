@@ -229,3 +229,11 @@ def test_prose_that_is_right_about_what_is_missing(project):
         Call `Runs.on_lost()`.  <!-- expect: stale-instruction -->
     """
     project.edit({"AGENTS.md": agents, "shop/skills/runs.py": code}, before)
+
+
+def test_an_old_fault_stays_silent_when_its_line_stays_or_moves(project):
+    line = "Jobs run in `worker_pool()`.\n"
+    project.commit({"AGENTS.md": line, "jobs.py": "def worker_pool(): ...\n", "db/1.sql": ""})
+    project.commit({"jobs.py": ""})
+    project.edit({"AGENTS.md": f"{line}\nA migration is `db/N.sql`.\n"})
+    project.edit({"AGENTS.md": "", "db/AGENTS.md": line})

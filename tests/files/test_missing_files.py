@@ -267,3 +267,18 @@ def test_a_source_distribution_may_omit_files(project):
         (HERE / "data" / "rate.csv").read_text()  # expect: missing-path
     """
     project.edit(before={**DATA, "PKG-INFO": "Name: shop\n"}, after={"shop/load.py": code})
+
+
+def test_a_folder_that_the_caller_gives_replaces_the_default(project):
+    code = """
+        from pathlib import Path
+        HERE = Path(__file__).parent
+
+        def load(name, folder=None):
+            folder = folder or HERE / "first"
+            return open(folder / name)
+
+        load("a.csv"), load("b.csv", HERE / "second")
+        load("a.csv", HERE / "second")  # expect: missing-path
+    """
+    project.edit({"main.py": code}, {"first/a.csv": "", "second/b.csv": ""})

@@ -410,3 +410,27 @@ def test_stand_ins_and_retries_for_other_installations(project):
         """
         }
     )
+
+
+def test_a_class_whose_name_is_rebound_to_its_instance(project):
+    api = """
+        class Api:
+            def fetch(self, url): ...
+
+        class Store:
+            def fetch(self, url): ...
+
+        Store = Store()
+        Store.fetch("a")
+    """
+    code = """
+        import api
+        from api import Api, Store
+
+        Api = Api()
+
+        def run():
+            Api.fetch("a"), Store.fetch("a")
+            api.Api.fetch("a")  # expect: wrong-arguments
+    """
+    project.edit({"api.py": api, "main.py": code})

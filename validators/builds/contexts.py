@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from factlint.api import Edit, File, Truth, Unreadable, Withdrawn, fact, folders_above, join
 from factlint.api.ci import GITHUB_ACTIONS, GITHUB_WORKFLOWS, GITLAB_FILES
@@ -68,11 +68,15 @@ def contexts_of(truth: Truth, file: File, sources: Sequence[str]) -> tuple[tuple
     for source in sources if file.folder else ():
         for path in truth.paths(source, f"{source}/*"):
             folders.append(f"/{path}/".partition(f"/{source}/")[0].lstrip("/"))
-    held = {
-        f: sum(truth.kind(join(f, s)) is not None for s in sources) for f in dict.fromkeys(folders)
-    }
-    most = max(held.values())
-    return tuple(f for f, count in held.items() if count == most), most > 0 or not file.folder
+    best = fullest(truth, folders, sources)
+    return best, not file.folder or any(truth.kind(join(best[0], source)) for source in sources)
+
+
+def fullest(truth: Truth, folders: Iterable[str], sources: Sequence[str]) -> tuple[str, ...]:
+    """The folders that hold the most of what a Dockerfile copies."""
+    held = {f: sum(truth.kind(join(f, s)) is not None for s in sources) for f in folders}
+    most = max(held.values(), default=0)
+    return tuple(folder for folder, count in held.items() if count == most)
 
 
 def made_for_builds(truth: Truth, name: str) -> Made:

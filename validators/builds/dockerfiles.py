@@ -28,7 +28,7 @@ from factlint.api.shell import (
     path_claim,
 )
 
-from .contexts import changed_builds, contexts_of, made_for_builds
+from .contexts import changed_builds, contexts_of, fullest, made_for_builds
 from .dockerignore import exclusion
 from .images import image_shells
 from .results import Results, results
@@ -54,9 +54,9 @@ def dockerfile_references(file: File, truth: Truth) -> Results:
     contexts, is_grounded = contexts_of(truth, file, paths)
     for source in sources:
         yield from _check_source(truth, file, source, contexts, is_grounded)
-    yield from results(
-        file, [s for context in contexts for s in image_shells(truth, read, context)]
-    )
+    # A context that lacks what the Dockerfile copies is one that it is not built in.
+    likely = fullest(truth, contexts, paths)
+    yield from results(file, [s for context in likely for s in image_shells(truth, read, context)])
 
 
 def _sources(step: Instruction) -> list[Snippet]:

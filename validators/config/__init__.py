@@ -2,6 +2,7 @@
 
 from .facts import config_keys, variables_read
 from .keys.guesses import guessed_values
+from .keys.renames import renamed_keys
 from .keys.unknown import unknown_keys
 from .pythons import ci_pythons, image_pythons, pinned_pythons
 from .schemas.validation import schema_faults
@@ -17,6 +18,7 @@ __all__ = [
     "image_pythons",
     "malformed_files",
     "pinned_pythons",
+    "renamed_keys",
     "restated_versions",
     "schema_faults",
     "unknown_interpolations",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from factlint.api import Absent, File, Finding, Present, Truth, fact, join, validator
-from factlint.api.history import before_change, path_removal
+from factlint.api.history import before_change, is_spelled_elsewhere, path_removal, rewritten_from
 from factlint.api.instructions import INSTRUCTION_FILES, MARKDOWN_FILES
 from factlint.api.paths import MISSING_PATH
 from factlint.api.shell import (
@@ -17,7 +17,7 @@ from factlint.api.shell import (
 )
 
 from .pages import Page, page_kind
-from .placeholders import is_placeholder
+from .placeholders import is_lookalike, is_placeholder
 from .scripts import claims_in
 
 _GUIDE = re.compile(r"(?i)readme|contributing|develop|hacking")
@@ -44,7 +44,7 @@ def documented_commands(file: File, truth: Truth) -> Iterator[Finding]:
     yield from false_claims(
         claim
         for claim in absent
-        if any((claim.rule, claim.text) in true for true in earlier)
+        if any(_was_true(truth, file, claim, true) for true in earlier)
         or (is_guide and _is_fault(truth, file, page, claim))
     )
 
@@ -56,9 +56,7 @@ def _is_fault(truth: Truth, file: File, page: Page, claim: Claim) -> bool:
         is_gone and "/" in claim.text
     ):
         return False
-    # A task file that remarks on a name it lacks leaves it out on purpose, and prose may say so.
-    remark = rf"#.*`(\w+ )?{re.escape(claim.text)}`"
-    if claim.rule is UNKNOWN_TARGET and re.search(remark, truth.text(claim.answer.owner)):
+    if claim.rule is not MISSING_PATH and _is_remarked_on(truth, claim.answer):
         return False
     projects = project_folders(truth)[:_MAX_PROJECTS]
     if (claim.rule, claim.text) in _true_claims(truth, file.path, projects):
@@ -67,6 +65,24 @@ def _is_fault(truth: Truth, file: File, page: Page, claim: Claim) -> bool:
         return True
     is_from_inside = claim.rule is MISSING_PATH and truth.paths(join(claim.text))
     return not is_from_inside and _is_about_this_project(claim, claim.answer, bool(is_gone))
+
+
+def _is_remarked_on(truth: Truth, absent: Absent) -> bool:
+    """A file whose comments offer a name, or quote it, leaves it out on purpose."""
+    name = re.escape(absent.name)
+    return bool(re.search(rf"(?m)#.*`(\w+ )?{name}`|^ *# *{name}:$", truth.text(absent.owner)))
+
+
+def _was_true(truth: Truth, file: File, claim: Claim, true: frozenset[object]) -> bool:
+    """Whether the command ran before the change, or did with a lookalike in this name's place."""
+    if (claim.rule, claim.text) in true:
+        return True
+    words = (word for old in rewritten_from(truth, file, claim.span) for word in old.split())
+    return (
+        any((claim.rule, word) in true and is_lookalike(claim.text, word) for word in words)
+        and not is_placeholder(claim.text, claim.rule is MISSING_PATH)
+        and not is_spelled_elsewhere(truth, claim.span, claim.text)
+    )
 
 
 def _is_about_this_project(claim: Claim, absent: Absent, is_gone: bool) -> bool:

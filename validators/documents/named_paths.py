@@ -1,6 +1,5 @@
 """Paths in the prose of instruction files."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 
@@ -30,7 +29,7 @@ from factlint.api.history import (
 )
 from factlint.api.instructions import INSTRUCTION_FILES, Passage, expand_braces, governed_folder
 
-from .placeholders import is_placeholder
+from .placeholders import is_lookalike, is_placeholder
 from .staleness import STALE_INSTRUCTION, fences, gravity, line_at, passages
 from .trees import drawn_paths
 
@@ -41,7 +40,6 @@ _PATH = re.compile(
 _IN_PROSE = re.compile(r"(?<![\w/.:@<>{}*-])(?:[\w.-]+/)+[\w-]+\.[a-z]{1,5}(?![\w/*<{-])")
 _MAX_LENGTH = 300
 _VERY_CLOSE = 0.8
-_ALIKE = 0.6
 
 
 @validator(STALE_INSTRUCTION, files=INSTRUCTION_FILES, stranded_by=[removed_paths])
@@ -130,6 +128,8 @@ def _finding(
     absent = max(missing, key=lambda absent: bool(absent.alternatives))
     if removal:
         return _gone(truth, file, passage, written, span, removal, absent)
+    if is_placeholder(written, is_path=True):
+        return None
     if real := _rewritten_path(truth, file, written, span):
         message = f"{written} does not exist; this line named {real}, which does"
         return STALE_INSTRUCTION.at(span, written, message, absent.evidence, [real])
@@ -147,11 +147,9 @@ def _rewritten_path(truth: Truth, file: File, written: str, span: Span) -> str |
 
     The sentence was true of a file that exists, so it neither forbids this one nor asks for it.
     """
-    name = posixpath.basename(join(written))
     for old in filter(None, map(_path_in, rewritten_from(truth, file, span))):
-        is_alike = similarity(name, posixpath.basename(join(old))) >= _ALIKE
         is_real = files_meant(truth, file, old) or any(map(truth.kind, readings(file, old)))
-        if is_alike and is_real and not is_placeholder(written, is_path=True):
+        if is_real and is_lookalike(written, old):
             return None if is_spelled_elsewhere(truth, span, join(written)) else old
     return None
 

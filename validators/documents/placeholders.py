@@ -1,14 +1,28 @@
-"""Names in an example that stand for the reader's own."""
+"""Whether a missing name stands for the reader's own, or is a slip of a real one."""
 
-from factlint.api import name_parts
+from factlint.api import name_parts, similarity
 
 # A name that has one of these, or is made only of the general words, stands for the reader's own.
 _MADE_UP = {"foo", "bar", "baz", "my", "your", "some", "something", "specific", "xxx", "xyz"}
 _GENERAL = {
-    *("x", "y", "a", "b", "name", "file", "filename", "module", "script", "example", "feature"),
+    *(
+        "x",
+        "y",
+        "a",
+        "b",
+        "n",
+        "name",
+        "file",
+        "filename",
+        "module",
+        "script",
+        "example",
+        "feature",
+    ),
     *("class", "method", "function", "func", "case", "target", "command", "task", "path", "dir"),
     *("package", "new", "other", "thing", "one", "single", "particular", "to", "of", "the"),
 }
+_ALIKE = 0.6
 
 
 def is_placeholder(name: str, is_path: bool) -> bool:
@@ -18,3 +32,8 @@ def is_placeholder(name: str, is_path: bool) -> bool:
     is_general = bool(words) and words <= _GENERAL
     is_shouted = stem.isupper() and stem == last
     return is_general or is_shouted or bool(_MADE_UP & set(name_parts(name)))
+
+
+def is_lookalike(name: str, real: str) -> bool:
+    ours, theirs = (path.rstrip("/").rpartition("/")[2] for path in (name, real))
+    return similarity(ours, theirs) >= _ALIKE

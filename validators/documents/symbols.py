@@ -16,7 +16,14 @@ from factlint.api import (
     python_paths,
     validator,
 )
-from factlint.api.history import Removal, definition_removals, removed_paths_ending, stood_around
+from factlint.api.history import (
+    Removal,
+    before_change,
+    definition_removals,
+    predates_change,
+    removed_paths_ending,
+    stood_around,
+)
 from factlint.api.instructions import INSTRUCTION_FILES, Piece
 from factlint.api.python import (
     Definition,
@@ -63,7 +70,7 @@ def stale_symbols(file: File, truth: Truth) -> Iterator[Finding]:
             absent = _absent_member(truth, file, names, is_call) if names[1:] else None
             for name in dict.fromkeys([names[0], names[-1]]) if not absent else ():
                 is_code = (is_call and name == names[-1]) or _LOOKS_LIKE_CODE.search(name)
-                if is_code and not _is_in_code(truth, name):
+                if is_code and _is_newly_unspelled(truth, file, piece, name):
                     unspelled.append((piece, name))
         else:
             continue
@@ -73,6 +80,14 @@ def stale_symbols(file: File, truth: Truth) -> Iterator[Finding]:
     for piece, name in unspelled:
         if removal := removals.get(name):
             yield from _gone(truth, file, piece, name, removal)
+
+
+def _is_newly_unspelled(truth: Truth, file: File, piece: Piece, name: str) -> bool:
+    """An old fault is not searched for: a search that is cut short might find it on one side."""
+    if _is_in_code(truth, name):
+        return False
+    is_old = predates_change(truth, file.path, line_at(file, piece.span))
+    return not is_old or any(before_change(truth, _is_in_code, name))
 
 
 def _lacking(truth: Truth, file: File, piece: Piece, absent: Absent) -> Finding:

@@ -104,10 +104,14 @@ def _signatures(
                 yield None
             else:
                 is_bound = definition.is_class or _is_bound(truth, source, call, function)
-                yield _Signature(function, function.node.args, is_bound)
+                is_sure = is_bound is not None
+                yield _Signature(function, function.node.args, bool(is_bound)) if is_sure else None
 
 
-def _is_bound(truth: Truth, source: PythonSource, call: ast.Call, function: Definition) -> bool:
+def _is_bound(
+    truth: Truth, source: PythonSource, call: ast.Call, function: Definition
+) -> bool | None:
+    """None if the receiver's name is given to a class and to something else: `Api = Api()`."""
     assert isinstance(function.node, Function)
     decorators = set(decorator_names(function.node))
     if not function.owner or "staticmethod" in decorators or function.name == "__new__":
@@ -115,7 +119,8 @@ def _is_bound(truth: Truth, source: PythonSource, call: ast.Call, function: Defi
     if "classmethod" in decorators:
         return True
     owners = resolve(truth, source, call.func.value) if isinstance(call.func, ast.Attribute) else ()
-    return not any(isinstance(owner, Definition) and owner.is_class for owner in owners)
+    kinds = {isinstance(owner, Definition) and owner.is_class for owner in owners}
+    return None if len(kinds) > 1 else True not in kinds
 
 
 def _fault(call: ast.Call, signature: _Signature) -> str:

@@ -125,6 +125,8 @@ class PathEvaluator:
                 return self._operate(frame, _concatenated, *parts)
             case ast.FormattedValue(value, -1, None) | ast.NamedExpr(_, value):
                 return self.texts(frame, value)
+            case ast.IfExp() | ast.BoolOp(ast.Or()) if given := _given_choice(frame, node):
+                return self.texts(frame, given)
             case ast.IfExp() | ast.BoolOp(ast.Or()):
                 return _defaults(sum((self.texts(frame, each) for each in alternatives(node)), ()))
             case ast.Subscript(ast.Attribute(path, "parents"), ast.Constant(int(index))):
@@ -236,6 +238,16 @@ class PathEvaluator:
         if len(returns) != 1 or returns[0] is not function.body[-1]:
             return ANYTHING
         return self.texts(frame, returns[0].value)
+
+
+def _given_choice(frame: Frame, choice: ast.AST) -> ast.expr | None:
+    """The parameter in `folder or DEFAULT`, in a call that gives it a value."""
+    for name in alternatives(choice):
+        match local_binders(frame.source, name) if isinstance(name, ast.Name) else ():
+            case [ast.arg() as parameter] if parameter in frame.arguments:
+                value = frame.arguments[parameter][1]
+                return None if isinstance(value, ast.Constant) and not value.value else name
+    return None
 
 
 def _resource_folders(module: Module) -> Sequence[str]:

@@ -38,20 +38,37 @@ def may_reach_config(truth: Truth, file: File) -> bool:
 
 
 @fact
-def loading_files(truth: Truth) -> frozenset[str]:
-    """The Python files that seem to load one of the repository's data files."""
+def named_configs(truth: Truth) -> dict[str, frozenset[str]]:
+    """The data files that Python seems to load, each with the files that do."""
     paths = truth.paths(*DATA_FILES, *(f"{data}.{w}" for data in DATA_FILES for w in EXAMPLE_MARKS))
     own = [p for p in paths if not (is_test(p) or p[0] == "." or p.endswith(IN_EVERY_PROJECT))]
     own = [path for path in own if "templates/" not in path]
     if len(own) > _MAX_SEARCHED:
         own = [path for path in own if CONFIG_LIKE.search(path)][:_MAX_SEARCHED]
-    users = {user for path in own for user in _users(truth, path) if not is_test(user)}
-    return frozenset(user for user in users if _MAY_LOAD.search(truth.text(user)))
+    users = {path: {user for user in _users(truth, path) if not is_test(user)} for path in own}
+    loaders = {user for user in set().union(*users.values()) if _MAY_LOAD.search(truth.text(user))}
+    return {path: frozenset(found & loaders) for path, found in users.items() if found & loaders}
+
+
+@fact
+def loading_files(truth: Truth) -> frozenset[str]:
+    return frozenset().union(*named_configs(truth).values())
+
+
+@fact
+def key_lines(truth: Truth, path: str) -> dict[tuple[str, ...], int]:
+    """The line of each key of a data file, by the keys that lead to it."""
+    file, format = truth.file(path), format_of(_EXAMPLE_PART.sub("", path))
+    try:
+        entries = _entries(file, format) if file and format else {}
+    except Unreadable:
+        return {}
+    return {keys: line for (keys, _), line in entries.items()}
 
 
 @fact
 def loading_functions(truth: Truth) -> frozenset[str]:
-    """The names of the functions in those files that take an argument, and so may take a key."""
+    """The names of the functions in loading files that take an argument, and so may take a key."""
     texts = map(truth.text, loading_files(truth))
     return frozenset(name for text in texts for name in _TAKES_ARGUMENT.findall(text))
 

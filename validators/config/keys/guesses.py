@@ -46,8 +46,11 @@ Drop the fallback, or give it the file's value.
 It is an error when the lookup provably reads that one file. It is a warning when an option or a
 variable can name another file, and for a numeric constant that only shares a key's name, such as
 `MAX_RETRIES = 3` beside `max_retries: 5`. Fallbacks that mean "not set" pass: `None`, zero, empty
-values and booleans. The values of secret-like keys are never shown.
+values, booleans and words such as `"unknown"`. The values of secret-like keys are never shown.
 """,
+)
+_UNSET = re.compile(
+    r"(?i)\W*(True|unknown|n/?a|none|null|un(set|defined)|not.set|0\.0\.0.*|-1)?\W*"
 )
 Value = str | int | float
 
@@ -75,7 +78,7 @@ def _fallback(truth: Truth, lookup: Lookup) -> ast.Constant | None:
         return None
     match [origin.node for origin in OriginTracer(truth).origins(lookup.fallback)]:
         case [ast.Constant(str() | int() | float() as value) as constant]:
-            return constant if value and value is not True else None
+            return constant if value and not _UNSET.fullmatch(str(value)) else None
     return None
 
 

@@ -40,7 +40,9 @@ real key into a variation that nothing else names. The same goes for a file that
 and for an ignored file that is known from its example (`config.example.yaml`).
 Keys that the program adds pass, and so do keys that a comment in the file offers.
 
-It cannot see a file whose path is known only at run time. Name it in the `config-files` setting.
+Where a library or a merge hides the file, it only sees a key that the change renamed on one side,
+in lookups on something named `config`, `cfg` or `settings`. Name the file in the `config-files`
+setting to check the rest.
 """,
 )
 _MISSING = (KeyError, AttributeError, configparser.NoOptionError, configparser.NoSectionError)
@@ -64,7 +66,7 @@ def _judge(truth: Truth, lookup: Lookup, section: Section, key: Key) -> Finding 
     if key.site.source is not source or _is_offered(truth, section, key.text):
         return None
     meant = meant_keys(truth, source, node, section, key.text)
-    meant = meant or abandoned_keys(truth, source.file, _span(key), section, key.text)
+    meant = meant or abandoned_keys(truth, source.file, key_span(key, key.text), section, key.text)
     is_required = lookup.is_required and not _is_guarded(truth, lookup.site)
     if not (meant or is_required) or may_be_added(truth, source, section, key.text):
         return None
@@ -82,15 +84,17 @@ def _judge(truth: Truth, lookup: Lookup, section: Section, key: Key) -> Finding 
     suggestions = dict.fromkeys([*meant, *nearest(key.text, section.names), *others])
     message = f"{owner} has no {kind} {key.text}{where}"
     return UNKNOWN_CONFIG_KEY.at(
-        _span(key), key.text, message, [evidence], [*suggestions][:3], severity
+        key_span(key, key.text), key.text, message, [evidence], [*suggestions][:3], severity
     )
 
 
-def _span(key: Key) -> Span:
+def key_span(key: Key, text: str) -> Span:
+    """Where a key, or the last part of a dotted one, is spelled."""
     source = key.site.source
     span = source.name_span(key.site.node)
-    is_spelled = key.text and key.text in source.file.text_of(span)
-    return source.file.find(key.text, span.line, span.column) if is_spelled else span
+    start, end = source.file.offsets(span)
+    found = source.file.text.rfind(text, start, end) if text else -1
+    return source.file.span(found, found + len(text)) if found >= 0 else span
 
 
 def _is_guarded(truth: Truth, site: Site) -> bool:
