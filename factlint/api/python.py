@@ -37,7 +37,7 @@ from factlint.truth.python.expressions import (
     unpacks,
 )
 from factlint.truth.python.fixtures import conftest_paths, fixtures_named
-from factlint.truth.python.focus import in_play, leads_in_play
+from factlint.truth.python.focus import all_in_play, in_play, leads_in_play
 from factlint.truth.python.functions import given_arguments, parameter_default, returned_values
 from factlint.truth.python.guards import is_guarded, is_tested_for
 from factlint.truth.python.guesses import likely_members
@@ -76,7 +76,7 @@ from factlint.truth.python.outside import is_set_by_repository
 from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.receivers import receiver_member
 from factlint.truth.python.records import field_parameters
-from factlint.truth.python.removals import removed_names, removed_strings
+from factlint.truth.python.removals import removed_names, removed_strings, stays_in_functions
 from factlint.truth.python.roots import PYTEST_FILES
 from factlint.truth.python.scopes import lookup_name
 from factlint.truth.python.screens import foreign_frame_methods, swallowed_keywords
@@ -123,6 +123,7 @@ __all__ = [
     "PythonSource",
     "Types",
     "absent_at_run_time",
+    "all_in_play",
     "alternatives",
     "ancestry",
     "argument",
@@ -210,6 +211,7 @@ __all__ = [
     "sources_at",
     "sources_mentioning",
     "start_screening",
+    "stays_in_functions",
     "stdlib_lifetime",
     "string_constants",
     "swallowed_keywords",

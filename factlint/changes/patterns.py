@@ -14,6 +14,8 @@ def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     by_name = _compile([pattern for pattern in patterns if "/" not in pattern])
     by_path = _compile([f"*/{pattern}" for pattern in patterns if "/" in pattern])
 
+    # Many validators in a row ask about the same path.
+    @functools.lru_cache(maxsize=1)
     def matches(path: str) -> bool:
         return bool(by_name(path.rpartition("/")[2]) or by_path(f"/{path}"))
 

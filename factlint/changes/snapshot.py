@@ -23,6 +23,7 @@ TOO_LARGE = f"is larger than the limit of {MAX_FILE_BYTES // 1024 // 1024} MB"
 
 Kind = Literal["file", "link", "submodule"]
 _KINDS: dict[str, Kind] = {"120000": "link", "160000": "submodule"}
+_NO_NAMES: frozenset[str] = frozenset()
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -70,8 +71,12 @@ class Listing:
             self.entries[path] = Entry.stored(mode, object_id)
 
     @cached_property
-    def folders(self) -> dict[str, set[str]]:
-        return index_folders(self.entries)
+    def folders(self) -> dict[str, frozenset[str]]:
+        return {folder: frozenset(names) for folder, names in index_folders(self.entries).items()}
+
+    @cached_property
+    def detours(self) -> frozenset[str]:
+        return _detours(self.entries)
 
     def matching(self, patterns: tuple[str, ...]) -> tuple[str, ...]:
         if patterns not in self._matches:
@@ -126,15 +131,22 @@ class Snapshot:
 
     def children(self, folder: str) -> frozenset[str]:
         """The names in a folder. As in git, a folder with no files does not exist."""
+        names = self.listing.folders.get(folder, _NO_NAMES)
+        added, deleted = self._reshaped_folders
+        if folder not in added and folder not in deleted:
+            return names
         if folder not in self._children:
-            added, deleted = self._reshaped_folders
-            names = self.listing.folders.get(folder, set()) | added.get(folder, set())
-            for name in deleted.get(folder, ()):
-                path = f"{folder}/{name}" if folder else name
-                if not self.entry(path) and not self.children(path):
-                    names.discard(name)
-            self._children[folder] = frozenset(names)
+            paths = {
+                name: f"{folder}/{name}" if folder else name for name in deleted.get(folder, ())
+            }
+            gone = {n for n, path in paths.items() if not (self.entry(path) or self.children(path))}
+            self._children[folder] = names.union(added.get(folder, ())) - gone
         return self._children[folder]
+
+    @cached_property
+    def detours(self) -> frozenset[str]:
+        """The paths of the links and submodules."""
+        return self.listing.detours.difference(self.overlay) | _detours(self.overlay)
 
     def matching(self, patterns: tuple[str, ...]) -> tuple[str, ...]:
         if patterns not in self._matches:
@@ -174,6 +186,10 @@ class Snapshot:
     @cached_property
     def _reshaped_folders(self) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
         return index_folders(self._added), index_folders(self._deleted)
+
+
+def _detours(entries: Mapping[str, Entry | None]) -> frozenset[str]:
+    return frozenset(path for path, entry in entries.items() if entry and entry.kind != "file")
 
 
 def _read_disk(path: str) -> bytes | None:

@@ -34,13 +34,17 @@ class Runner:
         self._workspace = workspace
         self._discovery = discovery
         self._truths: dict[tuple[Snapshot, Environment | None], Truth] = {}
+        self._by_folder: dict[tuple[Snapshot, str], Truth] = {}
 
     def truth(self, snapshot: Snapshot, path: str = "") -> Truth:
         """The ground truth for the file at a path, which decides the environment."""
-        key = snapshot, self._discovery.environment(path.rpartition("/")[0])
-        if key not in self._truths:
-            self._truths[key] = self._workspace.truth(*key, self.run)
-        return self._truths[key]
+        place = snapshot, path.rpartition("/")[0]
+        if place not in self._by_folder:
+            key = snapshot, self._discovery.environment(place[1])
+            if key not in self._truths:
+                self._truths[key] = self._workspace.truth(*key, self.run)
+            self._by_folder[place] = self._truths[key]
+        return self._by_folder[place]
 
     def note_broken(self, plugins: Plugins) -> None:
         for name, trace in plugins.broken:

@@ -198,19 +198,17 @@ class Tree:
 
     def _follow_links(self, path: str, hops: int = 0) -> str | None:
         """The path with its links resolved, or None if it leads out of sight."""
-        entry = self.snapshot.entry(path)
-        if (entry and entry.kind == "file") or self.snapshot.children(path):
-            return path
         if hops > _MAX_LINKS or path == ".." or path.startswith(("../", "/")):
             return None
-        for part in (path, *folders_above(path)):
-            entry = self.snapshot.entry(part)
-            if entry and entry.kind == "submodule":
-                return None
-            if entry and entry.kind == "link":
+        detours, part = self.snapshot.detours, path
+        while detours and part:
+            if part in detours and (entry := self.snapshot.entry(part)):
+                if entry.kind == "submodule":
+                    return None
                 target = os.fsdecode(self.snapshot.read(part))
                 rest = path[len(part) + 1 :]
                 return self._follow_links(join(posixpath.dirname(part), target, rest), hops + 1)
+            part = part.rpartition("/")[0]
         return path
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from factlint.api import Edit, File, Unreadable, Withdrawn
-from factlint.api.python import last_name, python_source
+from factlint.api.python import last_name, python_source, stays_in_functions
 
 _LOOKS_LIKE_PATH = re.compile(
     r"""__file__|Path\(|path\.join| / [\w"']|^["'](?:[\w.-]+/)*[\w-]+\.[a-z]\w{1,6}["']$"""
@@ -30,7 +30,7 @@ def path_constants(file: File) -> dict[str, ast.expr]:
 
 def changed_path_constants(edit: Edit) -> Iterator[Withdrawn]:
     """All of a module's path constants once any of them changes, as they build on each other."""
-    if not (edit.path.endswith(".py") and edit.before and edit.after):
+    if not (edit.path.endswith(".py") and edit.before and edit.after) or stays_in_functions(edit):
         return
     try:
         after = edit.after.derive(path_constants)

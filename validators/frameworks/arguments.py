@@ -98,7 +98,7 @@ def _removed_destinations(edit: Edit) -> Iterator[Withdrawn]:
     priority=1,
 )
 def argparse_destinations(file: File, truth: Truth) -> Iterator[Finding]:
-    if not _USES_ARGUMENTS.search(file.text) or not truth.mentioning("ArgumentParser"):
+    if not truth.mentioning("ArgumentParser") or not _USES_ARGUMENTS.search(file.text):
         return
     source, tracer = python_source(file), _ParserTracer(truth)
     for node, parsed in tracer.read_attributes(source):

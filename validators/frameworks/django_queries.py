@@ -20,7 +20,14 @@ from factlint.api.frameworks import (
     unknown_field,
     uses_django,
 )
-from factlint.api.python import PythonSource, argument, in_play, last_name, operands, python_source
+from factlint.api.python import (
+    PythonSource,
+    all_in_play,
+    argument,
+    last_name,
+    operands,
+    python_source,
+)
 
 from .django_rules import UNKNOWN_FIELD, check_path, is_expected_to_fail
 from .findings import is_excused, literal_strings, part_span, report
@@ -74,7 +81,7 @@ def django_models(file: File, truth: Truth) -> Iterator[Finding]:
         yield from _check_member(truth, source, node, owner)
         if call := source.call_of(node):
             yield from _check_method(truth, source, call, owner)
-    for call in in_play(truth, source, source.nodes(ast.Call)):
+    for call in all_in_play(truth, source, ast.Call):
         if query := tracer.shortcut_query(source, call):
             yield from _check_query(truth, source, call, query, "filter")
         elif call.keywords and (made := tracer.of(source, call.func)) and made.kind == "class":

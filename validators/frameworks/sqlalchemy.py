@@ -21,9 +21,9 @@ from factlint.api.frameworks import (
 from factlint.api.python import (
     Definition,
     PythonSource,
+    all_in_play,
     argument,
     evidence_for,
-    in_play,
     is_guarded,
     last_name,
     python_source,
@@ -68,7 +68,7 @@ def sqlalchemy_members(file: File, truth: Truth) -> Iterator[Finding]:
                 yield report(UNKNOWN_MAPPED, source.name_span(node), answer, message)
         elif call and node.attr == "filter_by" and not owner.is_joined:
             yield from _check_keywords(truth, source, call, owner)
-    for call in in_play(truth, source, source.nodes(ast.Call)):
+    for call in all_in_play(truth, source, ast.Call):
         made = tracer.of(source, call.func) if call.keywords else None
         if made and made.kind == "class" and _has_stock_constructor(made.mapped):
             yield from _check_keywords(truth, source, call, made)

@@ -11,6 +11,7 @@ from factlint.api.python import (
     Module,
     PythonSource,
     Types,
+    all_in_play,
     ancestry,
     declared_members,
     diagnostics,
@@ -149,7 +150,7 @@ def _borrowed_names(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.At
 
 def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:
     """The reads that one of three screens doubts, each with the types of its receiver."""
-    read = in_play(truth, source, source.nodes(ast.Attribute))
+    read = all_in_play(truth, source, ast.Attribute)
     names = dict.fromkeys(use.attr for use in read) if truth.environment else ()
     nowhere = {name for name in names if not is_known_name(truth, source, name)}
     unknown = [use for use in read if use.attr in nowhere]

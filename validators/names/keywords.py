@@ -19,11 +19,11 @@ from factlint.api.python import (
     STDLIB,
     Definition,
     PythonSource,
+    all_in_play,
     callees,
     definitions_of,
     either,
     imported_packages,
-    in_play,
     is_installed_package,
     is_parameter_name,
     is_spelled_by,
@@ -70,7 +70,7 @@ def unknown_keywords(file: File, truth: Truth) -> Iterator[Finding]:
         return
     source = python_source(file)
     doubted = doubted_calls(truth, source)
-    fresh = set(in_play(truth, source, source.nodes(ast.keyword)))
+    fresh = set(all_in_play(truth, source, ast.keyword))
     swallowed = set(swallowed_keywords(truth, source, sorted(fresh, key=source.span)))
     for keyword in source.nodes(ast.keyword):
         written = source.parents[keyword]

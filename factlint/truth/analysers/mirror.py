@@ -20,17 +20,16 @@ from factlint.truth.python.source import MAX_SOURCE_CHARACTERS, InvalidSyntax, p
 
 Event = Literal["created", "changed", "deleted"]
 # Each is replaced by text of the same length, so that no position moves.
-_BLINDFOLDS = re.compile(r"#\s*(?:ty|type|pyright):|(?<=@)(?:\w+\.)?no_type_check\b")
+_IGNORING = re.compile(r"(#\s*(?:ty|type|pyright)):")
+_NO_CHECKS = re.compile(r"@(?:\w+\.)?no_type_check\b")
 # What a file that cannot be read stands for: a module that has every name.
 _ANYTHING = "def __getattr__(name): ...\n"
 _LONGEST_TRUSTED_LINE = 2000
 
 
 def unblinded(text: str) -> str:
-    def mask(match: re.Match[str]) -> str:
-        return f"{match[0][:-1]};" if match[0][0] == "#" else "(lambda f: f)".ljust(len(match[0]))
-
-    return _BLINDFOLDS.sub(mask, text)
+    text = _NO_CHECKS.sub(lambda match: "@(lambda f: f)".ljust(len(match[0])), text)
+    return _IGNORING.sub(r"\1;", text)
 
 
 class Mirror:
@@ -60,7 +59,8 @@ class Mirror:
     def text(self, path: str) -> str:
         if not _is_text(path):
             raise Unreadable(path, "has a name that is not UTF-8")
-        return (self.folder / path).read_text(encoding="utf-8")
+        with open(f"{self.folder}/{path}", "rb", buffering=0) as stream:
+            return stream.readall().decode()
 
     def _make_folders(self, path: str) -> list[str]:
         """Make the folders that hold a path. Returns those that are new, outermost first."""
@@ -72,6 +72,9 @@ class Mirror:
         return [*made, folder]
 
     def _write(self, path: str, text: str) -> None:
+        # Some file systems flush to the disk a file that is emptied and written again.
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(f"{self.folder}/{path}")
         with open(f"{self.folder}/{path}", "wb") as stream:
             stream.write(text.encode(errors="replace"))
 

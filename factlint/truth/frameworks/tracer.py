@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 
 from factlint.truth.python.definitions import Definition, definitions_among, own_members, self_class
 from factlint.truth.python.expressions import alternatives, decorator_names, root_of
-from factlint.truth.python.focus import in_play
+from factlint.truth.python.focus import all_in_play, in_play
 from factlint.truth.python.modules import top_module
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.subclasses import repository_subclasses
@@ -227,7 +227,7 @@ class Tracer(Generic[T]):
 
     def read_attributes(self, source: PythonSource) -> Iterator[tuple[ast.Attribute, T]]:
         """Every `x.name` that is read from an object of the framework."""
-        for node in in_play(self.truth, source, source.nodes(ast.Attribute)):
+        for node in all_in_play(self.truth, source, ast.Attribute):
             if type(node.ctx) is ast.Load and (owner := self.of(source, node.value)):
                 yield node, owner
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from factlint.changes.patterns import ignore_matcher
 from factlint.model import Span
@@ -102,8 +102,7 @@ def breaches(truth: Truth, file: File, index: RuleIndex) -> list[Breach]:
 
 def _names_spelled(file: File) -> set[str]:
     source = python_source(file)
-    names = {*source.attributes, *source.reads, *source.binders, *source.strings}
-    names.update(keyword.arg or "" for keyword in source.nodes(ast.keyword))
+    names = {*source.attributes, *source.reads, *source.binders, *source.strings, *source.keywords}
     for alias in source.nodes(ast.alias):
         names.update(alias.name.split("."))
     for statement in source.nodes(ast.ImportFrom):
@@ -126,7 +125,9 @@ def _is_shadowed(truth: Truth, file: File, each: InForce, old: str) -> bool:
 
 def _in_python(truth: Truth, source: PythonSource, each: InForce, old: str) -> Iterator[Site]:
     rule = each.rule
-    for site in _FINDERS[rule.subject.kind](truth, source, rule.subject, old):
+    # An edit anywhere in the file can take away what a site requires.
+    subject = replace(rule.subject, within="file") if rule.requires else rule.subject
+    for site in _FINDERS[subject.kind](truth, source, subject, old):
         assert site.node
         if rule.requires and isinstance(site.node, ast.alias):
             continue

@@ -11,7 +11,6 @@ from factlint.truth.packs.model import last_part
 from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
 from factlint.truth.python.doubts import may_be_anything
 from factlint.truth.python.inference import Types, definitions_of, types_of
-from factlint.truth.python.installed_words import installed_words
 from factlint.truth.python.namesakes import namesakes
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import ancestry, dotted_name, find_symbols, inherits, resolve
@@ -122,11 +121,8 @@ def _fits_nothing_else(
         is_theirs = keywords and all(is_spelled_by(truth, [package], k) for k in keywords)
         if not is_theirs or any(keywords.issubset(other.names) for other in namesakes(truth, name)):
             return False
-    else:
-        header = f"def {name}(".encode()
-        files = installed_words(truth).sources_holding(package, name)
-        if any(header in data for _, data in files) or namesakes(truth, name):
-            return False
+    elif namesakes(truth, name):
+        return False
     is_untyped = types_of(truth, source, [use.value])[0] == (None,)
     return is_untyped and not may_be_anything(truth, source, use)
 

@@ -13,6 +13,7 @@ from factlint.truth.packs.model import Subject, last_part
 from factlint.truth.packs.patterns import Match, match_of, matches_in
 from factlint.truth.packs.receivers import derives, is_instance, refers
 from factlint.truth.python.definitions import Definition, own_members
+from factlint.truth.python.focus import N, leads_in_play
 from factlint.truth.python.source import PythonSource, argument, last_name
 from factlint.truth.python.symbols import ancestry, resolve
 from factlint.truth.truth import Truth
@@ -39,7 +40,7 @@ def name_sites(truth: Truth, source: PythonSource, subject: Subject, old: str) -
         is_inside = f"{imported_path(truth, source, alias)}.".startswith(f"{old}.")
         if is_inside or (alias.name == word and old in spellings(truth, source, alias)):
             yield import_site(source, alias, old)
-    for use in source.uses(word):
+    for use in _worth_asking(truth, source, subject, source.uses(word)):
         call = source.call_of(use)
         is_apt = not needs_call or (call and has_shape(truth, source, subject, call))
         if is_apt and refers(truth, source, use, old, new):
@@ -61,12 +62,13 @@ def import_site(source: PythonSource, alias: ast.alias, old: str) -> Site:
 
 
 def keyword_sites(truth: Truth, source: PythonSource, subject: Subject, old: str) -> Iterator[Site]:
-    for keyword in source.nodes(ast.keyword):
-        is_apt = keyword.arg == old and has_shape(truth, source, subject, keyword.value)
+    for keyword in _worth_asking(truth, source, subject, source.keywords.get(old, [])):
+        is_apt = has_shape(truth, source, subject, keyword.value)
         if is_apt and (owner := _taker(truth, source, source.parents[keyword], subject.of)):
             yield replace(named_site(source, keyword, old), owner=owner)
     if subject.position is not None:
-        for call in source.calls(*dict.fromkeys(map(last_part, subject.of))):
+        calls = source.calls(*dict.fromkeys(map(last_part, subject.of)))
+        for call in _worth_asking(truth, source, subject, calls):
             value = argument(call, subject.position)
             is_apt = value is not None and has_shape(truth, source, subject, value)
             if is_apt and (owner := _taker(truth, source, call, subject.of)):
@@ -105,6 +107,11 @@ def pattern_sites(truth: Truth, source: PythonSource, subject: Subject, old: str
             yield Site(old, span, word[0] if word else text, node)
 
 
+def _worth_asking(truth: Truth, source: PythonSource, subject: Subject, nodes: list[N]) -> list[N]:
+    """Each can cost a question to the analyser. A requirement is met wherever it stands."""
+    return nodes if subject.within else leads_in_play(truth, source, nodes)
+
+
 def _settings_named(
     source: PythonSource, key: str
 ) -> Iterator[tuple[ast.AST, ast.expr | None, ast.AST, list[str]]]:
@@ -113,8 +120,8 @@ def _settings_named(
         scope = source.scope(binder)
         if isinstance(scope, ast.Module | ast.ClassDef) and not isinstance(binder, ast.alias):
             yield binder, source.assigned(binder), scope, source.names_in(scope)
-    for keyword in source.nodes(ast.keyword):
-        if keyword.arg == key and isinstance(call := source.parents[keyword], ast.Call):
+    for keyword in source.keywords.get(key, ()):
+        if isinstance(call := source.parents[keyword], ast.Call):
             yield keyword, keyword.value, call, [other.arg or "" for other in call.keywords]
     for string in source.strings.get(key, ()):
         table = source.parents[string]

@@ -22,7 +22,7 @@ _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Definition:
     """The node that binds a name: a class, a function, an assignment's target, a parameter..."""
 

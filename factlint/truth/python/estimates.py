@@ -15,7 +15,7 @@ from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, Symbol, self_class
 from factlint.truth.python.expressions import callee_of, decorator_names
 from factlint.truth.python.fixtures import fixtures_named
-from factlint.truth.python.focus import in_play
+from factlint.truth.python.focus import all_in_play, in_play
 from factlint.truth.python.functions import is_property, returned_values
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.symbols import find_symbols, resolve
@@ -40,7 +40,7 @@ def untyped_roots(truth: Truth, source: PythonSource) -> list[ast.expr]:
                 roots += [
                     read for read in source.reads.get(parameter.arg, ()) if read.lineno in lines
                 ]
-    for call in in_play(truth, source, source.nodes(ast.Call)):
+    for call in all_in_play(truth, source, ast.Call):
         holder = source.parents[call]
         if not isinstance(holder, ast.Attribute | ast.Assign):
             continue

@@ -22,15 +22,25 @@ def in_play(truth: Truth, source: PythonSource, nodes: Iterable[N]) -> list[N]:
     them, since any fault there is an old one, which the engine would drop.
     """
     idle = _idle_lines(truth, source)
-    return [node for node in nodes if node.lineno not in idle]
+    return [node for node in nodes if node.lineno not in idle] if idle else list(nodes)
+
+
+@fact
+def all_in_play(truth: Truth, source: PythonSource, kind: type[N]) -> list[N]:
+    """`in_play` for every node of a class, which many screens ask for."""
+    return in_play(truth, source, source.nodes(kind))
 
 
 def leads_in_play(truth: Truth, source: PythonSource, nodes: Iterable[N]) -> list[N]:
     """As `in_play`, for the analyser's doubts. A changed type travels without its name, so all
     are kept once the file spells anything that was withdrawn."""
+    return list(nodes) if _is_reached(truth, source) else in_play(truth, source, nodes)
+
+
+@fact
+def _is_reached(truth: Truth, source: PythonSource) -> bool:
     focus, text = truth.focus(source.path), source.file.text.lower()
-    is_reached = focus is None or any(word in text for word in focus.withdrawn)
-    return list(nodes) if is_reached else in_play(truth, source, nodes)
+    return focus is None or any(word in text for word in focus.withdrawn)
 
 
 @fact
@@ -47,7 +57,7 @@ def _idle_lines(truth: Truth, source: PythonSource) -> frozenset[int]:
         first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
         span = range(first, (statement.end_lineno or first) + 1)
         if edited.isdisjoint(span):
-            text = "\n".join(lines[first - 1 : span.stop - 1]).lower()
+            text = "\n".join(lines[first - 1 : span.stop - 1]).lower() if words else ""
             if not any(word in text for word in words):
                 idle.update(span)
     return frozenset(idle)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import functools
 import re
 from collections.abc import Iterator
 
@@ -33,9 +34,8 @@ def removed_names(edit: Edit) -> Iterator[Withdrawn]:
     for stem in filter(None, map(_stem, edit.deleted)):
         usage = rf"(import|from)\b[^\n]*\b{stem}\b|[.\"']{stem}\b|{stem}[.,:]"
         yield Withdrawn(stem, None, usage)
-    with contextlib.suppress(Unreadable):
-        if edit.after and _only_locals_differ(edit.before, edit.after):
-            return
+    if stays_in_functions(edit):
+        return
     for (name, _, usage), line in edit.lost(_offers).items():
         yield Withdrawn(name, line, usage)
 
@@ -45,6 +45,9 @@ def removed_strings(edit: Edit) -> Iterator[Withdrawn]:
     if not edit.path.endswith(".py") or edit.before is None:
         return
     try:
+        changed = "".join(line_changes(edit.before, edit.after).texts) if edit.after else "'"
+        if "'" not in changed and '"' not in changed:
+            return
         before = python_source(edit.before).strings
         after = python_source(edit.after).strings if edit.after else {}
     except Unreadable:
@@ -61,8 +64,15 @@ def _stem(path: str) -> str:
     return stem if stem.isidentifier() else ""
 
 
-def _only_locals_differ(before: File, after: File) -> bool:
+def stays_in_functions(edit: Edit) -> bool:
     """The usual edit stays inside functions' bodies, and leaves what the file offers alone."""
+    with contextlib.suppress(Unreadable):
+        return bool(edit.before and edit.after and _only_locals_differ(edit.before, edit.after))
+    return False
+
+
+@functools.lru_cache(maxsize=1)
+def _only_locals_differ(before: File, after: File) -> bool:
     changes = line_changes(before, after)
     if not changes.texts or any(map(_OFFERING.search, changes.texts)):
         return False

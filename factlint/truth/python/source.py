@@ -93,6 +93,15 @@ class PythonSource:
         return dict(by_name)
 
     @cached_property
+    def keywords(self) -> dict[str, list[ast.keyword]]:
+        """Every `name=value` in a call or a class's header, by name."""
+        by_name = defaultdict(list)
+        for node in self.nodes(ast.keyword):
+            if node.arg:
+                by_name[node.arg].append(node)
+        return dict(by_name)
+
+    @cached_property
     def strings(self) -> dict[str, list[ast.Constant]]:
         """Every string literal but docstrings, by value."""
         by_value = defaultdict(list)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from factlint.changes.patterns import matcher
 from factlint.truth.containers.compose import COMPOSE_FILES
 from factlint.truth.edits import Edit, Stranding, Withdrawn, removed_lines, removed_paths
+from factlint.truth.python.removals import stays_in_functions
 from factlint.truth.python.roots import PROJECT_FILES
 from factlint.truth.tasks.just import JUSTFILES
 from factlint.truth.tasks.make import MAKEFILES
@@ -43,7 +44,7 @@ def removed_modules(edit: Edit) -> Iterator[Withdrawn]:
     module = folder if stem in ("__init__", "__main__") else stem
     if edit.after is None:
         yield from [Withdrawn(module)] if module else []
-    else:
+    elif not stays_in_functions(edit):
         gone = {*_DEFINITION.findall(edit.before.text)} - {*_DEFINITION.findall(edit.after.text)}
         yield from (Withdrawn(f"{module} {''.join(name)}") for name in sorted(gone))
 

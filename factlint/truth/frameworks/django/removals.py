@@ -11,6 +11,7 @@ from factlint.truth.edits import Edit, Withdrawn
 from factlint.truth.file import File
 from factlint.truth.frameworks.django.urlconf import read_urlconf
 from factlint.truth.python.definitions import classes_in, own_members
+from factlint.truth.python.removals import stays_in_functions
 from factlint.truth.python.source import python_source
 from factlint.truth.texts import python_mentioning
 
@@ -22,6 +23,8 @@ _RELATION = re.compile(r"(?:Key|OneToOneField|ManyToManyField)\(\s*([^,)]*)")
 
 def removed_model_names(edit: Edit) -> Iterator[Withdrawn]:
     """Members, models and reverse relations that went, under every spelling that derives."""
+    if edit.path.endswith(".py") and stays_in_functions(edit):
+        return
     for name, line in _lost(edit, "models", _model_offers):
         for word in (name, f"{name}_id", f"get_{name}_display"):
             yield Withdrawn(word, line)

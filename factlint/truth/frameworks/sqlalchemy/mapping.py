@@ -19,6 +19,7 @@ from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 LIBRARIES = ("sqlalchemy", "flask_sqlalchemy", "sqlmodel")
+_IMPORTS_LIBRARY = re.compile(rf"(?:import|from) +(?:{'|'.join(LIBRARIES)})\b")
 _BASE_CLASSES = {"DeclarativeBase", "DeclarativeBaseNoMeta", "SQLModel"}
 _ON_EVERY_CLASS = ("metadata", "registry")
 _QUERY_MEMBERS = ("query", "query_class")
@@ -47,7 +48,8 @@ class Mapped:
 
 @fact
 def uses_sqlalchemy(truth: Truth) -> bool:
-    return any(truth.mentioning(library) for library in LIBRARIES)
+    files = (file for library in LIBRARIES for file in python_mentioning(truth, library))
+    return any(_IMPORTS_LIBRARY.search(file.text) for file in files)
 
 
 @fact
