@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
-from factlint.api import Absent, Evidence, Truth
+from factlint.api import Absent, Evidence, Truth, fact
 from factlint.api.dependencies import (
     Doubt,
     declarations,
@@ -108,6 +108,7 @@ def _may_be_in_stubs(truth: Truth, source: PythonSource, dotted: str, absent: Ab
     return absent.name.startswith("_") or bool(has_stubs)
 
 
+@fact
 def _is_tested_for(truth: Truth, name: str) -> bool:
     """Whether some file imports a module under a guard, or asks if it is there."""
     name = re.escape(name)

@@ -159,7 +159,9 @@ def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:
     for lead in diagnostics(truth, source.file):
         if lead.suspicion == "attribute":
             name = source.file.text_of(lead.span).rpartition(".")[2].strip()
-            uses = source.attributes.get(name, ())
+            uses = (
+                u for u in source.attributes.get(name, ()) if u.end_lineno == lead.span.end_line
+            )
             leads += [use for use in uses if source.name_span(use).overlaps(lead.span)][:1]
     leads = leads_in_play(truth, source, leads)
     if "pandas" in source.file.text:

@@ -20,6 +20,7 @@ from factlint.truth.python.imports import widest_top_module
 from factlint.truth.python.modules import Module, module_below, top_module
 from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.roots import source_roots
+from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
 _INSTALLS = r"(?:\b(?:pip3?|pipx|uv|conda|mamba|apt|apt-get)\b.{0,40}?\binstall\b|\.install\()"
@@ -104,6 +105,7 @@ def possible_suppliers(truth: Truth, importer: str, is_real: bool) -> list[Depen
     ]
 
 
+@fact
 def install_instruction(truth: Truth, *names: str | None) -> str | None:
     """A file in which a command installs one of these, or a computed list spells it."""
     partial = {found.path for found in all_declarations(truth).manifests if found.is_partial}

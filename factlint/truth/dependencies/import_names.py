@@ -31,6 +31,7 @@ def provides(distribution: str, dotted: str) -> bool:
     return not is_tool(distribution) and _bare(top) in {_bare(run) for run in runs}
 
 
+@functools.lru_cache(maxsize=1024)
 def known_distribution(dotted: str) -> str | None:
     """The widely used distribution that holds the start of a module path."""
     holders = [name for name, held in _known().items() if any(_overlaps(h, dotted) for h in held)]

@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 
 from factlint.truth.python.definitions import Definition, definitions_among, own_members, self_class
 from factlint.truth.python.expressions import alternatives, decorator_names, root_of
-from factlint.truth.python.focus import all_in_play, in_play
+from factlint.truth.python.focus import all_in_play
 from factlint.truth.python.modules import top_module
 from factlint.truth.python.source import Function, PythonSource, last_name
 from factlint.truth.python.subclasses import repository_subclasses

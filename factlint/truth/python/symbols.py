@@ -35,6 +35,9 @@ _MODULE_ATTRIBUTES = frozenset(
 # These add type information to a class, and no members.
 _MARKER_BASES = ("Generic", "Protocol", "object")
 _Trail = frozenset[object]
+# A search takes its first step out of a file from the facts, which outlast edits to that file.
+# The steps beyond are marked, and follow their own trail, so that no fact waits for itself.
+_BEYOND: _Trail = frozenset({"beyond the first file"})
 
 
 def resolve(truth: Truth, source: PythonSource, expression: ast.AST) -> Meanings:
@@ -52,13 +55,13 @@ def dotted_name(truth: Truth, symbol: Symbol) -> str:
 @fact
 def find_symbols(truth: Truth, dotted: str, importer: str = "") -> Meanings:
     """What a dotted name stands for, as seen from the file at `importer`; nothing if not found."""
-    return _import(truth, importer, dotted, frozenset())
+    return _import(truth, importer, dotted, _BEYOND)
 
 
 @fact
 def declared_member(truth: Truth, module: Module, name: str) -> Answer[Meanings]:
     """A module's member as its text declares it, without asking its `__getattr__`."""
-    return _declared_member(truth, module, name, frozenset())
+    return _declared_member(truth, module, name, _BEYOND)
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,7 @@ def star_imports(truth: Truth, source: PythonSource) -> list[Module | None]:
     for alias in bindings_for_python(truth, source, source.binders.get("*", [])):
         assert isinstance(alias, ast.alias)
         dotted = source.import_target(alias).removesuffix("*")
-        found = _import(truth, source.path, dotted, frozenset({source}), as_module=True)
+        found = _import(truth, source.path, dotted, _BEYOND | {source}, as_module=True)
         modules += [symbol if isinstance(symbol, Module) else None for symbol in found] or [None]
     return modules
 
@@ -125,7 +128,12 @@ def _resolve(truth: Truth, source: PythonSource, expression: ast.AST, trail: _Tr
     starred = _starred_member(truth, source, expression.id, trail)
     if isinstance(starred, Present):
         return starred.value
-    return _import(truth, "/", f"builtins.{expression.id}", trail)
+    builtin = f"builtins.{expression.id}"
+    return (
+        _import(truth, "/", builtin, trail)
+        if trail >= _BEYOND
+        else find_symbols(truth, builtin, "/")
+    )
 
 
 def _follow(
@@ -139,7 +147,11 @@ def _follow(
         if binder in trail:
             continue
         if isinstance(binder, ast.alias):
-            targets = _import(truth, source.path, source.import_target(binder), trail | {binder})
+            dotted = source.import_target(binder)
+            if trail >= _BEYOND:
+                targets = _import(truth, source.path, dotted, trail | {binder})
+            else:
+                targets = find_symbols(truth, dotted, source.path)
         elif value and not isinstance(source.parents[binder], ast.withitem):
             targets = _resolve(truth, source, value, trail | {binder})
         meanings += targets or [Definition(source, binder)]
@@ -244,12 +256,20 @@ def _ancestry(truth: Truth, cls: Definition, trail: _Trail) -> Ancestry:
         if isinstance(base, str):
             unread.append(base)
         elif base != cls and base not in trail:
-            above = _ancestry(truth, base, trail | {cls})
+            if trail >= _BEYOND or base.source is cls.source:
+                above = _ancestry(truth, base, trail | {cls})
+            else:
+                above = _ancestry_beyond(truth, base)
             # A base that two parents share comes after both.
             classes = [known for known in classes if known not in above.classes]
             classes += above.classes
             unread += above.unread
     return Ancestry(tuple(classes), tuple(unread))
+
+
+@fact
+def _ancestry_beyond(truth: Truth, cls: Definition) -> Ancestry:
+    return _ancestry(truth, cls, _BEYOND)
 
 
 def _bases(truth: Truth, cls: Definition, trail: _Trail) -> Iterator[Definition | str]:
