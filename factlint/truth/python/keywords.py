@@ -34,7 +34,6 @@ _MAX_FORWARDS = 8
 _BY_KEY = ("pop", "get", "setdefault")
 
 
-@fact
 def lookup_keyword(
     truth: Truth,
     callee: Definition,
@@ -77,6 +76,19 @@ def variants(truth: Truth, function: Definition) -> list[Definition]:
     return [Definition(source, node) for node in bindings_for_python(truth, source, nodes)]
 
 
+@fact
+def _searched(
+    truth: Truth,
+    callee: Definition,
+    keyword: str,
+    receiver: Definition | None,
+    depth: int,
+    given: frozenset[str] | None,
+) -> Answer[Definition]:
+    """Overloads and forwards meet again and again, so each step is remembered."""
+    return _Search(truth, keyword, receiver, depth, given).search(callee)
+
+
 @dataclass(frozen=True)
 class _Search:
     truth: Truth
@@ -86,6 +98,9 @@ class _Search:
     given: frozenset[str] | None
 
     def callee(self, callee: Definition) -> Answer[Definition]:
+        return _searched(self.truth, callee, self.keyword, self.receiver, self.depth, self.given)
+
+    def search(self, callee: Definition) -> Answer[Definition]:
         if self.depth > _MAX_FORWARDS:
             return UNKNOWN
         if callee.is_function:

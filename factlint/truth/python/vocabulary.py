@@ -38,13 +38,21 @@ def is_known_name(truth: Truth, source: PythonSource, name: str) -> bool:
     """
     if name in BUILTIN_MEMBERS or name.startswith("__"):
         return True
-    speller = installed_words(truth).known_speller(name)
+    words = installed_words(truth)
+    nearby = [STDLIB, *(top for top in imported_packages(source) if top in words.places)]
     return (
-        (speller is not None and not _is_own_package(truth, speller))
+        _is_in_sources(truth, words.known_spellers(name), name)
         or _defines(source, name)
+        or _is_plainly_defined(truth, name)
+        or _is_in_sources(truth, [*nearby, *words.at_hand()], name)
         or is_defined_in_repository(truth, name)
         or is_spelled_anywhere(truth, source, name)
     )
+
+
+def _is_in_sources(truth: Truth, packages: list[str], name: str) -> bool:
+    words = installed_words(truth)
+    return any(words.in_sources(p, name) and not _is_own_package(truth, p) for p in packages)
 
 
 def is_spelled_anywhere(truth: Truth, source: PythonSource, name: str) -> bool:
@@ -67,13 +75,9 @@ def is_parameter_name(truth: Truth, name: str) -> bool:
 def is_spelled_by(truth: Truth, packages: Iterable[str], name: str) -> bool:
     """An installed copy of the project itself is out of date, and does not count."""
     words = installed_words(truth)
-    for package in packages:
+    for speller in words.spellers([top for top in packages if top in words.places], name):
         truth.seconds_left()
-        if (
-            package in words.places
-            and words.spells(package, name)
-            and not _is_own_package(truth, package)
-        ):
+        if speller and not _is_own_package(truth, speller):
             return True
     return False
 
@@ -96,17 +100,22 @@ def imported_packages(source: PythonSource) -> list[str]:
 @fact
 def is_defined_in_repository(truth: Truth, name: str) -> bool:
     """As a member of a class or module, or as data from which a member can be made."""
-    if truth.defining(name):
+    if _is_plainly_defined(truth, name):
         return True
-    paths = sorted(truth.mentioning(name))
-    if any(map(_is_data_file, paths)):
-        return True
-    code = [path for path in paths if path.endswith(PYTHON_SUFFIXES)]
-    plain = (f"self.{name} = ", f"\n{name} = ")
-    if any(spelling in text for text in map(truth.text, code) for spelling in plain):
-        return True
+    code = [path for path in truth.mentioning(name) if path.endswith(PYTHON_SUFFIXES)]
+    code.sort(key=lambda path: (len(truth.text(path)), path))
     sources = (source_at(truth, path) for path in code)
     return any(not s or _defines(s, name) for s in sources) or is_assembled(truth, name)
+
+
+@fact
+def _is_plainly_defined(truth: Truth, name: str) -> bool:
+    """What can be told without parsing."""
+    paths = sorted(truth.mentioning(name))
+    if truth.defining(name) or any(map(_is_data_file, paths)):
+        return True
+    texts = (truth.text(path) for path in paths if path.endswith(PYTHON_SUFFIXES))
+    return any(f"self.{name} = " in text or f"\n{name} = " in text for text in texts)
 
 
 @fact
