@@ -18,5 +18,9 @@ class OutOfTime(Exception):
     """The run's deadline passed."""
 
 
+class OutOfReach(Exception):
+    """A forked copy needs a helper process of the original's, so the job goes back to that."""
+
+
 class ToolFailure(Exception):
     """Git or an analyser failed, so that there is no answer."""

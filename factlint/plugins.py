@@ -43,6 +43,10 @@ class Validator(Plugin):
     prepare: Prepare | None
     priority: int
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.check.__module__.startswith(f"{ENTRY_POINT_GROUP}.")
+
 
 @dataclass(frozen=True, eq=False)
 class FactSource(Plugin):

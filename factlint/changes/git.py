@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -134,6 +135,16 @@ class Git:
     def close(self) -> None:
         for command in list(self._resident):
             self._end(command)
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """Use git processes of one's own, as a forked copy has to."""
+        theirs, self._resident = self._resident, {}
+        try:
+            yield
+        finally:
+            self.close()
+            self._resident = theirs
 
     def _put(self, command: tuple[str, ...], question: bytes) -> IO[bytes]:
         """Put a question to a git process that stays for the next one. Returns its output."""

@@ -6,9 +6,11 @@ import inspect
 import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 from factlint.changes.snapshot import Snapshot
+from factlint.engine.sharing import SharedJobs, can_share
 from factlint.engine.workspace import Workspace
 from factlint.errors import OutOfTime, ToolFailure, Unreadable, UsageError
 from factlint.model import Finding, Unchecked
@@ -16,6 +18,7 @@ from factlint.plugins import Plugin, Plugins, Validator
 from factlint.truth.discovery import Discovery
 from factlint.truth.environment import Environment
 from factlint.truth.file import File
+from factlint.truth.python.source import source_at
 from factlint.truth.tree import fact
 from factlint.truth.truth import Run, Truth
 
@@ -23,6 +26,15 @@ from factlint.truth.truth import Run, Truth
 Work = Mapping[str, Sequence[Validator]]
 Found = dict[Finding, Validator]
 Progress = Callable[[int, int], None]
+Results = tuple[Finding | Unchecked, ...]
+# About ten Python files, below which a second process costs more than it saves.
+_MIN_SHARED_JOBS = 250
+
+
+class _Job(NamedTuple):
+    truth: Truth
+    validator: Validator
+    file: File
 
 
 class Runner:
@@ -57,19 +69,42 @@ class Runner:
         """Every false claim in the files, old or new. `quiet` drops what could not be consulted."""
         files = self._files(snapshot, work)
         self.prepare(snapshot, work, unless_known=True)
-        found: Found = {}
-        for done, (path, file) in enumerate(files.items()):
+        jobs = [
+            _Job(self.truth(snapshot, p), v, file) for p, file in files.items() for v in work[p]
+        ]
+        outcomes: dict[_Job, Results] = {}
+        for job in self._unshared(jobs, outcomes):
             if progress:
-                progress(done, len(files))
-            truth = self.truth(snapshot, path)
-            for validator in work[path]:
-                with self.guard(validator, path, quiet):
-                    for result in _results(truth, validator, file):
-                        if isinstance(result, Finding):
-                            found[result] = validator
-                        elif not quiet:
-                            self.unchecked[result] = None
+                progress(len(outcomes), len(jobs))
+            outcomes[job] = ()
+            with self.guard(job.validator, job.file.path, quiet):
+                outcomes[job] = _results(*job)
+        found: Found = {}
+        for job in jobs:
+            for result in outcomes[job]:
+                if isinstance(result, Finding):
+                    found[result] = job.validator
+                elif not quiet:
+                    self.unchecked[result] = None
         return found
+
+    def _unshared(self, jobs: list[_Job], outcomes: dict[_Job, Results]) -> Iterator[_Job]:
+        """The jobs that this process has to do. Another may put the rest's outcomes in place."""
+        # A plugin has not promised to survive a fork.
+        shareable = [job for job in jobs if job.validator.is_built_in and not job.validator.prepare]
+        if self._workspace.may_fork and len(shareable) >= _MIN_SHARED_JOBS and can_share():
+            _read_ahead(jobs)
+            with closing(SharedJobs(shareable, self._as_copy)) as shared:
+                ours = frozenset(jobs).difference(shareable)
+                yield from (job for job in jobs if job in ours)
+                yield from shared.untaken()
+                outcomes |= shared.finished() | outcomes
+        yield from (job for job in jobs if job not in outcomes)
+
+    @contextmanager
+    def _as_copy(self) -> Iterator[Callable[[_Job], Results]]:
+        with self._workspace.as_copy():
+            yield lambda job: _results(*job)
 
     def prepare(self, snapshot: Snapshot, work: Work, unless_known: bool = False) -> None:
         """Let validators start outside work, which then goes on beside ours."""
@@ -113,8 +148,16 @@ class Runner:
             self.failures[f"validator {validator.name}: {traceback.format_exc()}"] = None
 
 
+def _read_ahead(jobs: list[_Job]) -> None:
+    """What both processes would otherwise work out, each for itself."""
+    jobs[0].truth.mentioning("")
+    for truth, path in dict.fromkeys((job.truth, job.file.path) for job in jobs):
+        if path.endswith(".py"):
+            source_at(truth, path)
+
+
 @fact
-def _results(truth: Truth, validator: Validator, file: File) -> tuple[Finding | Unchecked, ...]:
+def _results(truth: Truth, validator: Validator, file: File) -> Results:
     truth.seconds_left()
     if not validator.applies_to(file):
         return ()

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
@@ -33,7 +34,9 @@ class _Warm:
 
 
 class Workspace:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, may_fork: bool = False) -> None:
+        """`may_fork` suits a single command. What a forked copy learns is lost to later checks."""
+        self.may_fork = may_fork
         self.repository = Repository(folder)
         self.root = self.repository.root
         self.words = WordIndex()
@@ -51,6 +54,14 @@ class Workspace:
     def close(self) -> None:
         self.forget_environments()
         self.repository.git.close()
+
+    @contextmanager
+    def as_copy(self) -> Iterator[None]:
+        """In a forked copy, which must leave the original's helper processes alone."""
+        for warm in self._warm.values():
+            warm.resources.are_borrowed = True
+        with self.repository.git.apart():
+            yield
 
     def working_tree(self) -> Snapshot:
         return self.repository.working_tree()

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 from factlint.changes.repository import Repository
 from factlint.changes.snapshot import Snapshot
-from factlint.errors import OutOfTime
+from factlint.errors import OutOfReach, OutOfTime
 from factlint.model import EnvironmentUsed
 from factlint.settings import Settings
 from factlint.truth.environment import Environment
@@ -26,10 +26,14 @@ class Resources:
     """Long-lived helpers of one environment, such as a language server, made on first use."""
 
     _made: dict[Hashable, Any] = field(default_factory=dict)
+    # In a forked copy, whatever has to be closed is a process that belongs to the original.
+    are_borrowed: bool = False
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._made:
             self._made[key] = make()
+        if self.are_borrowed and hasattr(self._made[key], "close"):
+            raise OutOfReach
         return cast(T, self._made[key])
 
     def close(self) -> None:

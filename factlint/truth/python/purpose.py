@@ -76,7 +76,9 @@ def _is_shipped(truth: Truth, path: str) -> bool:
 def _is_test_support(truth: Truth, path: str, folder: str) -> bool:
     """A `fixtures` folder may hold real helpers: they use pytest, or something imports them."""
     stem = module_stem(path)
-    imported = re.compile(rf"\b{folder}(\.[\w.]*| import .*)\b{re.escape(stem)}\b(?!\.py)")
+    # A pattern that begins with plain text is searched for far more quickly.
+    start = rf"{folder}(?<!\w{folder})"
+    imported = re.compile(rf"{start}(\.[\w.]*| import .*)\b{re.escape(stem)}\b(?!\.py)")
     if stem == folder or re.search(r"(?m)^(import|from) pytest\b", truth.text(path)):
         return True
     return any(imported.search(user.text) for user in python_mentioning(truth, f"{folder} {stem}"))
