@@ -19,7 +19,8 @@ from factlint.truth.truth import Resources, Run, Truth
 from factlint.truth.words import WordIndex
 
 # In characters of parsed text. Syntax trees and their facts take about 70 bytes for each.
-_MAX_CACHE_WEIGHT = 2_500_000
+_MAX_INSTALLED_WEIGHT = 1_500_000
+_GROWTH_BETWEEN_SWEEPS = 400_000
 
 
 @dataclass
@@ -29,7 +30,7 @@ class _Warm:
     stamp: object
     cache: Cache = field(default_factory=Cache)
     resources: Resources = field(default_factory=Resources)
-    # The weight of the cache after its first check.
+    # The weight of the installed files after its first check.
     needed: int = 0
 
 
@@ -93,17 +94,19 @@ class Workspace:
     def trim(self) -> bool:
         """Bound the memory that a long life takes. Call it between checks.
 
-        Returns whether anything was dropped.
+        Returns whether a whole cache was dropped, which leaves garbage to collect.
         """
-        dropped = self._cache.weight > _MAX_CACHE_WEIGHT
-        if dropped:
-            self._cache = Cache()
+        dropped = False
         for warm in self._warm.values():
-            weight = warm.cache.weight
+            weight = warm.cache.installed_weight
             # What it takes to answer at all is kept, or every edit would start from nothing.
-            warm.needed = warm.needed or min(weight, _MAX_CACHE_WEIGHT)
-            if weight > max(_MAX_CACHE_WEIGHT, warm.needed * 1.5):
+            warm.needed = warm.needed or min(weight, _MAX_INSTALLED_WEIGHT)
+            if weight > max(_MAX_INSTALLED_WEIGHT, warm.needed * 1.5):
                 warm.cache, warm.needed, dropped = Cache(), 0, True
+            warm.resources.trim()
+        for cache in (self._cache, *(warm.cache for warm in self._warm.values())):
+            if cache.growth > _GROWTH_BETWEEN_SWEEPS:
+                cache.sweep()
         return dropped
 
 

@@ -63,6 +63,10 @@ class File:
             raise derived.with_traceback(None)
         return cast(T, derived)
 
+    def forget(self) -> None:
+        """What was derived points back here, and would otherwise wait for the garbage collector."""
+        self._derived.clear()
+
     @property
     def weight(self) -> int:
         """How much text has been read and parsed, as a measure of the memory that it takes."""

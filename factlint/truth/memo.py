@@ -26,6 +26,8 @@ class Subject(Protocol):
 class _Recorded:
     value: Any
     reads: Answers
+    # Since the last sweep.
+    is_used: bool = True
 
 
 class Memo:
@@ -67,6 +69,19 @@ class Memo:
         """Whether a fact's answer is at hand."""
         return self._confirmed(subject, self._recorded.get(question, [])) is not None
 
+    def sweep(self) -> None:
+        """Forget what has not been used since the last sweep.
+
+        A fact of names alone that read nothing stays: it is about what is installed.
+        """
+        for question, known in list(self._recorded.items()):
+            is_of_names = all(type(argument) is str for argument in question[1])
+            known[:] = [one for one in known if one.is_used or (is_of_names and not one.reads)]
+            for recorded in known:
+                recorded.is_used = False
+            if not known:
+                del self._recorded[question]
+
     def _ask(self, subject: Subject, question: Question) -> Any:
         """The asker depends on the answer, and not on what it took to find it."""
         self._reads.append(None)
@@ -87,5 +102,6 @@ class Memo:
                 if now is not then and now != then:
                     break
             else:
+                recorded.is_used = True
                 return recorded
         return None

@@ -50,16 +50,46 @@ def fact(compute: F) -> F:
 
 
 class Cache:
-    """What outlasts one run. The workspace replaces it when it grows, or packages change."""
+    """What outlasts one run. The workspace sweeps it, and replaces it when packages change."""
 
     def __init__(self) -> None:
         self.memo = Memo()
-        self.files: dict[tuple[str, Entry | None], File] = {}
+        self.installed_files: dict[str, File] = {}
         self.installed_folders: dict[str, frozenset[str]] = {}
+        # The repository's files that were asked for since the last sweep, and before it.
+        self._recent: dict[tuple[str, Entry], File] = {}
+        self._earlier: dict[tuple[str, Entry], File] = {}
+        self._weight_when_swept = 0
+
+    def own_file(self, path: str, entry: Entry, read: Callable[[], bytes]) -> File:
+        key = path, entry
+        if key not in self._recent:
+            is_known = key in self._earlier
+            self._recent[key] = self._earlier.pop(key) if is_known else File(path, read)
+        return self._recent[key]
 
     @property
-    def weight(self) -> int:
-        return sum(file.weight for file in self.files.values())
+    def installed_weight(self) -> int:
+        return sum(file.weight for file in self.installed_files.values())
+
+    @property
+    def growth(self) -> int:
+        """The weight that the repository's files have gained since the last sweep."""
+        return self._own_weight() - self._weight_when_swept
+
+    def _own_weight(self) -> int:
+        return sum(file.weight for file in (*self._recent.values(), *self._earlier.values()))
+
+    def sweep(self) -> None:
+        """Drop the repository's files, and the facts, that went unused since the last sweep.
+
+        Installed files stay, since facts hold their nodes without depending on them.
+        """
+        for file in self._earlier.values():
+            file.forget()
+        self._earlier, self._recent = self._recent, {}
+        self._weight_when_swept = self._own_weight()
+        self.memo.sweep()
 
 
 def is_installed(path: str) -> bool:
@@ -106,7 +136,9 @@ class Tree:
         folder, _, name = path.rpartition("/")
         if name not in self.children(folder):
             return None
-        return self._cached(path, None, functools.partial(_read_installed, path))
+        if path not in (files := self.cache.installed_files):
+            files[path] = File(path, functools.partial(_read_installed, path))
+        return files[path]
 
     def kind(self, path: str) -> Kind | None:
         if not is_installed(path):
@@ -175,7 +207,7 @@ class Tree:
         entry = self.snapshot.entry(target) if target else None
         if not target or entry is None or entry.kind != "file":
             return None
-        return self._cached(path, entry, functools.partial(self.snapshot.read, target))
+        return self.cache.own_file(path, entry, functools.partial(self.snapshot.read, target))
 
     @observed
     def _own_kind(self, path: str) -> Kind | None:
@@ -190,11 +222,6 @@ class Tree:
     def _own_children(self, folder: str) -> frozenset[str]:
         target = self._follow_links(folder)
         return frozenset() if target is None else self.snapshot.children(target)
-
-    def _cached(self, path: str, entry: Entry | None, read: Callable[[], bytes]) -> File:
-        if (path, entry) not in self.cache.files:
-            self.cache.files[path, entry] = File(path, read)
-        return self.cache.files[path, entry]
 
     def _follow_links(self, path: str, hops: int = 0) -> str | None:
         """The path with its links resolved, or None if it leads out of sight."""

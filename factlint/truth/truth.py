@@ -36,6 +36,11 @@ class Resources:
             raise OutOfReach
         return cast(T, self._made[key])
 
+    def trim(self) -> None:
+        for resource in self._made.values():
+            if hasattr(resource, "trim"):
+                resource.trim()
+
     def close(self) -> None:
         while self._made:
             _, resource = self._made.popitem()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -25,6 +26,8 @@ from factlint.truth.truth import Truth
 # pyright has been seen to take minutes on one file.
 _MAX_WAIT_SECONDS = 60.0
 _MAX_IDLE_DOCUMENTS = 16
+_MAX_SERVER_BYTES = 160 * 1024 * 1024
+_ALLOWED_GROWTH = 1.5
 _WATCH_EVENTS = {"created": 1, "changed": 2, "deleted": 3}
 _BUNDLED_STUBS = re.compile(r".*/(?:vendored/typeshed/\w+|typeshed-fallback)/stdlib(?=/)")
 _CAPABILITIES = {
@@ -63,9 +66,6 @@ class Analyser:
         self._scratch = scratch_folder()
         scratch = Path(self._scratch.name).resolve()
         self._mirror = Mirror(scratch / "tree")
-        self._documents: dict[str, str] = {}
-        self._screens: dict[str, Future[Any]] = {}
-        self._unpacked: set[str] = set()
         self._version = 0
         self.layout = _layout(truth)
         list(self._mirror.follow(truth.snapshot))
@@ -78,7 +78,16 @@ class Analyser:
             installed_roots(truth),
             python_version(truth),
         )
-        launch = self._engine.configure(scratch, paths)
+        self._launch = self._engine.configure(scratch, paths)
+        self._start()
+
+    def _start(self) -> None:
+        self._documents: dict[str, str] = {}
+        self._screens: dict[str, Future[Any]] = {}
+        self._unpacked: set[str] = set()
+        # The server's memory once it had answered for its first edits.
+        self._needed_bytes = 0
+        launch, scratch = self._launch, self._mirror.folder.parent
         # Only our own folders, so that no setting, search path or program of the user's leaks in.
         environ = dict.fromkeys(
             ("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA"), str(scratch)
@@ -108,6 +117,20 @@ class Analyser:
         self.server.close()
         self._scratch.cleanup()
 
+    def trim(self) -> None:
+        """A server frees little of what it has inferred, so one that has grown is started anew."""
+        used = self.server.resident_bytes()
+        if self._screens and not self._needed_bytes:
+            self._needed_bytes = used
+        if self._needed_bytes and used > max(
+            _MAX_SERVER_BYTES, self._needed_bytes * _ALLOWED_GROWTH
+        ):
+            latest = list(self._documents)[-1:]
+            self.server.close()
+            with contextlib.suppress(ToolFailure):
+                self._start()
+                self.screen(latest)
+
     def follow(self, truth: Truth) -> None:
         events = list(self._mirror.follow(truth.snapshot))
         if not events:
@@ -126,9 +149,9 @@ class Analyser:
         changes = [{**self._id(path), "type": _WATCH_EVENTS[event]} for path, event in events]
         self.server.notify("workspace/didChangeWatchedFiles", {"changes": changes})
 
-    def screen(self, files: Iterable[File]) -> None:
+    def screen(self, paths: Iterable[str]) -> None:
         """Start on these files, so that the analyser works while we do."""
-        waiting = [file.path for file in files if file.path not in self._screens]
+        waiting = [path for path in paths if path not in self._screens]
         for path in waiting:
             self._open(path)
         for path in waiting:
@@ -136,13 +159,13 @@ class Analyser:
             self._screens[path] = self.server.request("textDocument/diagnostic", document)
 
     def diagnostics(self, truth: Truth, file: File) -> list[Diagnostic]:
-        self.screen([file])
+        self.screen([file.path])
         try:
             reply = self._wait(truth, self._screens[file.path])
         except RequestRefused:
             # A change to any document cancels the requests that were under way.
             del self._screens[file.path]
-            self.screen([file])
+            self.screen([file.path])
             reply = self._wait(truth, self._screens[file.path])
         return [
             Diagnostic(suspicion, _span(file, item["range"]), item["message"])
@@ -226,6 +249,10 @@ class _Slot:
     """Holds an environment's analyser, which is replaced when it dies or its paths change."""
 
     analyser: Analyser | None = None
+
+    def trim(self) -> None:
+        if self.analyser:
+            self.analyser.trim()
 
     def close(self) -> None:
         if self.analyser:

@@ -47,6 +47,13 @@ class LanguageServer:
     def alive(self) -> bool:
         return not self._ended and self._process.poll() is None
 
+    def resident_bytes(self) -> int:
+        import psutil
+
+        with contextlib.suppress(psutil.Error):
+            return psutil.Process(self.pid).memory_info().rss if self.alive else 0
+        return 0
+
     def request(self, method: str, parameters: Any) -> Future[Any]:
         self._serial += 1
         self._waiting[self._serial] = reply = Future[Any]()

@@ -25,7 +25,7 @@ _STUB_HEADER = re.compile(r"( *)(class |def |async def |)(\w+)(?:[(:\[]| =| sys\
 
 def start_screening(files: Sequence[File], truth: Truth) -> None:
     """A validator's `prepare`: lets the analyser work on all the files while they are parsed."""
-    analyser(truth).screen(files)
+    analyser(truth).screen(file.path for file in files)
 
 
 @fact
