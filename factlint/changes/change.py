@@ -25,6 +25,8 @@ class Change:
     owed: tuple[Finding, ...] = ()
     # The claims of faults that were found before `since`, and that may still stand.
     standing: frozenset[str] = frozenset()
+    # Files in which those claims are all that needs another look.
+    faulty: frozenset[str] = frozenset()
 
 
 def against_head(repository: Repository, after: Snapshot) -> Change:

@@ -41,7 +41,7 @@ def select(
         )
 
     selection = Selection()
-    for path in sorted(changed | change.revisit):
+    for path in sorted(changed | change.revisit | change.faulty):
         readers = [validator for validator in validators if validator.reads(path)]
         if readers and within(path) and not excluded(path) and change.after.entry(path):
             selection.edited[path] = readers

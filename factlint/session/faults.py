@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from factlint.changes.snapshot import Snapshot
 from factlint.engine.check import Options, check
@@ -28,11 +29,11 @@ def review(
 ) -> Report:
     """Check what changed since the last event or, if `whole`, since the baseline."""
     since = session.baseline if whole else session.seen
-    # An edited file is checked anyway, and there its standing claims are enough to look at.
-    edited = set() if whole else now.differences(since)
-    revisit = session.unsettled | (_worth_revisiting(session, whole) - edited)
-    report = check(workspace, session.change(workspace.repository, now, since, revisit), options)
-    settled = {*report.checked, *revisit, *now.differences(since)} - {*report.unfinished}
+    faulty = _worth_revisiting(session, whole)
+    revisit = session.unsettled | faulty if whole else session.unsettled
+    change = session.change(workspace.repository, now, since, revisit)
+    report = check(workspace, replace(change, faulty=frozenset(faulty)), options)
+    settled = {*report.checked, *revisit, *faulty, *now.differences(since)} - {*report.unfinished}
     findings = [*report.findings, *silenced(workspace, session, now, report)]
     hidden, unfinished = covered_up(workspace, session, now, findings, settled, options)
     _record(session, [*findings, *hidden], settled - unfinished, now, agent)
