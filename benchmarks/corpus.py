@@ -36,13 +36,18 @@ HALVES = {
         Release("django-allauth", "65.21.1", ("pytest-django",), "mfa,socialaccount"),
         Release("beets", "2.14.1", ("responses", "flask")),
         Release("petl", "1.7.30"),
-    ),
-    "held-out": (
         Release("poetry", "2.5.1", ("pytest-mock", "responses", "deepdiff", "jaraco.classes")),
         Release("django-import-export", "4.4.3", extras="all"),
         Release("fastapi-users", "15.0.5", ("httpx", "pytest-asyncio"), "oauth,redis"),
         Release("pgcli", "4.7.1"),
         Release("geopandas", "1.2.0", ("matplotlib",)),
+    ),
+    "held-out": (
+        Release("sphinx", "9.0.4", ("defusedxml", "typing-extensions")),
+        Release("django-debug-toolbar", "9.0.0", ("html5lib", "jinja2")),
+        Release("starlette", "1.11.2", ("trio",), "full"),
+        Release("pdm", "2.29.4", ("pytest-mock", "pytest-httpx")),
+        Release("networkx", "3.6.1", extras="default"),
     ),
 }
 
