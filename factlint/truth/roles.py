@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 # In the name of a copy that each user fills in: `.env.example`.
@@ -19,6 +20,7 @@ _ASIDE = re.compile(
 )
 
 
+@functools.lru_cache(maxsize=16384)
 def is_test(path: str) -> bool:
     """A test, or data for one."""
     return bool(_TEST.search(path))

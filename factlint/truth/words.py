@@ -28,8 +28,12 @@ _MAX_INDEXED_BYTES = 2 * 1024 * 1024
 _UNINDEXED = (".po", ".mo", ".svg", ".png", ".jpg", ".gif", ".map", ".min.js", ".css", ".lock")
 
 
+def split_words(data: bytes) -> list[bytes]:
+    return data.removeprefix(b"\xef\xbb\xbf").translate(_SEPARATE).split()
+
+
 def words_in(data: bytes) -> set[bytes]:
-    return set(data.removeprefix(b"\xef\xbb\xbf").translate(_SEPARATE).split())
+    return set(split_words(data))
 
 
 def has_word(data: bytes, word: bytes) -> bool:

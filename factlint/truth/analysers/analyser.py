@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from factlint.errors import OutOfTime, ToolFailure
 from factlint.model import Span
@@ -66,6 +66,7 @@ class Analyser:
         self._scratch = scratch_folder()
         scratch = Path(self._scratch.name).resolve()
         self._mirror = Mirror(scratch / "tree")
+        self._root_uri = self._mirror.folder.as_uri()
         self._version = 0
         self.layout = _layout(truth)
         list(self._mirror.follow(truth.snapshot))
@@ -154,9 +155,9 @@ class Analyser:
         waiting = [path for path in paths if path not in self._screens]
         for path in waiting:
             self._open(path)
-        for path in waiting:
-            document = {"textDocument": self._id(path)}
-            self._screens[path] = self.server.request("textDocument/diagnostic", document)
+        documents = [{"textDocument": self._id(path)} for path in waiting]
+        replies = self.server.request_all("textDocument/diagnostic", documents)
+        self._screens.update(zip(waiting, replies, strict=True))
 
     def diagnostics(self, truth: Truth, file: File) -> list[Diagnostic]:
         self.screen([file.path])
@@ -197,7 +198,7 @@ class Analyser:
                 self._show(file.path, self._mirror.text(file.path))
 
     def _answers(self, truth: Truth, method: str, questions: Sequence[Any]) -> list[list[Place]]:
-        replies = [self.server.request(method, question) for question in questions]
+        replies = self.server.request_all(method, questions)
         answers = [list(map(self._place, self._wait(truth, reply) or ())) for reply in replies]
         # ty unpacks a bundled stub when an answer first names it. Answers computed at the same
         # moment leave that stub out, so they are asked for again.
@@ -223,7 +224,7 @@ class Analyser:
             self.server.notify("textDocument/didChange", change)
 
     def _id(self, path: str) -> dict[str, Any]:
-        return {"uri": (self._mirror.folder / path).as_uri()}
+        return {"uri": f"{self._root_uri}/{quote(path)}"}
 
     def _place(self, location: dict[str, Any]) -> Place:
         path = unquote(location["uri"].removeprefix("file://"), errors="surrogateescape")

@@ -6,7 +6,7 @@ import contextlib
 import json
 import subprocess
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from typing import IO, Any
 
@@ -35,6 +35,7 @@ class LanguageServer:
             raise ToolFailure(f"{name} could not start: {error}") from error
         self.pid = self._process.pid
         self._waiting: dict[int, Future[Any]] = {}
+        self._notices: list[dict[str, Any]] = []
         self._serial = 0
         self._ended = False
         self._writing = threading.Lock()
@@ -55,15 +56,23 @@ class LanguageServer:
         return 0
 
     def request(self, method: str, parameters: Any) -> Future[Any]:
-        self._serial += 1
-        self._waiting[self._serial] = reply = Future[Any]()
-        self._send({"id": self._serial, "method": method, "params": parameters})
+        return self.request_all(method, [parameters])[0]
+
+    def request_all(self, method: str, questions: Iterable[Any]) -> list[Future[Any]]:
+        replies, messages = [], []
+        for parameters in questions:
+            self._serial += 1
+            replies.append(self._waiting.setdefault(self._serial, Future()))
+            messages.append({"id": self._serial, "method": method, "params": parameters})
+        notices, self._notices = self._notices, []
+        self._send(*notices, *messages)
         if self._ended:
             self._fail_waiting()
-        return reply
+        return replies
 
     def notify(self, method: str, parameters: Any) -> None:
-        self._send({"method": method, "params": parameters})
+        """It goes out with the next request, so that the server is woken once."""
+        self._notices.append({"method": method, "params": parameters})
 
     def close(self) -> None:
         self._process.kill()
@@ -74,12 +83,13 @@ class LanguageServer:
                 assert stream
                 stream.close()
 
-    def _send(self, message: dict[str, Any]) -> None:
-        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+    def _send(self, *messages: dict[str, Any]) -> None:
+        bodies = (json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages)
+        data = b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)
         assert self._process.stdin
         # A server that died is noticed by the reader, which fails whoever waits.
         with self._writing, contextlib.suppress(OSError, ValueError):
-            self._process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+            self._process.stdin.write(data)
             self._process.stdin.flush()
 
     def _read(self, stream: IO[bytes]) -> None:

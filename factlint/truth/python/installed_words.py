@@ -13,6 +13,9 @@ from factlint.truth.truth import Truth
 
 # The standard library counts as two packages: its stubs, and the source with its private names.
 STDLIB, LIBRARY = "(stubs)", "(library)"
+# Listing the words of sources costs about 35 searches, and of compiled code 150. A check that asks
+# many times will most likely go on asking.
+_SOURCE_SEARCHES, _COMPILED_SEARCHES = 12, 150
 _SOURCES = (".py", ".pyi")
 # Compiled modules keep their members' names as plain strings.
 _SPELLING = (*_SOURCES, ".pyx", ".pxd", ".pxi", ".so", ".pyd")
@@ -90,9 +93,11 @@ class InstalledWords:
             skipped = _SKIPPED_FOLDERS | (_SKIPPED_IN_STDLIB if package == LIBRARY else set())
             files = list(_walk(self.places.get(package, ()), skipped))
             self._opened[package] = _Stocks(
-                WordStock([file for file in files if file.path.endswith(_SOURCES)], searches=25),
                 WordStock(
-                    [file for file in files if not file.path.endswith(_SOURCES)], searches=150
+                    [file for file in files if file.path.endswith(_SOURCES)], _SOURCE_SEARCHES
+                ),
+                WordStock(
+                    [file for file in files if not file.path.endswith(_SOURCES)], _COMPILED_SEARCHES
                 ),
             )
         return self._opened[package]

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from factlint.storage import cache_folder, write_whole
-from factlint.truth.words import has_word, words_in
+from factlint.truth.words import has_word, split_words
 
-_MAX_KEPT_BYTES = 32 * 1024 * 1024
+_MAX_KEPT_BYTES = 128 * 1024 * 1024
 
 
 class StockFile(NamedTuple):
@@ -24,10 +24,7 @@ class StockFile(NamedTuple):
 
 
 class WordStock:
-    """Each word is searched for, until it would have been cheaper to list them all.
-
-    A listing costs about as much as `searches` searches that find nothing.
-    """
+    """Each word is searched for, until `searches` have read it all. Then all words are listed."""
 
     def __init__(self, files: list[StockFile], searches: int) -> None:
         self._files = files
@@ -64,7 +61,7 @@ class WordStock:
         if self._hashes is None:
             words: set[bytes] = set()
             for _, data in self.contents():
-                words |= words_in(data)
+                words.update(split_words(data))
             self._hashes = array.array("I", sorted(map(zlib.crc32, words)))
             self._kept, self._found = {}, {}
             with contextlib.suppress(OSError):
