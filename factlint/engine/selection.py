@@ -42,8 +42,8 @@ def select(
 
     selection = Selection()
     for path in sorted(changed | change.revisit | change.faulty):
-        readers = [validator for validator in validators if validator.reads(path)]
-        if readers and within(path) and not excluded(path) and change.after.entry(path):
+        is_wanted = within(path) and not excluded(path) and change.after.entry(path)
+        if is_wanted and (readers := [each for each in validators if each.reads(path)]):
             selection.edited[path] = readers
     if before is None:
         return selection

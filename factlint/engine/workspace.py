@@ -71,6 +71,9 @@ class Workspace:
         """The working tree after a tool call. A resident workspace has it without asking git."""
         return self.working_tree()
 
+    def expect_edit(self, path: str) -> None:
+        """A hint, which a resident workspace acts on while it is idle."""
+
     def tree(self, snapshot: Snapshot) -> Tree:
         """The files alone, with no environment."""
         return Tree(self.repository, snapshot, self._cache, self.words)

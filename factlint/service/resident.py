@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from factlint.truth.environment import Environment
 from factlint.truth.python.roots import installed_roots
 from factlint.truth.truth import Run, Truth
 
+_MAX_LIKELY_EDITS = 8
 _PACKAGE_FOLDERS = ("-stubs", ".dist-info", ".egg-info")
 
 
@@ -21,6 +23,7 @@ class ResidentWorkspace(Workspace):
         super().__init__(folder)
         self._watcher = Watcher(self.repository)
         self._packages = _Packages()
+        self.likely_edits: deque[str] = deque(maxlen=_MAX_LIKELY_EDITS)
 
     @property
     def is_watching(self) -> bool:
@@ -37,6 +40,10 @@ class ResidentWorkspace(Workspace):
     def recent_tree(self, edited: Collection[str] = ()) -> Snapshot:
         self._notice_packages(thorough=False)
         return self._watcher.current(edited)
+
+    def expect_edit(self, path: str) -> None:
+        if path.endswith(".py") and path not in self.likely_edits:
+            self.likely_edits.append(path)
 
     def truth(self, snapshot: Snapshot, environment: Environment | None, run: Run) -> Truth:
         truth = super().truth(snapshot, environment, run)

@@ -20,7 +20,7 @@ from factlint.hosts.hook import respond
 from factlint.hosts.replies import Reply
 from factlint.service import wire
 from factlint.service.resident import ResidentWorkspace
-from factlint.service.upkeep import Build, Memory, warm_up
+from factlint.service.upkeep import Build, Memory, prepare_edit, warm_up
 from factlint.session.gate import Caller
 from factlint.session.store import Store
 from factlint.settings import AgentSettings
@@ -30,6 +30,8 @@ _IDLE_SECONDS = 900.0
 _TICK_SECONDS = 1.0
 # Hooks often come in bursts, so upkeep waits for a pause.
 _PAUSE_SECONDS = 0.05
+# After this long, the agent is taken to be thinking, and longer work can be done.
+_THINKING_SECONDS = 0.5
 _REQUEST_SECONDS = 2.0
 # A service that is stuck for this long past a deadline ends, and the next hook starts another.
 _STUCK_SECONDS = 120.0
@@ -49,6 +51,7 @@ class Server:
         self._warming: Iterator[None] | None = None
         self._started = self._last_used = time.time()
         self._published: AgentSettings | None = None
+        self._environ: dict[str, str] = {}
         self._requests = 0
         self._running = True
 
@@ -93,7 +96,12 @@ class Server:
         """Do one small step while idle. Returns whether there is more."""
         for _ in self._warming or ():
             return True
-        self._memory.while_idle(time.time() - self._last_used)
+        idle = time.time() - self._last_used
+        if self._workspace.likely_edits and idle > _THINKING_SECONDS:
+            prepare_edit(self._workspace, self._workspace.likely_edits.pop(), self._environ)
+            self._memory.after_request()
+            return True
+        self._memory.while_idle(idle)
         return False
 
     def _accept(self) -> None:
@@ -139,7 +147,7 @@ class Server:
         environ: dict[str, str],
         began: float,
     ) -> Reply:
-        caller = Caller(environ, began, self._publish)
+        caller, self._environ = Caller(environ, began, self._publish), environ
         self._warming = self._warming or warm_up(self._workspace, self._store, environ)
         return respond(self._workspace, self._store, host, data, cwd, caller)
 

@@ -24,6 +24,7 @@ from factlint.truth.tree import join
 
 _FILES_PER_STEP = 300
 _REHEARSAL_SECONDS = 2.0
+_PREPARATION_SECONDS = 0.5
 _REQUESTS_PER_COLLECTION = 8
 _LULL_SECONDS = 3.0
 _GROWTH_IN_A_LULL = 1.1
@@ -60,6 +61,14 @@ def _warm_python(workspace: Workspace, path: str, environ: Mapping[str, str]) ->
     for package in words.places:
         words.load(package)
         yield
+
+
+def prepare_edit(workspace: Workspace, path: str, environ: Mapping[str, str]) -> None:
+    """Check a file that an agent has read, so that what it relies on is at hand for an edit."""
+    options = Options((path,), environ=environ, deadline=time.monotonic() + _PREPARATION_SECONDS)
+    with contextlib.suppress(Exception):
+        now = workspace.recent_tree()
+        check(workspace, Change(now, since=now, revisit=frozenset([path])), options)
 
 
 class Memory:

@@ -145,6 +145,8 @@ class _Keeper:
         self._follow()
         if activity.action and self._settings.ledger:
             note = repeats.note(ledger, self._tree, activity, unsteady)
+            for read in (read for read in ledger.reads if read.step > ledger.step):
+                self._gate.workspace.expect_edit(read.path)
         if activity.plan is not None and self._settings.anchors:
             note = plans.update(ledger, activity.plan, activity.amends_plan)
         ledger.step += 1
