@@ -25,7 +25,9 @@ def django_settings(file: File, truth: Truth) -> Iterator[Fact]:
         lines = [
             use.lineno for use in uses if name.isupper() and source.imported_name(use) == dotted
         ]
-        for setting in setting_values(truth, name) if lines else ():
+        if not lines:
+            continue
+        for setting in setting_values(truth, name):
             if "settings" in setting.path and not is_sample(setting.path):
                 yield replace(
                     symbol_fact(truth, setting, _READ, lines), kind="config-key", name=name

@@ -37,15 +37,18 @@ def migrations(file: File, truth: Truth) -> Iterator[Fact]:
     words = set(re.findall(r"\w+", file.text))
     for each in bearing:
         is_built_in = each.because and not each.rule.origin
-        for old in each.rule.subject.names if is_built_in and _is_news(truth, each.pack) else ():
-            yield _rule(each, old, _SPELLED if last_part(old) in words else _UNSPELLED)
+        if is_built_in and _is_news(truth, each.pack):
+            for old in each.rule.subject.names:
+                yield _rule(each, old, _SPELLED if last_part(old) in words else _UNSPELLED)
 
 
 def rules_as_facts(truth: Truth, rules: Sequence[InForce], path: str = "") -> Iterator[Fact]:
     """Each of the team's rules that can be followed, and one line for each built-in pack."""
     others = rules_in_force(truth, path).rules
     for each in rules:
-        for old in each.rule.subject.names if each.rule.origin else ():
+        if not each.rule.origin:
+            continue
+        for old in each.rule.subject.names:
             if not staleness(truth, each, old, others):
                 yield _rule(each, old, 1)
     for pack, because in {each.pack: each.because for each in rules}.items():

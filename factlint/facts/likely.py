@@ -62,7 +62,9 @@ def _beside_used(truth: Truth, source: PythonSource) -> Iterator[tuple[Definitio
             if definition.is_class:
                 classes.setdefault(definition, _UNNAMED_CLASS)
     for cls, share in classes.items():
-        for member in () if is_stdlib_stub(cls.path) else members(cls):
+        if is_stdlib_stub(cls.path):
+            continue
+        for member in members(cls):
             if spellings := len(source.attributes.get(member.name, ())):
                 yield member, share * worth(member) * _SPELLED * math.sqrt(spellings)
             elif not is_installed(cls.path):
@@ -92,7 +94,9 @@ def _used_by_peers(truth: Truth, source: PythonSource) -> Iterator[tuple[Definit
     shares: defaultdict[Definition, float] = defaultdict(float)
     for path, likeness in peers.items():
         peer = source_at(truth, path)
-        for definition in references(truth, peer) if peer else ():
+        if not peer:
+            continue
+        for definition in references(truth, peer):
             if not is_installed(definition.path):
                 shares[definition] += likeness / sum(peers.values())
     yield from ((definition, _USED_BY_PEERS * share**2) for definition, share in shares.items())

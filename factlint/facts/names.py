@@ -68,11 +68,13 @@ def _module_members(truth: Truth, module: Module, dotted: str) -> Iterator[Fact]
     for name in member_names(truth, module):
         truth.seconds_left()
         answer = None if name.startswith("_") else declared_member(truth, module, name)
-        for found in answer.value if isinstance(answer, Present) else ():
+        if not isinstance(answer, Present):
+            continue
+        for found in answer.value:
             if isinstance(found, Module):
                 text = f"module {dotted}.{name}"
                 yield Fact("symbol", f"{dotted}.{name}", text, found.location, weight=_PRIVATE)
-        for definition in telling(answer.value if isinstance(answer, Present) else ()):
+        for definition in telling(answer.value):
             yield symbol_fact(truth, definition, _PUBLIC, (), f"{dotted}.{name}")
 
 

@@ -109,7 +109,9 @@ def _resolved(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.AST, Mea
         truth.seconds_left()
         yield node, meanings_of(truth, source, node)
     for function in source.functions:
-        for parameter in function.args.args if function.name.startswith("test") else ():
+        if not function.name.startswith("test"):
+            continue
+        for parameter in function.args.args:
             yield parameter, tuple(fixtures_named(truth, source, parameter.arg))
 
 

@@ -19,11 +19,12 @@ def listing(standing: Standing, in_detail: bool, shown: Callable[[str], str]) ->
         why = cited(replace(version.evidence, path=shown(version.evidence.path)))
     count = f"{len(rules)} of {counted(len(pack.rules), 'rule')}"
     yield f"{'on ' if rules else 'off'} {pack.name}: {pack.title}; {count}; {why}"
-    for each in rules if in_detail else ():
-        rule = each.rule
-        place = f" ({rule.origin.path}:{rule.origin.line})" if rule.origin else ""
-        said = f"{_gist(rule)} {verdict(pack, rule, each.status)}"
-        yield f"    {each.severity:7} {_short(rule.name)}: {said}{_repair(rule)}{place}"
+    if in_detail:
+        for each in rules:
+            rule = each.rule
+            place = f" ({rule.origin.path}:{rule.origin.line})" if rule.origin else ""
+            said = f"{_gist(rule)} {verdict(pack, rule, each.status)}"
+            yield f"    {each.severity:7} {_short(rule.name)}: {said}{_repair(rule)}{place}"
     for old, new in standing.superseded:
         yield f"    off     {_short(old)}: superseded by {_short(new)}"
 

@@ -56,7 +56,9 @@ def covered_up(
     undone: dict[str, Entry | None] = {}
     suspects: dict[str, Disguise] = {}
     gone = [f for key, f in session.raised.items() if key not in topics and f.span.path in settled]
-    for disguise in disguises(gone, before, tree) if gone else ():
+    if not gone:
+        return [], set()
+    for disguise in disguises(gone, before, tree):
         suspects[topic(disguise.hides)] = disguise
         text = disguise.text_without
         undone[disguise.path] = (

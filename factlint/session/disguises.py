@@ -83,7 +83,9 @@ def _swallowing(source: PythonSource, error: Finding) -> _Spots:
         return words_of(error.claim) <= words_of(" ".join(lines))
 
     for statement in source.nodes(ast.Try):
-        for handler in statement.handlers if holds_claim(statement.body) else ():
+        if not holds_claim(statement.body):
+            continue
+        for handler in statement.handlers:
             if does_nothing(handler.body) and handler.type:
                 yield handler, _emptied(source, handler.type, "(", ")")
             elif does_nothing(handler.body):

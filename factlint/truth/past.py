@@ -63,11 +63,13 @@ def removed_paths_ending(tree: Tree, tail: str) -> tuple[str, ...]:
 @observed
 def definition_removals(tree: Tree, names: frozenset[str]) -> dict[str, Removal]:
     """How each of these Python functions, classes or constants went, if it ever was."""
+    if not names:
+        return {}
     snapshot = tree.snapshot
     removals: dict[str, Removal] = {}
     committed = Snapshot(snapshot.listing)
     definition = re.compile(f"(?m)^(?:{definition_pattern(*names)})")
-    for path in snapshot.overlay if names else ():
+    for path in snapshot.overlay:
         if path.endswith(".py") and committed.entry(path):
             then, now = (_defined(side, path, definition) for side in (committed, snapshot))
             removals |= dict.fromkeys(then - now, Removal(path, ""))

@@ -70,8 +70,10 @@ def is_ignored(tree: Tree, path: str) -> bool:
         return True
     for folder in folders_above(path):
         spec, relative = _ignore_rules(tree, folder), path[len(folder) :].lstrip("/")
-        for spelling in (relative, f"{relative}/") if spec else ():
-            if spec and (verdict := spec.check_file(spelling).include) is not None:
+        if not spec:
+            continue
+        for spelling in (relative, f"{relative}/"):
+            if (verdict := spec.check_file(spelling).include) is not None:
                 return verdict
     return False
 

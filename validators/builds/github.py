@@ -104,7 +104,9 @@ def _called_workflow(truth: Truth, job: Node) -> Iterator[Claim]:
 def _action_inputs(truth: Truth, step: Node) -> Iterator[Claim]:
     """Only a composite action is sure not to read an input that it does not declare."""
     folder = step.text_at("uses")
-    for name in GITHUB_ACTIONS if folder.startswith("./") else ():
+    if not folder.startswith("./"):
+        return
+    for name in GITHUB_ACTIONS:
         action = document_at(truth, join(folder, name))
         if action and action.text_at("runs", "using") == "composite":
             yield from _passed(step, "with", "input", action, "inputs")

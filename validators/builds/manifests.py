@@ -43,8 +43,9 @@ def manifest_paths(file: File, truth: Truth) -> Results:
         return iter(())
     root, shell = document(file), Shell(truth)
     call = shell.at(Scope(Place((file.folder,))))
-    for keys, node in root.walk() if "force-include" in file.text else ():
-        call.may_write(snippets(node, "*") if keys[-1:] == ("force-include",) else ())
+    if "force-include" in file.text:
+        for keys, node in root.walk():
+            call.may_write(snippets(node, "*") if keys[-1:] == ("force-include",) else ())
     for path in (*_listed(root, _NEEDED), *_packages(call, root)):
         call.need(path)
     call.mention(_listed(root, _OPTIONAL))

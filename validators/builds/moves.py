@@ -44,7 +44,9 @@ _NOT_READ = re.compile(
 @validator(MISSING_PATH, files=_FILES, stranded_by=[removed_paths], priority=-1)
 def broken_paths(file: File, truth: Truth) -> Iterator[Finding]:
     earlier = before_change(truth, Truth.text, file.path)
-    for word in Snippet.of(file).sub(_PROSE, " ").find_all(_PATH) if earlier else ():
+    if not earlier:
+        return
+    for word in Snippet.of(file).sub(_PROSE, " ").find_all(_PATH):
         for folder in dict.fromkeys((file.folder, "")):
             path = resolve_path(folder, word.text)
             if path and not truth.kind(path):

@@ -38,10 +38,13 @@ def config_keys(file: File, truth: Truth) -> Iterator[Fact]:
 def variables_read(file: File, truth: Truth) -> Iterator[Fact]:
     """The variables that are read, and the others of the dotenv files that list them."""
     lines = {read.name: read.node.lineno for read in variable_reads(file)}
-    for field in all_fields(truth) if "Settings" in file.text else ():
-        if field.definition.path == file.path:
-            lines |= dict.fromkeys(field.variables, field.definition.line)
-    for listing in listings(truth) if lines else ():
+    if "Settings" in file.text:
+        for field in all_fields(truth):
+            if field.definition.path == file.path:
+                lines |= dict.fromkeys(field.variables, field.definition.line)
+    if not lines:
+        return
+    for listing in listings(truth):
         is_used = listing.is_dotenv and not lines.keys().isdisjoint(listing.entries)
         for name, entry in listing.entries.items():
             if name in lines or is_used:

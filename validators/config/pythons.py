@@ -108,10 +108,12 @@ def pinned_pythons(file: File, truth: Truth) -> Iterator[Finding]:
 
 def _github(truth: Truth, file: File) -> Iterator[Snippet]:
     root = document_at(truth, file.path)
-    for job in root.select("jobs", "*") if root else ():
+    if not root:
+        return
+    for job in root.select("jobs", "*"):
         setups = job.strings("steps", "*", "with", "python-version")
         is_several = len({line for setup in setups for line in setup.text.strip().split("\n")}) > 1
-        if root and not is_several and _runs_project(job.strings("steps", "*", "run")):
+        if not is_several and _runs_project(job.strings("steps", "*", "run")):
             yield from job_pythons(root, job)
 
 

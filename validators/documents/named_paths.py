@@ -78,7 +78,9 @@ def _mentions(file: File, passage: Passage) -> Iterator[tuple[str, Span]]:
             if (path := _path_in(text)) and path.strip("./") not in linked:
                 yield path, piece.span
     for piece in passage.prose:
-        for found in _IN_PROSE.finditer(piece.text) if "/" in piece.text else ():
+        if "/" not in piece.text:
+            continue
+        for found in _IN_PROSE.finditer(piece.text):
             if found[0] not in linked:
                 yield found[0], file.find(found[0], piece.span.line, piece.span.column)
 

@@ -38,7 +38,9 @@ _JOINING = ("join", "joinpath", "Path", "with_name")
 def renamed_files(file: File, truth: Truth) -> Iterator[Finding]:
     source = python_source(file)
     loose = [text for text in file.derive(_file_names) if not paths_ending(truth, join(text))]
-    for earlier in before_change(truth, _references, file.path) if loose else ():
+    if not loose:
+        return
+    for earlier in before_change(truth, _references, file.path):
         for node in (node for text in loose for node in source.strings[text]):
             if finding := _finding(truth, source, node, earlier):
                 yield finding

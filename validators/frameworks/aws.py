@@ -139,11 +139,12 @@ def _check_use(
     elif name in service.operations:
         known = service.operations[name]
         has_own_handlers = truth.mentioning("meta events register")
-        for keyword in call.keywords if call and not has_own_handlers else ():
-            is_known = keyword.arg in (None, *known, *extras.keywords)
-            if not is_known and not is_guarded(truth, source, keyword, ParamValidationError):
-                message = f"{service.name} {name}() has no parameter"
-                yield missing(source.name_span(keyword), str(keyword.arg), known, message)
+        if call and not has_own_handlers:
+            for keyword in call.keywords:
+                is_known = keyword.arg in (None, *known, *extras.keywords)
+                if not is_known and not is_guarded(truth, source, keyword, ParamValidationError):
+                    message = f"{service.name} {name}() has no parameter"
+                    yield missing(source.name_span(keyword), str(keyword.arg), known, message)
     elif name not in extras.members and name[0] != "_" and not is_assigned_to(truth, _CLIENT, name):
         offered = (*methods, *extras.members)
         yield missing(

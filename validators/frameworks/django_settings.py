@@ -126,10 +126,12 @@ def _dotted_paths(source: PythonSource) -> Iterator[tuple[str, ast.Constant]]:
         if call.args and source.imported_name(call.func) == "django.urls.include"
         if isinstance(call.args[0], ast.Constant)
     ]
-    is_settings = "settings" in source.path or "INSTALLED_APPS" in source.binders
-    for setting in (*_PATH_SETTINGS, *_PATH_KEYS) if is_settings else ():
-        for value in _given_to(source, setting):
-            values += _under_keys(value, _PATH_KEYS[setting]) if setting in _PATH_KEYS else [value]
+    if "settings" in source.path or "INSTALLED_APPS" in source.binders:
+        for setting in _PATH_SETTINGS:
+            values += _given_to(source, setting)
+        for setting, endings in _PATH_KEYS.items():
+            tables = _given_to(source, setting)
+            values += (value for table in tables for value in _under_keys(table, endings))
     for value in values:
         for path, node in literal_strings(value):
             if all(part.isidentifier() for part in path.split(".")):

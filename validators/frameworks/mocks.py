@@ -105,15 +105,15 @@ def mock_assertions(file: File, truth: Truth) -> Iterator[Finding]:
     source, tracer = python_source(file), _MockTracer(truth)
     for name in filter(_LIKE_ASSERTION.fullmatch, source.attributes):
         real = _real_members(truth)
-        for node in source.attributes[name] if real and name not in real else ():
+        if not real or name in real:
+            continue
+        for node in source.attributes[name]:
             if type(node.ctx) is not ast.Load or not tracer.of(source, node.value):
                 continue
             if not _is_declared(truth, name) and not is_excused(truth, source, node):
                 # Most of these are a real assertion without its prefix.
-                meant = [f"assert_{name}"] if f"assert_{name}" in real else list(real)
-                absent = Absent(
-                    name, "", (evidence_for(truth, real["assert_called"]),), tuple(meant)
-                )
+                meant = (f"assert_{name}",) if f"assert_{name}" in real else tuple(real)
+                absent = Absent(name, "", (evidence_for(truth, real["assert_called"]),), meant)
                 message = f"mocks have no {name}, so this checks nothing"
                 yield report(FALSE_ASSERTION, source.name_span(node), absent, message)
 

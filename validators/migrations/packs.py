@@ -45,7 +45,9 @@ judge a replacement that is not a name, or one in a package that is not installe
 
 @validator(INVALID_PACK, files=["*.toml"], priority=20)
 def invalid_packs(file: File, truth: Truth) -> Iterator[Finding]:
-    for mistake in file.derive(mistakes) if file in pack_files(truth) else ():
+    if file not in pack_files(truth):
+        return
+    for mistake in file.derive(mistakes):
         yield INVALID_PACK.at(mistake.span, mistake.claim, mistake.message, (), mistake.suggestions)
 
 

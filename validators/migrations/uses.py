@@ -51,13 +51,15 @@ def newly_supported_python(edit: Edit) -> Iterator[Withdrawn]:
         max(map(release, _PYTHON_VERSION.findall(file.text if file else "")), default=())
         for file in (edit.before, edit.after)
     )
-    for pack in built_in_packs() if then and now > then else ():
-        for rule in pack.rules if pack.package == PYTHON else ():
-            if then < release(rule.since.get("removed", "")) <= now:
-                for name in rule.subject.names:
-                    top = name.partition(".")[0]
-                    usage = rf"\b(import|from)\b.*\b{top}\b" if not rule.subject.of else ""
-                    yield Withdrawn(name.rpartition(".")[2], usage=usage)
+    if not then or now <= then:
+        return
+    rules = (rule for pack in built_in_packs() if pack.package == PYTHON for rule in pack.rules)
+    for rule in rules:
+        if then < release(rule.since.get("removed", "")) <= now:
+            for name in rule.subject.names:
+                top = name.partition(".")[0]
+                usage = rf"\b(import|from)\b.*\b{top}\b" if not rule.subject.of else ""
+                yield Withdrawn(name.rpartition(".")[2], usage=usage)
 
 
 @validator(

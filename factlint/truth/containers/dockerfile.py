@@ -93,7 +93,9 @@ def dockerfile(file: File) -> Dockerfile:
 def _read(file: File) -> Dockerfile:
     found = Dockerfile()
     defaults: dict[str, str] = {}
-    for instruction in [] if _OTHER_SUFFIX.search(file.name) else _instructions(file):
+    if _OTHER_SUFFIX.search(file.name):
+        return found
+    for instruction in _instructions(file):
         if instruction.keyword in ("ARG", "ENV"):
             found.variables += [name for name, _ in instruction.assignments]
         if instruction.keyword == "FROM" and (words := instruction.words):

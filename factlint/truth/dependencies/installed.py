@@ -24,7 +24,9 @@ def pulled_in(truth: Truth, declared: Declarations, wanted: str = "") -> set[str
     for name, extras in pending:
         if wanted in names:
             break
-        for need in needs_of(truth, installed[name]) if name in installed.keys() - own else ():
+        if name not in installed or name in own:
+            continue
+        for need in needs_of(truth, installed[name]):
             if (not need.under or need.under & extras) and (need.name, need.extras) not in seen:
                 seen.add((need.name, need.extras))
                 pending.append((need.name, need.extras))

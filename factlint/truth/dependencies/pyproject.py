@@ -127,7 +127,9 @@ def _grouped(root: Node, role: Role, *path: str) -> Iterator[Dependency]:
 def _tabled(tables: list[Node], role: Role, group: str = "") -> Iterator[Dependency]:
     """`name = "^1.2"` and `name = { version = "*", ... }`, as Poetry and Pipenv write them."""
     for key, value in (pair for table in tables for pair in table.pairs()):
-        for choice in (value.items or [value]) if key.text != "python" else ():
+        if key.text == "python":
+            continue
+        for choice in value.items or [value]:
             limits = (choice.text_at(name) for name in ("markers", "python", "platform"))
             yield Dependency(
                 normalise(key.text),

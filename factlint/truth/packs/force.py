@@ -150,7 +150,9 @@ def _live(
     truth: Truth, pack: Pack, version: Version | None, backports: frozenset[str]
 ) -> Iterator[InForce]:
     is_named = pack.name in truth.settings.migrations
-    for rule in pack.rules if version or not pack.package else ():
+    if pack.package and not version:
+        return
+    for rule in pack.rules:
         status = status_at(pack, rule, version.number if version else "")
         if status and (is_named or status != "review") and backports.isdisjoint(rule.backports):
             is_mild = status == "review" or (status == "deprecated" and not is_named)

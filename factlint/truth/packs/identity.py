@@ -15,7 +15,7 @@ from factlint.truth.python.modules import (
     relative_package,
     top_module,
 )
-from factlint.truth.python.source import Function, PythonSource, source_at
+from factlint.truth.python.source import Function, PythonSource, sources_at
 from factlint.truth.python.symbols import dotted_name, find_symbols, resolve
 from factlint.truth.truth import Truth
 
@@ -96,8 +96,8 @@ def _onward(truth: Truth, source: PythonSource, dotted: str, hops: int) -> set[s
     owner, _, name = dotted.rpartition(".")
     module = module_named(truth, owner, source.path)
     names = {dotted}
-    for path in module.files if module and module.is_first_party and hops < _MAX_HOPS else ():
-        if inner := source_at(truth, path):
+    if module and module.is_first_party and hops < _MAX_HOPS:
+        for inner in sources_at(truth, module.files):
             if binders := inner.bound_in(inner.tree, name):
                 names |= _agreed(truth, inner, binders, hops)
             else:

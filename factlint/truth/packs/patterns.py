@@ -91,8 +91,9 @@ def _pattern_texts(rule: object) -> Iterator[str]:
     if isinstance(rule, dict):
         yield from (rule[key] for key in ("pattern", "context") if isinstance(rule.get(key), str))
         rule = list(rule.values())
-    for inner in rule if isinstance(rule, list) else ():
-        yield from _pattern_texts(inner)
+    if isinstance(rule, list):
+        for inner in rule:
+            yield from _pattern_texts(inner)
 
 
 def _match(node: SgNode, variables: list[str], shift: int) -> Match:

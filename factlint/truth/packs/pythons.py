@@ -51,8 +51,10 @@ def _tested(truth: Truth) -> tuple[tuple[str, Evidence], ...]:
 def _versions_in_ci(truth: Truth) -> Iterator[Snippet]:
     for path in truth.paths(*GITHUB_WORKFLOWS):
         workflow = document_at(truth, path) if path.startswith(".github/") else None
-        for job in workflow.select("jobs", "*") if workflow else ():
-            if workflow and _runs_tests([job]) and not job.get("continue-on-error"):
+        if not workflow:
+            continue
+        for job in workflow.select("jobs", "*"):
+            if _runs_tests([job]) and not job.get("continue-on-error"):
                 yield from job_pythons(workflow, job)
     with contextlib.suppress(Unreadable):
         pipeline = read_pipeline(truth, GITLAB_ROOT)

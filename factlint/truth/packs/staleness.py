@@ -53,7 +53,9 @@ def _missing_name(truth: Truth, old: str, new: str) -> Staleness | None:
 
 
 def _missing_keyword(truth: Truth, subject: Subject, new: str) -> Staleness | None:
-    for callee in subject.of if new.isidentifier() else ():
+    if not new.isidentifier():
+        return None
+    for callee in subject.of:
         symbols = find_symbols(truth, callee)
         if (taken := keywords_taken(truth, symbols)) is not None and new not in taken:
             message = f"its replacement {new} does not exist: {callee}() has no such parameter"

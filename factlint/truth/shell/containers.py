@@ -81,8 +81,9 @@ def _compose(call: Call) -> None:
             return UNKNOWN
         return lookup_section(with_includes(call.truth, paths), "services", name)
 
-    for word in services if all(named) else ():
-        call.name(UNKNOWN_SERVICE, word, "service", partial(lookup, word.text))
+    if all(named):
+        for word in services:
+            call.name(UNKNOWN_SERVICE, word, "service", partial(lookup, word.text))
     if command and _is_built_here(call, services[0].text):
         # Such a service is likely, but not sure, to work in a copy of the project.
         place = Place(call.scope.place.folders, certain=False)

@@ -119,21 +119,24 @@ def _pytest(call: Call) -> None:
     parsed = parse(call.words, _PYTEST_VALUED, _PYTEST_FLAGS)
     config_files(call)
     call.mention(parsed.values("--cov"))
-    for word in () if parsed.has("--pyargs") else parsed.operands:
-        path, inner = word.partition("::")
-        if word in parsed.doubtful and not re.search(r"(^|/)tests?(/|_.*\.py$)", path.text):
-            call.mention([path])
-        elif (found := call.need(path)) and inner.text and found.endswith(".py"):
-            _node_id(call, found, inner.partition("[")[0].find_all("[^:]+"))
+    if not parsed.has("--pyargs"):
+        for word in parsed.operands:
+            path, inner = word.partition("::")
+            if word in parsed.doubtful and not re.search(r"(^|/)tests?(/|_.*\.py$)", path.text):
+                call.mention([path])
+            elif (found := call.need(path)) and inner.text and found.endswith(".py"):
+                _node_id(call, found, inner.partition("[")[0].find_all("[^:]+"))
     call.finish([*parsed.doubtful, *(value for _, value in parsed.options if value)])
 
 
 def _node_id(call: Call, path: str, names: list[Snippet]) -> None:
     owners: Meanings = (module_at(call.truth, path),)
     source, owner = source_at(call.truth, path), path
-    for name in names if source else ():
+    if not source:
+        return
+    for name in names:
         answer = lookup_member(call.truth, owners, name.text)
-        if isinstance(answer, Absent) and source:
+        if isinstance(answer, Absent):
             # Parameterising decorators add suffixes to a test's name.
             if any(
                 name.text.startswith(f"{f.name}_") and f.decorator_list for f in source.functions
@@ -183,9 +186,10 @@ def _dotted(call: Call, word: Snippet) -> None:
 def _server(call: Call) -> None:
     parsed = parse(call.words, "--app-dir --chdir --pythonpath -b --bind -c")
     inner = call.inside(parsed.values("--app-dir --chdir"))
-    for word in () if parsed.has("--pythonpath -c") else parsed.operands:
-        if re.fullmatch(r"[A-Za-z_][\w.]*:[A-Za-z_]\w*", word.text):
-            _dotted(inner, word)
+    if not parsed.has("--pythonpath -c"):
+        for word in parsed.operands:
+            if re.fullmatch(r"[A-Za-z_][\w.]*:[A-Za-z_]\w*", word.text):
+                _dotted(inner, word)
     config_files(call)
 
 

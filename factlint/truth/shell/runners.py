@@ -87,11 +87,12 @@ def _just(call: Call) -> None:
         arguments.append(len(recipe.parameters) if recipe else 1)
         return lookup_recipe(justfile, name)
 
-    for word in words if all(named) else ():
-        if "/" not in word.text:
-            call.name(UNKNOWN_TARGET, word, "recipe", partial(lookup, word.text))
-        if set(arguments) != {0} or not word.is_literal:
-            break
+    if all(named):
+        for word in words:
+            if "/" not in word.text:
+                call.name(UNKNOWN_TARGET, word, "recipe", partial(lookup, word.text))
+            if set(arguments) != {0} or not word.is_literal:
+                break
     call.finish(call.words[1:])
 
 
@@ -162,7 +163,9 @@ def _tox(call: Call) -> None:
 
     if not parsed.has("-c --conf -x --override --ansible"):
         for word in parsed.values("-e"):
-            for name in word.find_all(r"[^,\s]+") if word.is_literal else ():
+            if not word.is_literal:
+                continue
+            for name in word.find_all(r"[^,\s]+"):
                 call.name(UNKNOWN_TARGET, name, "environment", partial(lookup, name.text))
     unknown(call)
 

@@ -15,7 +15,6 @@ from factlint.api.python import (
     argument,
     given_arguments,
     last_name,
-    source_at,
     sources_at,
 )
 
@@ -103,10 +102,9 @@ class _Changes:
         yield from (Site(holder.source, use) for use in uses_in_file(holder))
         is_local = isinstance(holder.source.scope(holder.node), Function)
         if isinstance(holder.node, ast.Attribute) or not is_local:
-            for path in code_mentioning(self._truth, holder.name):
-                source = source_at(self._truth, path) if path != holder.path else None
-                for use in source.uses(holder.name) if source else ():
-                    assert source
+            others = (p for p in code_mentioning(self._truth, holder.name) if p != holder.path)
+            for source in sources_at(self._truth, others):
+                for use in source.uses(holder.name):
                     if isinstance(use, ast.Attribute) or source.imported_name(use):
                         yield Site(source, use)
 

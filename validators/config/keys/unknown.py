@@ -140,8 +140,10 @@ def _is_offered(truth: Truth, section: Section, key: str) -> bool:
     for root in section.roots:
         if comment.search(root.file.text):
             return True
+        if not section.is_default:
+            continue
         folder, suffix = root.file.folder, root.file.name.rpartition(".")[2]
-        for path in truth.mentioning(key) if section.is_default else ():
+        for path in truth.mentioning(key):
             if path.rpartition("/")[0] == folder and path.endswith(f".{suffix}"):
                 other = document_at(truth, path)
                 if other and ANY not in section.keys and other.select(*section.keys, key):

@@ -96,7 +96,9 @@ def _of_likeliest_branch(error: ValidationError, root: Any) -> Iterator[Fault]:
     ranked = [(list(_faults(errors, root)), errors) for errors in branches.values()]
     ranks = [_rank(faults, errors, depth) for faults, errors in ranked]
     best = [faults for (faults, _), rank in zip(ranked, ranks, strict=True) if rank == min(ranks)]
-    for fault in best[0] if best else ():
+    if not best:
+        return
+    for fault in best[0]:
         alike = [
             f for faults in best for f in faults if (f.kind, f.path) == (fault.kind, fault.path)
         ]

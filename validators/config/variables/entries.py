@@ -54,7 +54,9 @@ def changed_settings(edit: Edit) -> Iterator[Withdrawn]:
 @validator(UNREAD_ENTRY, files=DOTENV_FILES, stranded_by=[changed_settings])
 def unread_entries(file: File, truth: Truth) -> Iterator[Finding]:
     listing = file.derive(dotenv_listing)
-    for name, entry in () if is_test(file.path) else listing.entries.items():
+    if is_test(file.path):
+        return
+    for name, entry in listing.entries.items():
         found = _lacks_prefix(truth, listing, entry) or _misses_read(truth, listing, entry)
         if found and not is_read(truth, name):
             yield found
@@ -80,7 +82,9 @@ def _misses_read(truth: Truth, listing: Listing, entry: Snippet) -> Finding | No
     earlier = (names.get(listing.file.path, ()) for names in before_change(truth, dotenv_names))
     dropped = {real for names in earlier if name not in names for real in names}
     others |= {real for real in dropped - listing.entries.keys() if is_set(truth, real)}
-    for real in () if is_provided(name) else sorted(others):
+    if is_provided(name):
+        return None
+    for real in sorted(others):
         is_close = is_respelling(name, real) or (is_variation(name, real) and name[:3] == real[:3])
         if is_close and (reader := _reader(truth, real)):
             message = f"nothing reads {name}; the code reads {real}"

@@ -56,7 +56,9 @@ def dotenv_listing(file: File) -> Listing:
     entries: dict[str, Snippet] = {}
     text = _COMMENTED_OUT.sub(lambda match: " " * len(match[0]), file.text)
     offset = 0
-    for binding in () if _NOT_DOTENV.search(file.name) else parse_stream(io.StringIO(text)):
+    if _NOT_DOTENV.search(file.name):
+        return Listing(file, {}, is_dotenv=True, is_own=True)
+    for binding in parse_stream(io.StringIO(text)):
         if binding.key and re.fullmatch(r"\w+", binding.key):
             start = text.index(binding.key, offset)
             entries.setdefault(binding.key, Snippet.of(file, start, start + len(binding.key)))

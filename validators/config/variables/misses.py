@@ -35,7 +35,9 @@ def renamed_entries(truth: Truth, name: str) -> dict[str, Listing]:
     for earlier in before_change(truth, dotenv_names):
         for listing in listings(truth):
             then, now = earlier.get(listing.file.path, ()), tuple(listing.entries)
-            for real in set(now).difference(then) if name in then else ():
+            if name not in then:
+                continue
+            for real in set(now).difference(then):
                 is_in_place = now.index(real) == then.index(name)
                 if is_in_place and _is_kin(name, real) and not is_read(truth, real):
                     found[real] = listing

@@ -8,8 +8,8 @@ import re
 from factlint.truth.file import File
 from factlint.truth.frameworks.django.sources import django_files, installed_app_files
 from factlint.truth.python.definitions import string_constants
-from factlint.truth.python.source import source_at
-from factlint.truth.texts import python_mentioning
+from factlint.truth.python.source import source_at, sources_at
+from factlint.truth.texts import python_mentioning, python_paths
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
@@ -45,13 +45,14 @@ def _contributed(file: File) -> set[str]:
 @fact
 def is_annotation(truth: Truth, name: str) -> bool:
     """Whether some query annotates its rows with this name."""
-    for file in python_mentioning(truth, *(f"{name} {method}" for method in ANNOTATING)):
-        source = source_at(truth, file.path)
-        for call in source.calls(*ANNOTATING) if source else ():
+    as_key = rf"""["']{name}["'](:|\] =)|\b{name}="""
+    paths = python_paths(truth, *(f"{name} {method}" for method in ANNOTATING))
+    for source in sources_at(truth, paths):
+        for call in source.calls(*ANNOTATING):
             given = {keyword.arg for keyword in call.keywords}
             if name in given or name in dict(string_constants(call)):
                 return True
-            if None in given and re.search(rf"""["']{name}["'](:|\] =)|\b{name}=""", file.text):
+            if None in given and re.search(as_key, source.file.text):
                 return True
     given_as = re.compile(rf"""\b{name}=|["']{name}["']""")
     files = (file for file in installed_app_files(truth) if name in file.text)

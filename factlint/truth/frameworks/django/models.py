@@ -115,7 +115,9 @@ def fields_of(truth: Truth, model: Model) -> dict[str, Field]:
     """The members that are, or may be, fields."""
     fields: dict[str, Field] = {}
     for cls in model.lineage.classes:
-        for name, nodes in own_members(cls).items() if cls.name != "Model" else ():
+        if cls.name == "Model":
+            continue
+        for name, nodes in own_members(cls).items():
             declared = [
                 Definition(cls.source, n) for n in nodes if not isinstance(n, ast.Attribute)
             ]

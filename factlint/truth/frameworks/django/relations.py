@@ -87,7 +87,9 @@ def reverse_names(truth: Truth, model: Model, in_query: bool) -> set[str]:
 def _arriving(truth: Truth, model: Model, files: Iterable[File]) -> Iterator[_Reverse]:
     for cls in classes_of(truth, files):
         holder = as_model(truth, cls)
-        for reverse in _reverses(truth, holder) if holder else ():
+        if not holder:
+            continue
+        for reverse in _reverses(truth, holder):
             target = reverse.target
             # A relation to a proxy also serves the model behind it.
             if not target or target.cls in model.lineage.classes or _is_proxy_of(target, model):

@@ -112,7 +112,9 @@ def _is_routed(truth: Truth, name: str) -> bool:
     """Whether a REST framework router may make the name: `book-list`, `book-mark-read`."""
     confs = (*own_confs(truth), *_installed_confs(truth))
     basenames = {basename for conf in confs for basename in conf.basenames}
-    for hyphen in re.finditer("-", name) if basenames else ():
+    if not basenames:
+        return False
+    for hyphen in re.finditer("-", name):
         base, action = name[: hyphen.start()], name[hyphen.end() :]
         is_base = any(
             re.fullmatch(known, base) if known else files_with_class(truth, base)
@@ -120,7 +122,7 @@ def _is_routed(truth: Truth, name: str) -> bool:
         )
         if is_base and _is_action(truth, action):
             return True
-    return bool(basenames) and name == "api-root"
+    return name == "api-root"
 
 
 def _is_action(truth: Truth, action: str) -> bool:

@@ -13,6 +13,7 @@ from factlint.truth.frameworks.django.models import Model, as_model, user_model
 from factlint.truth.frameworks.django.sources import installed_app_packages
 from factlint.truth.frameworks.tracer import Tracer
 from factlint.truth.python.definitions import Definition
+from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.source import PythonSource, argument, last_name
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact
@@ -157,10 +158,11 @@ def annotated(source: PythonSource, query: Value, method: str, call: ast.Call) -
     if method not in ("annotate", "alias", "aggregate", "values", "extra"):
         return query
     names = [keyword.arg for keyword in call.keywords]
-    for given in call.args if method != "values" else ():
-        path = source.string(argument(given, 0)) if isinstance(given, ast.Call) else None
-        is_stock = (source.imported_name(getattr(given, "func", given)) or "").startswith("django.")
-        names.append(f"{path}__{last_name(given).lower()}" if path and is_stock else None)
+    if method != "values":
+        for given in call.args:
+            path = source.string(argument(given, 0)) if isinstance(given, ast.Call) else None
+            is_stock = (source.imported_name(callee_of(given)) or "").startswith("django.")
+            names.append(f"{path}__{last_name(given).lower()}" if path and is_stock else None)
     is_loose = query.is_loose or None in names or method == "extra"
     return replace(
         query, annotations=query.annotations.union(filter(None, names)), is_loose=is_loose

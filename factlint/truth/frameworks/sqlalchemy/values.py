@@ -60,16 +60,15 @@ class EntityTracer(Tracer[Entity]):
         members = owner.mapped.lineage.find(name)
         if owner.kind == "class" and name == "query" and not members:
             return Entity("query", owner.mapped)
-        for member in members[:1] if owner.kind == "instance" else ():
-            # Only an annotation says whether a relationship holds one object or many.
-            statement = member.source.parents[member.node]
-            is_dynamic = _GIVES_QUERY.search(ast.unparse(statement))
-            if is_dynamic or not isinstance(statement, ast.AnnAssign):
-                return None
-            if mapped := related_class(self.truth, member):
-                is_many = re.search(r"(?i)\b(list|set)\[", ast.unparse(statement.annotation))
-                return Entity("items" if is_many else "instance", mapped)
-        return None
+        if owner.kind != "instance" or not members:
+            return None
+        # Only an annotation says whether a relationship holds one object or many.
+        statement = members[0].source.parents[members[0].node]
+        if not isinstance(statement, ast.AnnAssign) or _GIVES_QUERY.search(ast.unparse(statement)):
+            return None
+        mapped = related_class(self.truth, members[0])
+        is_many = re.search(r"(?i)\b(list|set)\[", ast.unparse(statement.annotation))
+        return Entity("items" if is_many else "instance", mapped) if mapped else None
 
     def of_call(self, source: PythonSource, call: ast.Call) -> Entity | None:
         name = last_name(call)
