@@ -52,12 +52,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with current_project(arguments.python) as project:
+    with _current_project(arguments.python) as project:
         return (_list if arguments.action == "list" else _test)(project, arguments.packs)
 
 
 @contextlib.contextmanager
-def current_project(python: str = "") -> Iterator[Project]:
+def _current_project(python: str = "") -> Iterator[Project]:
     request = Request(os.getcwd(), os.environ, paths=(".",), python=python)
     with Workspace(Path(request.cwd)) as workspace:
         options, tree = requested_options(workspace, request), workspace.working_tree()
@@ -68,7 +68,7 @@ def current_project(python: str = "") -> Iterator[Project]:
 
 def pack_selection(typed: str, python: str) -> tuple[str, tuple[Unchecked, ...]]:
     """The rule name that limits a check to a pack, and a note if that pack is off everywhere."""
-    with current_project(python) as project:
+    with _current_project(python) as project:
         tree = project.truth.snapshot
         named = rules_named([*team_packs(project.truth), *built_in_packs()], typed)
         by_folder = {path.rpartition("/")[0]: path for path in tree.matching(("*.py",))}
@@ -84,7 +84,7 @@ def pack_selection(typed: str, python: str) -> tuple[str, tuple[Unchecked, ...]]
 def explanation(typed: str) -> str:
     """Outside a repository, only the built-in packs are known."""
     packs = list(built_in_packs())
-    with contextlib.suppress(UsageError), current_project() as project:
+    with contextlib.suppress(UsageError), _current_project() as project:
         packs += team_packs(project.truth)
     return "\n".join(description(*entry) for entry in rules_named(packs, typed).items())
 

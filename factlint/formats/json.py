@@ -13,10 +13,11 @@ VERSION = 1
 def render(report: Report) -> str:
     document = {
         "version": VERSION,
-        "findings": [finding_fields(finding) for finding in report.findings],
+        "findings": [_finding_fields(finding) for finding in report.findings],
         "unchecked": [asdict(entry) for entry in report.unchecked],
         "suppressed": [
-            {**finding_fields(entry.finding), "reason": entry.reason} for entry in report.suppressed
+            {**_finding_fields(entry.finding), "reason": entry.reason}
+            for entry in report.suppressed
         ],
         "added_suppressions": [asdict(added) for added in report.added_suppressions],
         "checked": report.checked,
@@ -25,7 +26,7 @@ def render(report: Report) -> str:
     return json.dumps(document, indent=2) + "\n"
 
 
-def finding_fields(finding: Finding) -> dict[str, object]:
+def _finding_fields(finding: Finding) -> dict[str, object]:
     return {
         "rule": finding.rule,
         "severity": finding.severity,

@@ -22,7 +22,7 @@ _BUILT_IN = re.compile(
 )
 
 
-def slug(heading: str) -> str:
+def _slug(heading: str) -> str:
     """As GitHub makes it."""
     kept = (c for c in heading.lower() if c in "-_ " or unicodedata.category(c)[0] in "LMN")
     return "".join(kept).replace(" ", "-")
@@ -35,11 +35,11 @@ def anchors(file: File) -> dict[str, int | None]:
     found: dict[str, int | None] = dict.fromkeys([*document.html_ids, *explicit])
     seen: Counter[str] = Counter()
     for heading in document.headings:
-        for name in {slug(heading.text), slug(_ATTRIBUTES.sub("", heading.text))}:
+        for name in {_slug(heading.text), _slug(_ATTRIBUTES.sub("", heading.text))}:
             found[f"{name}-{seen[name]}" if seen[name] else name] = heading.line
             seen[name] += 1
     for text in re.findall(r"(?is)<h[1-6][^>]*>(.{1,300}?)</h", file.text):
-        found[slug(re.sub(r"<[^>]*>", "", text).strip())] = None
+        found[_slug(re.sub(r"<[^>]*>", "", text).strip())] = None
     return found
 
 

@@ -103,7 +103,7 @@ def lookup_template(truth: Truth, name: str) -> Answer[str]:
             return Present(path)
     own = own_templates(truth)
     roots = list(dict.fromkeys(own.values()))
-    if name in installed_templates(truth) or _is_in_memory(truth, name):
+    if name in _installed_templates(truth) or _is_in_memory(truth, name):
         return Present(name)
     if any(is_ignored(truth, join(root, name)) for root in roots):
         return UNKNOWN
@@ -125,7 +125,7 @@ def own_templates(truth: Truth) -> dict[str, str]:
 
 
 @fact
-def installed_templates(truth: Truth) -> frozenset[str]:
+def _installed_templates(truth: Truth) -> frozenset[str]:
     names: set[str] = set()
     for distribution in installed_distributions(truth).values():
         record = truth.text(f"{distribution.folder}/RECORD")

@@ -28,7 +28,7 @@ def environment(*scopes: Node, workspace: str = ROOT) -> dict[str, str]:
     return {key.text: fill_expressions(snippet_of(value), known).text for key, value in pairs}
 
 
-def matrix_values(job: Node, name: str) -> list[Node]:
+def _matrix_values(job: Node, name: str) -> list[Node]:
     """The scalars that `matrix.name` or `matrix.name.field` can be."""
     key, *fields = name.split(".")
     nodes = [*job.select("strategy", "matrix", key, "*", *fields)]
@@ -56,7 +56,7 @@ def _possible_values(node: Node, job: Node, scopes: tuple[Node, ...]) -> list[No
     match = re.fullmatch(EXPRESSION, node.text.strip())
     context, _, name = match[1].partition(".") if match else ("", "", "")
     if context == "matrix":
-        return matrix_values(job, name)
+        return _matrix_values(job, name)
     if context == "env":
         return [value for scope in scopes for value in scope.strings("env", name)][:1]
     return [] if match else [node]

@@ -74,7 +74,7 @@ def team_packs(truth: Truth) -> tuple[Pack, ...]:
     return tuple(filter(None, packs))
 
 
-def version_for(truth: Truth, package: str, path: str) -> Version | None:
+def _version_for(truth: Truth, package: str, path: str) -> Version | None:
     """For Python, the newest that the project names or runs on."""
     if package != PYTHON:
         known = version_of(truth, package, path)
@@ -109,7 +109,9 @@ def _circumstances(truth: Truth, path: str, by_policy: bool) -> tuple[_Packs, fr
         *(truth.from_policy(team_packs) if by_policy else team_packs(truth)),
         *built_in_packs(),
     )
-    versions = {name: version_for(truth, name, path) for name in {p.package for p in packs} if name}
+    versions = {
+        name: _version_for(truth, name, path) for name in {p.package for p in packs} if name
+    }
     wanted = {name for pack in packs for rule in pack.rules for name in rule.backports}
     needed = (d for d in declarations(truth, path).dependencies if d.role != "build")
     backports = wanted & {dependency.name for dependency in needed}

@@ -161,7 +161,7 @@ def target_of(truth: Truth, holder: Model, field: Field) -> Model | None:
         if label == "self":
             declarer = as_model(truth, owner) if owner else None
             return holder if declarer and declarer.is_abstract else declarer
-        return model_labelled(truth, label, holder.cls.path)
+        return _model_labelled(truth, label, holder.cls.path)
     cls = class_named_by(truth, source, given)
     return as_model(truth, cls) if cls else None
 
@@ -172,7 +172,7 @@ def classes_named(truth: Truth, lowered: str) -> tuple[Definition, ...]:
     return tuple(cls for cls in classes if cls.name.lower() == lowered)
 
 
-def model_labelled(truth: Truth, label: str, seen_from: str = "") -> Model | None:
+def _model_labelled(truth: Truth, label: str, seen_from: str = "") -> Model | None:
     """The model that `app.Model` or `Model` names, if just one can be meant."""
     app, _, name = label.rpartition(".")
     app = app or seen_from.rpartition("/models")[0].rpartition("/")[2]
@@ -187,4 +187,4 @@ def user_model(truth: Truth) -> Model | None:
     label = labels.pop()
     if not label or labels or not is_site(truth):
         return None
-    return model_labelled(truth, label)
+    return _model_labelled(truth, label)

@@ -80,7 +80,7 @@ def read_urlconf(file: File) -> UrlConf:
         elif callee == "register" and len(call.args) + len(call.keywords) > 1:
             if "outer" in ast.unparse(call.func) or argument(call, None, "basename"):
                 given = argument(call, 2, "basename", "base_name")
-                conf.basenames.append(name_pattern(source, given) if given else None)
+                conf.basenames.append(_name_pattern(source, given) if given else None)
         else:
             _add_names(conf, call, callee in _PATTERN_MAKERS)
     return conf
@@ -97,7 +97,7 @@ def _add_names(conf: UrlConf, call: ast.Call, is_pattern: bool) -> None:
         if (text := source.string(node)) is not None:
             conf.literal.setdefault(text, []).append(UrlName(text, node.lineno, is_direct))
         elif is_pattern and not isinstance(node, ast.Constant):
-            conf.computed.append(UrlName(name_pattern(source, node), node.lineno, is_direct))
+            conf.computed.append(UrlName(_name_pattern(source, node), node.lineno, is_direct))
 
 
 def _include(source: PythonSource, call: ast.Call, target: ast.expr) -> Include:
@@ -123,15 +123,15 @@ def _is_in_urlpatterns(source: PythonSource, call: ast.Call) -> bool:
     return False
 
 
-def name_pattern(source: PythonSource, node: ast.expr) -> str:
+def _name_pattern(source: PythonSource, node: ast.expr) -> str:
     """A regular expression for all the strings that an expression can give."""
     match source.value(node):
         case ast.Constant(str(text)):
             return re.escape(text)
         case ast.JoinedStr(values=parts):
-            return "".join(name_pattern(source, part) for part in parts)
+            return "".join(_name_pattern(source, part) for part in parts)
         case ast.BinOp(left=left, op=ast.Add(), right=right):
-            return name_pattern(source, left) + name_pattern(source, right)
+            return _name_pattern(source, left) + _name_pattern(source, right)
         case (
             ast.BinOp(left=ast.Constant(str(template)), op=ast.Mod())
             | ast.Call(func=ast.Attribute(value=ast.Constant(str(template)), attr="format"))
