@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpus import HALVES, prepare, python_files, run
+from corpus import add_project_options, chosen_projects, python_files, run
 from seeds import KINDS, Seed, Seeder
 from tools import TOOLS, Report
 
@@ -103,19 +103,14 @@ def print_table(tools: list[str], tally: Counter) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="where the projects are kept")
-    parser.add_argument("--half", choices=HALVES, default="held-out")
-    parser.add_argument("--only", nargs="+", metavar="PROJECT", help="a part of that half")
+    add_project_options(parser)
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
     parser.add_argument("--seeds", type=int, default=25, help="of each kind, in each project")
     parser.add_argument("--random-seed", type=int, default=1)
     parser.add_argument("--verbose", action="store_true", help="list what factlint got wrong")
     options = parser.parse_args()
     tally: Counter = Counter()
-    for release in HALVES[options.half]:
-        if options.only and release.name not in options.only:
-            continue
-        project = prepare(release, options.folder.resolve())
+    for project in chosen_projects(options):
         print(project.name, flush=True)
         tally["lines"] += sum(
             (project / p).read_bytes().count(b"\n") for p in python_files(project)

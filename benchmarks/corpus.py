@@ -5,6 +5,7 @@ python benchmarks/corpus.py FOLDER [tuned|held-out]
 
 from __future__ import annotations
 
+import argparse
 import subprocess
 import sys
 import tarfile
@@ -78,6 +79,17 @@ def prepare(release: Release, corpus: Path) -> Path:
     )
     commit_all(folder)
     return folder
+
+
+def add_project_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, help="where the projects are kept")
+    parser.add_argument("--half", choices=HALVES, default="held-out")
+    parser.add_argument("--only", nargs="+", metavar="PROJECT", help="a part of that half")
+
+
+def chosen_projects(options: argparse.Namespace) -> list[Path]:
+    releases = (r for r in HALVES[options.half] if not options.only or r.name in options.only)
+    return [prepare(release, options.folder.resolve()) for release in releases]
 
 
 def commit_all(folder: Path) -> None:

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import geometric_mean, mean, median
 
-from corpus import HALVES, prepare, python_files, run
+from corpus import add_project_options, chosen_projects, python_files, run
 from hooked import Session, by_size, timed, versions
 from tools import pyright_command, ty_command
 from uv import find_uv_bin
@@ -146,13 +146,10 @@ WORK = {work.__name__: work for work in (hook, cold, scale, memory)}
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="where the projects are kept")
-    parser.add_argument("--half", choices=HALVES, default="held-out")
-    parser.add_argument("--only", nargs="+", metavar="PROJECT", help="a part of that half")
+    add_project_options(parser)
     parser.add_argument("--work", nargs="+", choices=WORK, default=list(WORK))
     options = parser.parse_args()
-    releases = [r for r in HALVES[options.half] if not options.only or r.name in options.only]
-    projects = [prepare(release, options.folder.resolve()) for release in releases]
+    projects = chosen_projects(options)
     with tempfile.TemporaryDirectory() as scratch:
         factlint = install(Path(scratch))
         for work in options.work:
