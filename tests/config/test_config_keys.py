@@ -254,7 +254,7 @@ def test_a_key_renamed_on_one_side_of_a_loader_that_cannot_be_followed(project):
         import layers
         DEFAULTS = {"theme": "dark"}
         def get_settings():
-            return layers.load("settings/app.toml", DEFAULTS)
+            return layers.load("settings/app.toml", DEFAULTS, from_environment="_env")
     """
     code = """
         from conf import get_settings
@@ -262,16 +262,19 @@ def test_a_key_renamed_on_one_side_of_a_loader_that_cannot_be_followed(project):
             get_settings().review.model  # expect: unknown-config-key
             config.get("review.model")  # expect: unknown-config-key
             config["review"].get("{}", 1)  # expect: unknown-config-key
-            config["theme"], config["review"]["unlisted"], config["chat"]["model"]
+            config["theme"], config["review"]["unlisted"], config["chat"]["model"], config["token"]
             reply["review"]["model"], reply["{}"]
     """
     toml = 'theme{0} = 1\n[review]\nmodel{0} = "a"\ndepth = 2\n[chat]\nmodel = "b"\n'
     before = {
         "conf.py": loader,
         "main.py": code.format("depth", "theme"),
-        "settings/app.toml": toml.format(""),
+        "settings/app.toml": "token = 1\n" + toml.format(""),
     }
-    after = {"main.py": code.format("depths", "themes"), "settings/app.toml": toml.format("_name")}
+    after = {
+        "main.py": code.format("depths", "themes"),
+        "settings/app.toml": "token_env = 1\n" + toml.format("_name"),
+    }
     report = project.edit(after, before, rules=RULES)
 
     assert [f.suggestions for f in report.findings] == [("model_name",)] * 2 + [("depth",)]

@@ -103,6 +103,8 @@ def test_the_pages_in_a_mkdocs_nav(project):
         "manual/old.md": "Old\n",
         "manual/guide/install.md": "",
         "ci.yml": "run: cp CHANGES.md manual/changes.md\n",
+        "SECURITY.md": "",
+        "site.sh": 'for page in *.md; do cp "$page" manual; done\n',
         "api/docs/usage.md": "",
     }
     nav = """
@@ -110,11 +112,14 @@ def test_the_pages_in_a_mkdocs_nav(project):
                   - guide/install.md#pip
                   - Setup: guide/setup.md  # expect: broken-link
                   - changes.md
+                  - SECURITY.md
                   - Source: https://example.com/a.md
                   - Reference: reference/
     """
     after = {
         "mkdocs.yml": before["mkdocs.yml"] + nav,
+        "web/node_modules/a/mkdocs.yml": "nav: [gone.md]\n",
+        "web/node_modules/a/docs/index.md": "",
         "manual/old.md": None,
         "manual/new.md": "Old\n",
         "api/mkdocs.yml": """

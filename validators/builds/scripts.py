@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from factlint.api import File, Truth, Unreadable, folders_above, validator
 from factlint.api.data import Node, document
+from factlint.api.python import purpose_of
 from factlint.api.shell import (
     COMMAND_FACTS,
     COMMAND_RULES,
@@ -59,7 +60,7 @@ def _is_shell_script(file: File) -> bool:
 @validator(*COMMAND_RULES, files=_LISTS, stranded_by=COMMAND_FACTS)
 def listed_commands(file: File, truth: Truth) -> Results:
     shells = []
-    for script, place in _commands(file):
+    for script, place in () if purpose_of(truth, file.path) == "data" else _commands(file):
         shells.append(shell := Shell(truth))
         # A task can follow any other, but a hook runs on what is checked out.
         shell.made.built = file.name != ".pre-commit-config.yaml"

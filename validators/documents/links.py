@@ -63,6 +63,8 @@ _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _ADDRESSES = ("", ".html", ".htm", ".php", ".com", ".org", ".io", ".net", ".dev")
 _SCRIPTS = (".py", ".sh", "Makefile")
 _TASK_FILES = (".yml", ".yaml", ".toml", "justfile", "tox.ini")
+_STEPS = ("*.sh", "Makefile", "justfile", ".github/workflows/*")
+_COPIES_PAGES = re.compile(r"\b(cp|ln|in) (-\w+ )*(\./|\.\./)?\*\.md\b")
 _LOCALE = re.compile(r"(^|/)[a-z]{2}([-_][A-Za-z]{2,4})?/|\.[a-z]{2}([-_][A-Za-z]{2,4})?\.md$")
 
 
@@ -147,6 +149,8 @@ def site_may_have(truth: Truth, file: File, path: str) -> bool:
     if (is_asset or _LOCALE.search(file.path)) and truth.paths(name):
         return True
     if any(truth.kind(f"{path.rpartition('.')[0]}.{end}") for end in ("ipynb", "rst", "mdx", "py")):
+        return True
+    if truth.kind(name) and any(_COPIES_PAGES.search(truth.text(p)) for p in truth.paths(*_STEPS)):
         return True
     spelled = rf"[\"'/ ]{re.escape(name)}([\"'\n]|$)"
     # Settings files also list pages, so only a command there counts.

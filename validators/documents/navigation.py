@@ -17,6 +17,7 @@ from factlint.api import (
 )
 from factlint.api.data import Node, document_at
 from factlint.api.history import path_removal
+from factlint.api.python import purpose_of
 
 from .links import BROKEN_LINK, site_may_have
 
@@ -30,7 +31,7 @@ _ADDS_NO_PAGES = re.compile(
 
 @validator(BROKEN_LINK, files=["mkdocs.yml", "mkdocs.yaml"], stranded_by=[removed_paths])
 def missing_pages(file: File, truth: Truth) -> Iterator[Finding]:
-    root = document_at(truth, file.path)
+    root = document_at(truth, file.path) if purpose_of(truth, file.path) != "data" else None
     folder = _pages_folder(root) if root else None
     # A site in several languages keeps each page under other names.
     if root is None or folder is None or not truth.kind(folder) or "i18n" in _plugins(root):

@@ -20,7 +20,9 @@ _DATA = re.compile(
     r"(\w+[_-])?(data|fixtures?|cases|samples?|inputs?|outputs?|expected|golden|snapshots?"
     r"|corpus|resources|files|assets|roots|projects|templates?|examples?)"
 )
-_ALWAYS_DATA = re.compile(r"test[_-]?data|__snapshots__|.*\{\{.*|_?vendor(ed)?|third_?party")
+_ALWAYS_DATA = re.compile(
+    r"test[_-]?data|__snapshots__|.*\{\{.*|_?vendor(ed)?|third_?party|node_modules"
+)
 _TEMPLATE_FILE = re.compile(r".+\.(template|tmpl|tpl|j2|jinja2?)\.py")
 _EXAMPLES = re.compile(
     r"(\w+[_-])?(docs?|documentation|examples?|samples?|demos?|tutorials?|notebooks?|cookbooks?"

@@ -26,17 +26,16 @@ _CONFIG_NAME = re.compile(r"(?i)(.*_)?(conf|config|configuration|cfg|settings)")
 
 @validator(UNKNOWN_CONFIG_KEY, files=["*.py"], stranded_by=[changed_keys], priority=-1)
 def renamed_keys(file: File, truth: Truth) -> Iterator[Finding]:
-    if is_test(file.path) or not named_configs(truth):
-        return
-    renames = _renames(truth)
-    for keys, span in file.derive(_chains):
+    chains = file.derive(_chains) if not is_test(file.path) and named_configs(truth) else []
+    renames = _renames(truth) if chains else {}
+    for keys, span in chains:
         if keys in renames:
             path, real = renames[keys]
         elif found := _rewritten(truth, file, keys, span):
             path, real = found
         else:
             continue
-        if not _is_defined_in_code(truth, keys[-1]):
+        if not _is_defined_in_code(truth, keys[-1]) and not _is_mapped(truth, path, keys[-1], real):
             line = key_lines(truth, path)[(*keys[:-1], real)]
             where = f" under {'.'.join(keys[:-1])}" if keys[1:] else ""
             message = f"{path} has no key {keys[-1]}{where}"
@@ -98,6 +97,13 @@ def _holder(truth: Truth, keys: Keys) -> str | None:
 
 def _is_alike(name: str, other: str) -> bool:
     return is_variation(name, other) or is_respelling(name, other)
+
+
+def _is_mapped(truth: Truth, path: str, key: str, real: str) -> bool:
+    """Whether a loader spells what the names differ by, as one that strips `_env` does."""
+    short, long = sorted((key, real), key=len)
+    affix = re.compile(rf"""["']_?{re.escape(long.replace(short, "", 1).strip("_"))}_?["']""")
+    return any(affix.search(truth.text(loader)) for loader in named_configs(truth)[path])
 
 
 def _is_defined_in_code(truth: Truth, key: str) -> bool:
