@@ -50,9 +50,14 @@ _GIVE_PARSERS = {
     "add_argument_group",
     "add_mutually_exclusive_group",
 }
-_USES_ARGUMENTS = re.compile(
-    r"parse_(\w+_)?args|(args|opts|options|arguments)(\(\))?\.(?<!kwargs\.)"
-)
+# Apart, each begins with plain text, which is searched for many times more quickly.
+_USES_OF_ARGUMENTS = [
+    re.compile(r"parse_(\w+_)?args"),
+    *(
+        re.compile(rf"{name}(\(\))?\.(?<!kwargs\.)")
+        for name in ("args", "opts", "options", "arguments")
+    ),
+]
 _OPENS_NAMESPACE = re.compile(
     r"setattr\(|__dict__|vars\(\w+\)(\.update|\.setdefault|\[.*\] =)|prefix_chars"
 )
@@ -98,7 +103,8 @@ def _removed_destinations(edit: Edit) -> Iterator[Withdrawn]:
     priority=1,
 )
 def argparse_destinations(file: File, truth: Truth) -> Iterator[Finding]:
-    if not truth.mentioning("ArgumentParser") or not _USES_ARGUMENTS.search(file.text):
+    uses = (pattern.search(file.text) for pattern in _USES_OF_ARGUMENTS)
+    if not truth.mentioning("ArgumentParser") or not any(uses):
         return
     source, tracer = python_source(file), _ParserTracer(truth)
     for node, parsed in tracer.read_attributes(source):

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from factlint.model import Span
 from factlint.truth.packs.identity import imported_path, spellings
 from factlint.truth.packs.model import Subject, last_part
-from factlint.truth.packs.patterns import Match, match_of, matches_in
+from factlint.truth.packs.patterns import Match, match_of, matches_in, spelled_words
 from factlint.truth.packs.receivers import derives, is_instance, refers
 from factlint.truth.python.definitions import Definition, own_members
-from factlint.truth.python.focus import N, leads_in_play
+from factlint.truth.python.focus import N, leads_in_play, text_in_play
 from factlint.truth.python.source import PythonSource, argument, last_name
 from factlint.truth.python.symbols import ancestry, resolve
 from factlint.truth.truth import Truth
@@ -94,6 +94,10 @@ def defines_sites(truth: Truth, source: PythonSource, subject: Subject, old: str
 
 def pattern_sites(truth: Truth, source: PythonSource, subject: Subject, old: str) -> Iterator[Site]:
     assert subject.pattern
+    # Matching costs a second parse of the file.
+    text = source.file.text if subject.within else text_in_play(truth, source)
+    if all(words and not any(w in text for w in words) for words in spelled_words(subject.pattern)):
+        return
     for match in matches_in(source.file, subject.pattern, list(subject.where)):
         if not _binds(truth, source, subject, match):
             continue

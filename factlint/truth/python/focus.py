@@ -38,6 +38,14 @@ def leads_in_play(truth: Truth, source: PythonSource, nodes: Iterable[N]) -> lis
 
 
 @fact
+def text_in_play(truth: Truth, source: PythonSource) -> str:
+    """The lines of which `leads_in_play` keeps the nodes."""
+    idle = () if _is_reached(truth, source) else _idle_lines(truth, source)
+    lines = enumerate(source.file.lines, 1)
+    return "\n".join(text for line, text in lines if line not in idle) if idle else source.file.text
+
+
+@fact
 def _is_reached(truth: Truth, source: PythonSource) -> bool:
     focus, text = truth.focus(source.path), source.file.text.lower()
     return focus is None or any(word in text for word in focus.withdrawn)
