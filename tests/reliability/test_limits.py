@@ -23,6 +23,7 @@ REFUSED = {
     "long.md": ("[a](b) " * 150_000, "limit of 1,000,000 characters"),
     "deep.py": ("x = " + "[" * DEEP + "]" * DEEP, "nested"),
     "chain.py": ("x = 1" + " + 1" * DEEP, "nested"),
+    "ladder.py": ("x = (1\n" + " + 1\n" * DEEP + ")", "nested"),
     "deep.json": ("[" * DEEP + "]" * DEEP, "nested"),
     "deep.yaml": ("a: " + "{a: " * DEEP + "}" * DEEP, "nested"),
     "deep.toml": ("a = " + "[" * DEEP + "]" * DEEP, "nested"),

@@ -61,11 +61,11 @@ class Place:
 
 
 class Analyser:
-    def __init__(self, truth: Truth) -> None:
+    def __init__(self, truth: Truth, is_wary: bool) -> None:
         self._engine = ENGINES[truth.settings.engine]
         self._scratch = scratch_folder()
         scratch = Path(self._scratch.name).resolve()
-        self._mirror = Mirror(scratch / "tree")
+        self._mirror = Mirror(scratch / "tree", is_wary)
         self._root_uri = self._mirror.folder.as_uri()
         self._version = 0
         self.layout = _layout(truth)
@@ -250,6 +250,7 @@ class _Slot:
     """Holds an environment's analyser, which is replaced when it dies or its paths change."""
 
     analyser: Analyser | None = None
+    has_crashed = False
 
     def trim(self) -> None:
         if self.analyser:
@@ -258,6 +259,7 @@ class _Slot:
     def close(self) -> None:
         if self.analyser:
             self.analyser.close()
+            self.has_crashed |= self.analyser.server.has_crashed
             self.analyser = None
 
 
@@ -268,7 +270,7 @@ def analyser(truth: Truth) -> Analyser:
     if slot.analyser and (not slot.analyser.server.alive or slot.analyser.layout != _layout(truth)):
         slot.close()
     try:
-        slot.analyser = slot.analyser or Analyser(truth)
+        slot.analyser = slot.analyser or Analyser(truth, slot.has_crashed)
         slot.analyser.follow(truth)
     except OSError as error:
         # A copy that was left half written would give wrong answers from now on.

@@ -12,6 +12,9 @@ from typing import IO, Any
 
 from factlint.errors import ToolFailure
 
+# The exit statuses after SIGKILL and SIGTERM, and after a kill on Windows.
+_KILLED = (-9, -15, 1)
+
 
 class RequestRefused(ToolFailure):
     """The server is alive, but answered with an error."""
@@ -47,6 +50,11 @@ class LanguageServer:
     @property
     def alive(self) -> bool:
         return not self._ended and self._process.poll() is None
+
+    @property
+    def has_crashed(self) -> bool:
+        """It ended by a fault of its own, and was not killed."""
+        return self._process.poll() not in (None, 0, *_KILLED)
 
     def resident_bytes(self) -> int:
         import psutil

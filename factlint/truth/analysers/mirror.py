@@ -24,7 +24,7 @@ _IGNORING = re.compile(r"(#\s*(?:ty|type|pyright)):")
 _NO_CHECKS = re.compile(r"@(?:\w+\.)?no_type_check\b")
 # What a file that cannot be read stands for: a module that has every name.
 _ANYTHING = "def __getattr__(name): ...\n"
-_LONGEST_TRUSTED_LINE = 2000
+_LONGEST_TRUSTED = 2000
 
 
 def unblinded(text: str) -> str:
@@ -33,8 +33,13 @@ def unblinded(text: str) -> str:
 
 
 class Mirror:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, is_wary: bool) -> None:
+        """An expression that is too deep for Python's parser overflows ty's stack, and is left out.
+
+        A wary copy looks for one in every file that has room for it, and not only on long lines.
+        """
         self.folder = folder
+        self._is_wary = is_wary
         self._snapshot: Snapshot | None = None
         folder.mkdir()
 
@@ -53,7 +58,9 @@ class Mirror:
             else:
                 # ty takes a folder that it once found missing for missing until it hears of it.
                 yield from ((folder, "created") for folder in self._make_folders(path))
-                self._write(path, _text(snapshot, path) if entry.kind == "file" else _ANYTHING)
+                self._write(
+                    path, self._shown(snapshot, path) if entry.kind == "file" else _ANYTHING
+                )
                 yield path, "changed" if old and old.entry(path) else "created"
 
     def text(self, path: str) -> str:
@@ -61,6 +68,17 @@ class Mirror:
             raise Unreadable(path, "has a name that is not UTF-8")
         with open(f"{self.folder}/{path}", "rb", buffering=0) as stream:
             return stream.readall().decode()
+
+    def _shown(self, snapshot: Snapshot, path: str) -> str:
+        try:
+            file = File(path, lambda: snapshot.read(path))
+            stretches = [file.text] if self._is_wary else file.lines
+            if max(map(len, stretches)) > _LONGEST_TRUSTED:
+                with contextlib.suppress(InvalidSyntax):
+                    python_source(file)
+        except Unreadable:
+            return _ANYTHING
+        return unblinded(file.text) if len(file.text) <= MAX_SOURCE_CHARACTERS else _ANYTHING
 
     def _make_folders(self, path: str) -> list[str]:
         """Make the folders that hold a path. Returns those that are new, outermost first."""
@@ -91,15 +109,3 @@ class Mirror:
 def _is_text(path: str) -> bool:
     """The protocol has no way to name a file whose name is other bytes."""
     return path.isascii() or not re.search("[\ud800-\udfff]", path)
-
-
-def _text(snapshot: Snapshot, path: str) -> str:
-    try:
-        file = File(path, lambda: snapshot.read(path))
-        # A generated expression that is too deep for Python's parser overflows ty's stack.
-        if max(map(len, file.lines)) > _LONGEST_TRUSTED_LINE:
-            with contextlib.suppress(InvalidSyntax):
-                python_source(file)
-    except Unreadable:
-        return _ANYTHING
-    return unblinded(file.text) if len(file.text) <= MAX_SOURCE_CHARACTERS else _ANYTHING
