@@ -60,7 +60,9 @@ def places(report):
 
 def test_each_is_refused_by_name_and_the_rest_is_checked(project):
     project.write({name: content for name, (content, _) in REFUSED.items()})
-    project.write({"a.py": f"{FAULT}import binary, long, deep\nbinary.x, long.y, deep.z\n"})
+    project.write(
+        {"a.py": f"{FAULT}import binary, long, deep, ladder\nbinary.x, long.y, deep.z, ladder.x\n"}
+    )
     with open(project.root / "disk-image.py", "wb") as sparse:
         sparse.truncate(8 * MEMORY_BYTES)
     report = capped_check(project)
