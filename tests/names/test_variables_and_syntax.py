@@ -57,3 +57,8 @@ def test_a_syntax_error_is_a_finding_once(project):
 def test_syntax_newer_than_our_own_interpreter(project, newer):
     project.python = None
     project.edit({"app.py": f"import os\n{newer}\nos.get_cwd()  # expect: unknown-attribute\n"})
+
+
+def test_a_template_is_not_held_to_pythons_syntax(project):
+    text = "def test_<name>(): ..."
+    project.edit({"check.template.py": text, "check.py": f"{text}  # expect: syntax-error"})
