@@ -23,7 +23,6 @@ from factlint.truth.python.distributions import (
     providers,
     top_level_names,
 )
-from factlint.truth.python.doubts import is_used_beside_a_missing_package, may_be_anything
 from factlint.truth.python.estimates import estimated_class, untyped_roots
 from factlint.truth.python.expressions import (
     alternatives,
@@ -61,8 +60,10 @@ from factlint.truth.python.lookup import (
     lookup_dotted,
     lookup_member,
 )
+from factlint.truth.python.missing_packages import is_used_beside_a_missing_package
 from factlint.truth.python.modules import (
     Module,
+    is_stdlib_stub,
     module_at,
     module_name,
     module_stem,
@@ -73,11 +74,12 @@ from factlint.truth.python.modules import (
 from factlint.truth.python.namesakes import Parameters, namesakes
 from factlint.truth.python.openness import makes_names
 from factlint.truth.python.outside import is_set_by_repository
+from factlint.truth.python.proxies import may_be_anything
 from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.receivers import receiver_member
 from factlint.truth.python.records import field_parameters
 from factlint.truth.python.removals import removed_names, removed_strings, stays_in_functions
-from factlint.truth.python.roots import PYTEST_FILES
+from factlint.truth.python.roots import PYTEST_FILES, is_package
 from factlint.truth.python.scopes import lookup_name
 from factlint.truth.python.screens import foreign_frame_methods, swallowed_keywords
 from factlint.truth.python.source import (
@@ -161,11 +163,13 @@ __all__ = [
     "is_handled",
     "is_installed_package",
     "is_known_name",
+    "is_package",
     "is_parameter_name",
     "is_plainly_bound",
     "is_set_by_repository",
     "is_spelled_anywhere",
     "is_spelled_by",
+    "is_stdlib_stub",
     "is_tested_for",
     "is_used_beside_a_missing_package",
     "items_of",

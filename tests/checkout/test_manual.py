@@ -22,7 +22,7 @@ RULES = load_plugins().rules
 SCENES = {
     "broken-link": ("README.md", "{}", {"docs/install.md": "# Database\n"}),
     "contradicted-version": ("pyproject.toml", "{}", {}),
-    "deprecated": ("a.py", "from datetime import datetime\n{}", {}),
+    "deprecated": ("a.py", "import tempfile\n{}", {}),
     "excluded-from-context": (
         "Dockerfile",
         "FROM scratch\n{}",
@@ -41,6 +41,7 @@ SCENES = {
         {"pyproject.toml": '[project]\nname = "shop"\nversion = "1"\ndependencies = ["click"]\n'},
     ),
     "undefined-name": ("a.py", "{}", {}),
+    "unimplemented-method": ("a.py", "from abc import ABC, abstractmethod\n{}", {}),
     "unknown-argparse-destination": (
         "a.py",
         "import argparse\nparser = argparse.ArgumentParser()\n{}",

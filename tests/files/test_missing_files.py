@@ -282,3 +282,15 @@ def test_a_folder_that_the_caller_gives_replaces_the_default(project):
         load("a.csv", HERE / "second")  # expect: missing-path
     """
     project.edit({"main.py": code}, {"first/a.csv": "", "second/b.csv": ""})
+
+
+def test_a_choice_of_whichever_path_exists(project):
+    code = """
+    from pathlib import Path
+
+    HERE = Path(__file__).parent
+    deep = HERE / "data/rates.csv"
+    (deep if deep.exists() else HERE / "rates.csv").read_text()
+    (HERE / "rates.csv").read_text()  # expect: missing-path
+    """
+    project.edit({"shop/rates.py": code}, DATA, rules=RULES)

@@ -213,3 +213,43 @@ def test_online_a_name_or_a_version_that_the_index_lacks_is_an_error(project, in
 def test_online_uses_the_index_that_the_file_names(project, index, only_loopback):
     listing = f"-i http://{index[0]}/simple/\nleft-pad\nno-pad  # expect: unknown-dependency\n"
     project.edit({"requirements.txt": listing}, online=True, environ=only_loopback)
+
+
+def test_plugins_and_extras_files_declare_what_they_bring(project):
+    project.edit(
+        before={
+            **shop(rest='[dependency-groups]\ntest = ["pytest-zorkinfra", "pytest-redis"]'),
+            "requirements/extras/queue.txt": "celery\n",
+        },
+        after={
+            "shop/queue.py": "import kombu\nimport zork_queue  # expect: unknown-module\n",
+            "tests/test_a.py": "import zorkinfra\nimport zork_other  # expect: unknown-module\n",
+        },
+    )
+
+
+def test_a_manuals_snippet_imports_its_readers_modules(project):
+    project.edit(
+        before={**shop(), "shop/jobs.py": "def run(): ...\n", "docs/src/db.py": ""},
+        after={
+            "docs/src/threads.py": """
+            from yourmodule import run
+            from .models import User
+            from .db import session  # expect: unknown-import
+            from shopp.jobs import run  # expect: unknown-module
+            """,
+            "examples/threads.py": "from yourmodule import run  # expect: unknown-module\n",
+        },
+    )
+
+
+def test_a_namesake_in_another_project_does_not_hide_a_packages_own_names(project):
+    project.edit(
+        before={
+            "tests/__init__.py": "",
+            "tests/helpers.py": "ready = 1\n",
+            "plugin/pyproject.toml": "",
+            "plugin/tests/__init__.py": "",
+        },
+        after={"tests/test_a.py": "from tests.helpers import ready, set  # expect: unknown-import"},
+    )

@@ -15,6 +15,11 @@ LAYOUTS = {
         "shop/jobs.py",
         "helpers",
     ),
+    "a sample project's own packages": (
+        {"example_site/__init__.py": "", "example_site/tax/__init__.py": "ready = 1\n"},
+        "example_site/tax/views.py",
+        "tax",
+    ),
     "a namespace package under src": ({"src/acme/tax.py": "ready = 1\n"}, "t/x.py", "acme.tax"),
     "a namespace that two projects fill": (
         {

@@ -434,3 +434,100 @@ def test_a_class_whose_name_is_rebound_to_its_instance(project):
             api.Api.fetch("a")  # expect: wrong-arguments
     """
     project.edit({"api.py": api, "main.py": code})
+
+
+def test_the_keys_of_an_unpacked_dictionary_are_keywords(project):
+    project.edit(
+        before={"shop.py": "class Order:\n    def __init__(self, size=0, note=''): ...\n"},
+        after={
+            "app.py": """
+            from shop import Order
+
+            DEFAULTS = {"size": 1, "colour": "red"}  # expect: unknown-keyword
+            Order(**DEFAULTS), Order(**{"size": 1})
+            Order(**dict(notes=""))  # expect: unknown-keyword
+
+            def trimmed():
+                fields = {"size": 1, "colour": "red"}
+                del fields["colour"]
+                return Order(**fields)
+            """
+        },
+    )
+
+
+def test_a_renamed_parameter_strands_a_dictionary(project):
+    shop = "def order({}=0): ...\n"
+    caller = 'import shop\nfields = {"size": 1}  # expect: unknown-keyword\nshop.order(**fields)\n'
+    project.edit(
+        before={"shop.py": shop.format("size"), "app.py": caller},
+        after={"shop.py": shop.format("count")},
+    )
+
+
+def test_a_fixture_that_gives_a_factory(project):
+    project.edit(
+        {
+            "test_app.py": """
+            import pytest
+
+            @pytest.fixture
+            def make_user():
+                def make(name=""): ...
+                return make
+
+            def test_it(make_user):
+                make_user(name="a")
+                make_user(zork_role="a")  # expect: unknown-keyword
+            """
+        }
+    )
+
+
+def test_calls_that_only_a_stub_or_one_version_refuses(project):
+    project.edit(
+        {
+            "app.py": """
+            import argparse
+            import dataclasses
+            import unittest
+
+            from pydantic import Field
+
+            @dataclasses.dataclass
+            class Spec:
+                size: int = 0
+
+            class Base:
+                def __init__(self, size=0): ...
+
+            class Child(Base):
+                def __init__(self):
+                    parent = super()
+                    parent.__init__(size=1)
+
+                def changed(self, old, new): ...
+
+                def notify(self):
+                    try:
+                        self.changed(1, 2)
+                    except TypeError as error:
+                        if "positional" in str(error):
+                            self.changed(1)
+                    self.changed(1)  # expect: wrong-arguments
+
+                def __repr__(self):
+                    return "{self}".format(self=self)
+
+            unittest.SkipTest("no server", OSError())
+            Field(example=1)  # warn: migration/pydantic-2/renamed-field-keywords
+            Field(zork_example=1)  # expect: unknown-keyword
+            parser = argparse.ArgumentParser()
+            parser.add_argument("-a", "--all", action="count")
+            parser.add_argument("-b", "--ball", with_action="count")  # expect: unknown-keyword
+            Spec(width=1)  # expect: unknown-keyword
+            if "width" in {field.name for field in dataclasses.fields(Spec)}:
+                Spec(width=1)
+            """
+        }
+    )

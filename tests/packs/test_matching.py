@@ -293,3 +293,53 @@ def test_anything_marked_deprecated_warns_without_a_pack(project):
         **ONLY,
     )
     assert report.findings[0].message == "sell is deprecated: Use trade."
+
+
+def test_the_standard_library_is_deprecated_as_of_the_environments_python(project):
+    project.edit(
+        {
+            "use.py": """
+            import argparse
+            import codecs
+            import os
+            import tempfile
+
+            argparse.FileType("r"), codecs.open(os.devnull), os.popen("true")
+            tempfile.mktemp()  # warn: deprecated
+            """
+        }
+    )
+
+
+def test_a_removed_name_passes_where_it_cannot_fail(project):
+    project.edit(
+        before={
+            "pyproject.toml": """
+            [project]
+            name = "a"
+            classifiers = ["Programming Language :: Python :: 3.14"]
+            """
+        },
+        after={
+            "history/0001_initial.py": """
+            from django.db import migrations, models
+
+            class Migration(migrations.Migration):
+                operations = [migrations.AddField("book", "read", models.NullBooleanField())]
+            """,
+            "models.py": """
+            import asyncio
+
+            from django.db import models
+
+            KNOWN_FIELDS = [models.NullBooleanField()]
+
+            class Book(models.Model):
+                read = models.NullBooleanField()  # expect: migration/django/null-boolean-field
+
+            def watch():
+                watcher: asyncio.AbstractChildWatcher | None = None
+                asyncio.SafeChildWatcher(watcher)  # expect: migration/python/child-watchers
+            """,
+        },
+    )

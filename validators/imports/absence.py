@@ -20,14 +20,19 @@ from factlint.api.python import (
     imports_in,
     is_for_type_checkers,
     is_guarded,
+    is_package,
+    lookup_module,
     module_stem,
     providers,
     purpose_of,
     source_at,
 )
 
+from .suggestions import resembles
+
 _PROBES = "importorskip|find_spec|import_module|import_optional_dependency"
 _PLUGIN_FOLDERS = re.compile(r"/(contrib|integrations?|ext|extensions|backends|fixups)/")
+_MANUAL = re.compile(r"(^|/)(docs?|documentation)/")
 _MAX_SOURCES = 12
 
 
@@ -45,22 +50,26 @@ def doubt_at(
 ) -> Doubt | None:
     if purpose_of(truth, source.path) == "data" or is_guarded(truth, source, node, ImportError):
         return Doubt()
+    if dotted.startswith(".") and _is_readers_own(truth, source.path, dotted):
+        return Doubt()
     if is_for_type_checkers(source, node) and _may_be_in_stubs(truth, source, dotted, absent):
         return Doubt()
     return doubt_about(truth, dotted, absent, source.path)
 
 
 def doubt_about_package(
-    truth: Truth, source: PythonSource, node: ast.AST, dotted: str, has_real_twin: bool
+    truth: Truth, source: PythonSource, node: ast.AST, dotted: str, twin: str
 ) -> Doubt | None:
     """For a top-level module that nothing is known to provide.
 
-    `has_real_twin` says that a real module is so like it that it must be the one meant.
+    `twin` is a real module that has all the names which the file takes from it.
     """
     top = dotted.partition(".")[0]
     purpose = purpose_of(truth, source.path)
     real = real_distribution(truth, dotted)
-    if has_real_twin and not real:
+    # In a manual, `from yourapp import main` is no slip for a module that happens to have `main`.
+    is_slip = any(resembles(top, part) for part in twin.split(".") if part != top)
+    if twin and not real and (is_slip or not _is_listing(truth, source.path)):
         return None
     is_typing = is_for_type_checkers(source, node)
     suppliers = possible_suppliers(truth, source.path, bool(real) or is_typing)
@@ -81,6 +90,22 @@ def is_optional(truth: Truth, source: PythonSource, node: ast.AST, top: str) -> 
         return True
     stem = module_stem(source.path)
     return purpose_of(truth, source.path) != "test" and _is_tested_for(truth, stem)
+
+
+def _is_listing(truth: Truth, path: str) -> bool:
+    """A manual's snippet, whose imports may stand for its reader's own modules."""
+    is_in_manual = purpose_of(truth, path) == "example" and bool(_MANUAL.search(path))
+    return is_in_manual and not path.endswith("/conf.py")
+
+
+def _is_readers_own(truth: Truth, path: str, dotted: str) -> bool:
+    """Whether a listing's relative import names a neighbour that the manual never had."""
+    folder, neighbour = path.rpartition("/")[0], dotted.lstrip(".").partition(".")[0]
+    if not _is_listing(truth, path) or is_package(truth, folder):
+        return False
+    found = lookup_module(truth, dotted[: dotted.index(neighbour)] + neighbour, path)
+    was_there = truth.existed_before(f"{folder}/{neighbour}.py")
+    return isinstance(found, Absent) and not was_there
 
 
 def _is_an_integration(

@@ -104,7 +104,7 @@ def _missing_module(truth: Truth, statement: Import, absent: Absent) -> Finding 
     elif absent.owner:
         message = f"{absent.owner} has no module {absent.name}"
     elif doubt := doubt_about_package(
-        truth, source, node, dotted, is_twin(truth, statement, close)
+        truth, source, node, dotted, close[0] if is_twin(truth, statement, close) else ""
     ):
         return doubt
     elif real := real_distribution(truth, dotted):

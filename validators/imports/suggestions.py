@@ -84,7 +84,7 @@ def suggest_modules(truth: Truth, statement: Import, missing: Absent) -> tuple[s
         candidate
         for candidate in ranked
         if (names and scored[candidate] == len(names))
-        or (not is_real and _resembles(missing.name, candidate.partition(".")[0]))
+        or (not is_real and resembles(missing.name, candidate.partition(".")[0]))
         or (named and candidate.partition(".")[0] in top_level_names(truth, named))
     ]
     return tuple(fitting[:_LIMIT])
@@ -94,7 +94,7 @@ def _style(name: str) -> tuple[bool, bool]:
     return name.startswith("_"), name.lstrip("_")[:1].isupper()
 
 
-def _resembles(claim: str, real: str) -> bool:
+def resembles(claim: str, real: str) -> bool:
     return similarity(claim, real) > _ALIKE or real.lower() in name_parts(claim)
 
 

@@ -1,6 +1,7 @@
 """Uses of anything that is marked `@deprecated`."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from factlint.api import File, Finding, Rule, Truth, validator
@@ -13,8 +14,11 @@ from factlint.api.python import (
     evidence_for,
     expects_warning,
     is_guarded,
+    is_stdlib_stub,
     last_name,
     python_source,
+    python_version,
+    source_twin,
     start_screening,
 )
 
@@ -23,10 +27,10 @@ DEPRECATED = Rule(
     "A use of a function, class or method that is marked `@deprecated`",
     """\
 Checks each use against its definition, in the repository, the installed version or the standard
-library's stubs. It needs no pack.
+library of the environment's Python. It needs no pack.
 
 ```python
-now = datetime.utcnow()
+name = tempfile.mktemp()
 ```
 
 Follow the definition's own message, which the finding quotes. It passes uses in the defining file,
@@ -36,6 +40,7 @@ is run.
 """,
     "warning",
 )
+_SINCE = re.compile(r"since Python (\d)\.(\d+)")
 
 
 @validator(DEPRECATED, files=["*.py"], prepare=start_screening, priority=-10)
@@ -52,6 +57,8 @@ def deprecated_uses(file: File, truth: Truth) -> Iterator[Finding]:
         if marks and all(marks) and not _is_deliberate(truth, source, use):
             note = argument(marks[0], 0) if isinstance(marks[0], ast.Call) else None
             said = " ".join((found[0].source.string(note) or "").split())
+            if not _is_in_force(truth, found[0], said):
+                continue
             message = f"{found[0].qualname} is deprecated" + (f": {said}" if said else "")
             evidence = [evidence_for(truth, found[0])]
             yield DEPRECATED.at(source.name_span(use), last_name(use), message, evidence)
@@ -68,6 +75,17 @@ def _variants(definition: Definition) -> list[ast.AST]:
 def _mark(node: ast.AST, name: str = "deprecated") -> ast.expr | None:
     marks: list[ast.expr] = getattr(node, "decorator_list", [])
     return next((mark for mark in marks if last_name(mark).lstrip("_") == name), None)
+
+
+def _is_in_force(truth: Truth, definition: Definition, said: str) -> bool:
+    """The standard library's stubs mark what any Python deprecates; its source, what this does."""
+    if not is_stdlib_stub(definition.path):
+        return True
+    if since := _SINCE.search(said):
+        return python_version(truth) >= (int(since[1]), int(since[2]))
+    if twin := source_twin(truth, definition):
+        return "deprecat" in twin.source.file.text_of(twin.source.span(twin.node)).lower()
+    return not said.startswith("Soft")
 
 
 def _is_deliberate(truth: Truth, source: PythonSource, use: ast.AST) -> bool:

@@ -99,7 +99,11 @@ def _signatures(
             fields = field_parameters(truth, definition)
             yield _Signature(definition, fields, False) if fields else None
             continue
-        for function in (target, *filter(None, [source_twin(truth, target)])):
+        twin = source_twin(truth, target)
+        if definition.is_class and not twin and source_twin(truth, target.owner or target):
+            # The stub narrows a constructor that the real class only inherits.
+            yield None
+        for function in (target, *filter(None, [twin])):
             if not isinstance(function.node, Function) or wrappers(truth, function):
                 yield None
             else:
@@ -138,7 +142,8 @@ def _fault(call: ast.Call, signature: _Signature) -> str:
     if not parameters.vararg and len(call.args) + is_bound > len(positional):
         room = max(len(positional) - is_bound, 0)
         return f"takes at most {room} positional argument{'s' * (room != 1)}, not {len(call.args)}"
-    if twice := [name for name in filled if name in keywords and name in by_keyword]:
+    # Stubs seldom mark `self` as positional, as it is in `"{self}".format(self=self)`.
+    if twice := [name for name in filled[is_bound:] if name in keywords and name in by_keyword]:
         return f"is given {twice[0]} twice"
     missing = [name for name in required if name not in (*filled, *keywords)]
     return f"needs {', '.join(missing)}" if missing else ""

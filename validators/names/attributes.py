@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Rule, Truth, is_installed, validator
+from factlint.api import Absent, File, Finding, Rule, Truth, Unchecked, is_installed, validator
 from factlint.api.history import before_change
 from factlint.api.python import (
     STDLIB,
@@ -59,11 +59,13 @@ A use passes behind a version, platform or `hasattr` test, or a handler of `Attr
 A real name on the wrong receiver goes unseen where the receiver's class cannot be inferred.
 """,
 )
+_NOT_RUN = "names and imports are not checked in test data, templates or vendored code"
 
 
 @validator(UNKNOWN_ATTRIBUTE, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
-def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding]:
+def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding | Unchecked]:
     if purpose_of(truth, file.path) == "data":
+        yield Unchecked(file.path, _NOT_RUN)
         return
     source = python_source(file)
     for use, answer in _absences(truth, source):

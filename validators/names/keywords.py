@@ -15,6 +15,7 @@ from factlint.api import (
     nearest,
     validator,
 )
+from factlint.api.packs import breaches, rules_in_force
 from factlint.api.python import (
     STDLIB,
     Definition,
@@ -40,6 +41,7 @@ from factlint.api.python import (
 
 from .leads import doubted_calls, is_expected_to_fail
 from .swallowed import lookup_swallowed
+from .unpacked import unpacked_keys
 
 UNKNOWN_KEYWORD = Rule(
     "unknown-keyword",
@@ -47,7 +49,8 @@ UNKNOWN_KEYWORD = Rule(
     """\
 Checks each keyword against the real signature: a function's, a method's and its overrides', a
 constructor's, or the fields of a dataclass, an attrs class or a Pydantic model (which would drop
-the value silently). `**kwargs` is followed for as long as it is only passed on.
+the value silently). `**kwargs` is followed for as long as it is only passed on, and the keys of a
+dictionary that is written out and unpacked count as keywords.
 
 ```python
 httpx.get(url, allow_redirects=True)   # httpx.get() has no parameter allow_redirects
@@ -85,19 +88,38 @@ def unknown_keywords(file: File, truth: Truth) -> Iterator[Finding]:
                 and _is_refused(truth, source, call, keyword.arg)
             )
         )
-        if not is_suspect:
-            continue
-        answer = _lookup(truth, source, call, keyword.arg)
-        if isinstance(answer, Absent) and not is_expected_to_fail(truth, source, written):
-            callee = source.imported_name(call.func) or last_name(call)
-            message = (
-                f"{callee.removeprefix('builtins.').lstrip('.')}() has no parameter {keyword.arg}"
-            )
-            unused = set(answer.alternatives) - {given.arg for given in call.keywords}
-            close = nearest(keyword.arg, unused) or nearest(keyword.arg, unused, threshold=0)
-            yield UNKNOWN_KEYWORD.at(
-                source.name_span(keyword), keyword.arg, message, answer.evidence, close
-            )
+        if is_suspect:
+            yield from _judged(truth, source, written, keyword.arg, keyword)
+    for keyword in source.nodes(ast.keyword):
+        written = source.parents[keyword]
+        if not keyword.arg and isinstance(written, ast.Call):
+            for name, key in unpacked_keys(source, keyword.value):
+                is_fresh = keyword in fresh or in_play(truth, source, [key])
+                if is_fresh and (written in doubted or _is_suspect(truth, source, written, name)):
+                    yield from _judged(truth, source, written, name, key)
+
+
+def _judged(
+    truth: Truth, source: PythonSource, written: ast.Call, keyword: str, place: ast.AST
+) -> Iterator[Finding]:
+    call = _meant_call(source, written)
+    answer = _lookup(truth, source, call, keyword)
+    if not isinstance(answer, Absent) or is_expected_to_fail(truth, source, written):
+        return
+    if _is_only_deprecated(truth, source, place):
+        return
+    callee = source.imported_name(call.func) or last_name(call)
+    message = f"{callee.removeprefix('builtins.').lstrip('.')}() has no parameter {keyword}"
+    unused = set(answer.alternatives) - {given.arg for given in call.keywords}
+    close = nearest(keyword, unused) or nearest(keyword, unused, threshold=0)
+    yield UNKNOWN_KEYWORD.at(source.name_span(place), keyword, message, answer.evidence, close)
+
+
+def _is_only_deprecated(truth: Truth, source: PythonSource, keyword: ast.AST) -> bool:
+    """A built-in pack knows that the installed version still takes it, through `**kwargs`."""
+    found = breaches(truth, source.file, rules_in_force(truth, source.path))
+    rules = (breach.broken for breach in found if breach.site.node is keyword)
+    return any(each.status == "deprecated" and not each.rule.origin for each in rules)
 
 
 def _meant_call(source: PythonSource, call: ast.Call) -> ast.Call:

@@ -62,7 +62,8 @@ def _on_unknown_receiver(
 
 
 def _left_out(call: ast.Call, signatures: Sequence[Parameters]) -> tuple[str, ...]:
-    names = {name for each in signatures for name in each.names[len(call.args) :]}
+    unfilled = (each.names[min(len(call.args), each.positional) :] for each in signatures)
+    names = {name for rest in unfilled for name in rest}
     return tuple(sorted(names - {given.arg for given in call.keywords}))
 
 

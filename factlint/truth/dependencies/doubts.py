@@ -43,7 +43,8 @@ def doubt_about(truth: Truth, dotted: str, absent: Absent, importer: str) -> Dou
         return None
     module = top_module(truth, top, importer)
     widest = widest_top_module(truth, top, importer)
-    if module and widest and module.files != widest.files:
+    is_inside = module and any(importer.startswith(f"{folder}/") for folder in module.folders)
+    if module and widest and module.files != widest.files and not is_inside:
         # Another module of the same name may come first on the path.
         return Doubt()
     if widest is None:
@@ -166,7 +167,9 @@ def _outdated(truth: Truth, top: str, importer: str) -> Doubt | None:
 
 
 def _is_for_users(dependency: Dependency) -> bool:
-    is_feature = dependency.role == "extra" and not _DEVELOPMENT_EXTRA.fullmatch(dependency.group)
+    # A setup.py often reads its extras from a folder of requirements files.
+    is_extra = dependency.role == "extra" or "/extras/" in f"/{dependency.span.path}"
+    is_feature = is_extra and not _DEVELOPMENT_EXTRA.fullmatch(dependency.group)
     return is_feature or dependency.role == "runtime"
 
 

@@ -6,6 +6,7 @@ import fnmatch
 import functools
 import importlib.resources
 import re
+import sys
 
 import tomli
 
@@ -28,6 +29,9 @@ def provides(distribution: str, dotted: str) -> bool:
     top = dotted.partition(".")[0].replace("_", "").lower()
     if top == "".join(words):
         return True
+    if words[0] == "pytest" and top == "".join(words[1:]):
+        # A plugin is named after its own module, or else after the library that it serves.
+        return not known_distribution(top) and top not in sys.stdlib_module_names
     return not is_tool(distribution) and _bare(top) in {_bare(run) for run in runs}
 
 

@@ -139,7 +139,19 @@ def _in_python(truth: Truth, source: PythonSource, each: InForce, old: str) -> I
 
 def _is_expected(truth: Truth, source: PythonSource, node: ast.AST) -> bool:
     error = _ERRORS.get(type(node), TypeError)
-    return expects_warning(source, node) or is_guarded(truth, source, node, error)
+    return (
+        expects_warning(source, node)
+        or is_guarded(truth, source, node, error)
+        or _is_never_evaluated(source, node)
+    )
+
+
+def _is_never_evaluated(source: PythonSource, node: ast.AST) -> bool:
+    """A local variable's annotation, which may name what only some versions have."""
+    statement = source.enclosing(node, ast.AnnAssign)
+    if statement is None or not isinstance(source.scope(statement), _SCOPES["function"]):
+        return False
+    return statement.annotation in (node, *source.ancestors(node))
 
 
 def _is_met(truth: Truth, source: PythonSource, needed: Subject, site: Site) -> bool:

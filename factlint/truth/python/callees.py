@@ -12,6 +12,8 @@ from factlint.truth.python.definitions import Definition, Symbol, own_members, s
 from factlint.truth.python.doubts import is_type_a_guess
 from factlint.truth.python.estimates import estimated_class
 from factlint.truth.python.expressions import decorator_names, positional_parameters
+from factlint.truth.python.fixtures import fixtures_named, is_filled_by_pytest
+from factlint.truth.python.functions import returned_values
 from factlint.truth.python.inference import types_of
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.records import declares_record, named_tuple_fields
@@ -59,7 +61,7 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
     if found and self_class(source, call.func):
         return [*found, *map(Callee, repository_subclasses(truth, found[0].definition))]
     if not isinstance(call.func, ast.Attribute):
-        return found
+        return found or _given_by_fixture(truth, source, call.func)
     if last_name(call.func.value) == "super":
         return _inherited(truth, source, call.func, heirs=True)
     if found:
@@ -71,7 +73,7 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
     if owners == (None,):
         owners = (estimated_class(truth, source, call.func.value),)
     for owner in owners:
-        if not isinstance(owner, Definition) or not owner.is_class:
+        if not isinstance(owner, Definition) or not owner.is_class or owner.name == "super":
             return []
         if owner.name == "NoneType":
             continue
@@ -92,6 +94,19 @@ def _in_relatives(
     heirs = installed_subclasses_spelling(truth, cls, packages, keyword or name)
     kin = (*relatives_with(truth, cls, name, True), *heirs)
     return [Callee(method, each) for each in kin for method in declared_members(truth, each, name)]
+
+
+def _given_by_fixture(truth: Truth, source: PythonSource, callee: ast.expr) -> list[Callee]:
+    """The function that a fixture gives, where a test calls its parameter."""
+    match source.bindings(callee):
+        case [ast.arg(name) as parameter] if is_filled_by_pytest(source, parameter):
+            return _callable(
+                _callee(found)
+                for fixture in fixtures_named(truth, source, name)
+                for result in returned_values(fixture)
+                for found in resolve(truth, fixture.source, result) or (None,)
+            )
+    return []
 
 
 def _methods(truth: Truth, cls: Definition, name: str) -> list[Callee]:

@@ -3,32 +3,34 @@
 from __future__ import annotations
 
 import ast
-import re
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.python.definitions import Definition, Meanings, own_members
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.dynamics import Dynamism, dynamism, metaclasses
+from factlint.truth.python.expressions import unpacks
 from factlint.truth.python.hooks import hook_may_serve
 from factlint.truth.python.installed_words import LIBRARY, installed_words
 from factlint.truth.python.modules import top_module
 from factlint.truth.python.outside import is_set_from_outside
-from factlint.truth.python.source import PythonSource, sources_mentioning
+from factlint.truth.python.source import PythonSource, last_name, sources_mentioning
 from factlint.truth.python.symbols import ancestry, bindings_for_python, inherits
 from factlint.truth.python.twins import source_twin
 from factlint.truth.python.vocabulary import (
+    MANGLED,
     is_data_name,
+    is_declared_name,
     is_known_name,
     is_spelled_by,
     package_of,
 )
-from factlint.truth.tree import fact
+from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
-_MANGLED = re.compile(r"_[A-Za-z]\w*?(__\w+)")
-# Their `__getattr__` serves columns and rows, which are never called as methods.
 _LABELLED_DATA = ("pandas.DataFrame", "pandas.Series", "pandas.core.groupby.GroupBy")
+# By these, code finds the members of an object that it did not declare.
+_INSPECTORS = ("dir", "getmembers", "vars", "__dict__")
 _FRAME_REGISTRARS = (
     *("register_dataframe_accessor", "register_series_accessor", "register_dataframe_method"),
     *("PandasObject", "progress_apply", "parallel_apply"),
@@ -49,14 +51,11 @@ def class_member(
         or (name.startswith("__") and name.endswith("__"))
     ):
         return UNKNOWN
-    # A stub leaves out private names, and compiled code has no source to show them.
-    if name.startswith("_") and any(c.path.endswith(".pyi") for c in lineage.classes):
-        packages = [package_of(truth, base.path) for base in lineage.classes]
-        if is_spelled_by(truth, [*filter(None, packages), LIBRARY], name):
-            return UNKNOWN
+    if name.startswith("_") and _may_be_hidden_by_a_stub(truth, cls, name):
+        return UNKNOWN
     if is_set_from_outside(truth, cls, name):
         return UNKNOWN
-    if called and inherits(truth, cls, *_LABELLED_DATA):
+    if called and is_labelled_data(truth, cls):
         if _may_extend_frames(truth, cls.source, name):
             return UNKNOWN
     elif _may_be_attached(truth, cls, name):
@@ -71,7 +70,7 @@ def declared_members(
     truth: Truth, cls: Definition, name: str, cheaply: bool = False
 ) -> tuple[Definition, ...]:
     """Where the class, a base or its metaclass binds the name; in a stub or in its source."""
-    mangled = _MANGLED.fullmatch(name)
+    mangled = MANGLED.fullmatch(name)
     classes = ancestry(truth, cls).classes
     for group in (classes, None) if not cheaply else (classes,):
         for holder in group or _other_holders(truth, cls):
@@ -104,7 +103,12 @@ def is_open(truth: Truth, cls: Definition, name: str, called: bool = False) -> b
     ]
     if not any(not _is_hidden(hook) and hook_may_serve(truth, hook, name) for hook in hooks):
         return False
-    return not (called and inherits(truth, cls, *_LABELLED_DATA))
+    return not (called and is_labelled_data(truth, cls))
+
+
+def is_labelled_data(truth: Truth, cls: Definition) -> bool:
+    """Whether the class's `__getattr__` serves columns and rows, which are never called."""
+    return inherits(truth, cls, *_LABELLED_DATA)
 
 
 @fact
@@ -121,34 +125,72 @@ def _is_hidden(hook: Definition) -> bool:
     return branch is not None and "TYPE_CHECKING" in ast.dump(branch.test)
 
 
+def _may_be_hidden_by_a_stub(truth: Truth, cls: Definition, name: str) -> bool:
+    """A stub leaves out private names, and compiled code has no source to show them."""
+    classes = ancestry(truth, cls).classes
+    if all(not base.path.endswith(".pyi") or source_twin(truth, base) for base in classes):
+        return False
+    packages = [package_of(truth, base.path) for base in classes]
+    return is_spelled_by(truth, [*filter(None, packages), LIBRARY], name)
+
+
 def _may_extend_frames(truth: Truth, source: PythonSource, name: str) -> bool:
-    """Other packages add methods to frames by registering them, or under names of their own."""
+    """Other code adds methods to frames by registering them, in the file that names them."""
     if not is_known_name(truth, source, name):
         return False
-    others = installed_words(truth).places.keys() - {"pandas"}
-    packages = [package for package in sorted(others) if is_spelled_by(truth, [package], name)]
-    return any(truth.mentioning(word) for word in _FRAME_REGISTRARS) or any(
-        is_spelled_by(truth, packages, word) for word in _FRAME_REGISTRARS
+    if any(truth.mentioning(f"{word} {name}") for word in _FRAME_REGISTRARS):
+        return True
+    words = installed_words(truth)
+    return any(
+        name.encode() in data
+        for package in sorted(words.places.keys() - {"pandas"})
+        if is_spelled_by(truth, [package], name)
+        for word in _FRAME_REGISTRARS
+        for _, data in words.sources_holding(package, word)
     )
 
 
 def _may_be_attached(truth: Truth, cls: Definition, name: str) -> bool:
     """Whether the class attaches members at run time, and something near it spells this one."""
     level = dynamism(truth, cls)
-    if level is Dynamism.KEYWORDS:
-        users = (s for s in sources_mentioning(truth, name) if cls.name in s.file.text)
-        return any(keyword.arg == name for source in users for keyword in source.nodes(ast.keyword))
     if level is Dynamism.NONE:
         return False
     dynamic = [base for base in ancestry(truth, cls).classes if dynamism(truth, base)]
-    makers = (*dynamic, *_other_holders(truth, cls))
+    if level is Dynamism.KEYWORDS:
+        return _may_be_a_keyword(truth, cls, name)
+    makers = [maker.source for maker in (*dynamic, *_other_holders(truth, cls))]
     # `get_` and an alias from a table is a usual way to name a generated method.
-    spellings = {name, name.partition("_")[2], name.lower()}
-    if any(not spellings.isdisjoint(maker.source.strings) for maker in makers):
+    spellings = {name, name.partition("_")[2] or name, name.lower()}
+    if is_data_name(truth, name) or any(not spellings.isdisjoint(m.strings) for m in makers):
         return True
-    # Only the repository's own machinery is likely to copy the repository's methods.
+    # Only the repository's own machinery is likely to copy the members of other classes.
     if not package_of(truth, dynamic[-1].path):
-        return is_known_name(truth, cls.source, name)
+        is_inspecting = any(
+            maker.uses(*_INSPECTORS) for maker in makers if not is_installed(maker.path)
+        )
+        return (
+            is_known_name(truth, cls.source, name)
+            if is_inspecting
+            else is_declared_name(truth, name)
+        )
     is_decorated = any(getattr(base.node, "decorator_list", ()) for base in dynamic)
     packages = sorted({package_of(truth, base.path) for base in dynamic} - {""})
-    return is_data_name(truth, name) or (is_decorated and is_spelled_by(truth, packages, name))
+    return is_decorated and is_spelled_by(truth, packages, name)
+
+
+def _may_be_a_keyword(truth: Truth, cls: Definition, name: str) -> bool:
+    """One that the class is called with, or an option that its own module collects for it."""
+    for source in sources_mentioning(truth, f"{cls.name} {name}"):
+        if any(keyword.arg == name for keyword in source.nodes(ast.keyword)):
+            return True
+    home = (source_twin(truth, cls) or cls).source
+    holders = (home.parents[use] for use in home.reads.get(cls.name, ()))
+    is_made_unseen = any(
+        isinstance(holder, ast.Assign)
+        or (
+            isinstance(holder, ast.Call)
+            and (unpacks(holder) or last_name(holder) in ("get", "getattr"))
+        )
+        for holder in holders
+    )
+    return is_made_unseen and (is_data_name(truth, name) or is_declared_name(truth, name))

@@ -110,6 +110,15 @@ def _members_by_class(file: File) -> dict[ast.AST, dict[str, list[ast.AST]]]:
     for attribute in source.nodes(ast.Attribute):
         if type(attribute.ctx) is ast.Store and (holder := self_class(source, attribute.value)):
             members[holder].setdefault(attribute.attr, []).append(attribute)
+    # A frozen class sets its members by name.
+    for call in source.calls("setattr", "__setattr__") if "setattr" in file.text else ():
+        match call.args:
+            case [owner, ast.Constant(str(name)) as key, _] if holder := self_class(source, owner):
+                members[holder].setdefault(name, []).append(key)
+            case [ast.Constant(str(name)) as key, _] if holder := source.enclosing(
+                call, ast.ClassDef
+            ):
+                members[holder].setdefault(name, []).append(key)
     return members
 
 
@@ -144,7 +153,12 @@ def self_class(source: PythonSource, expression: ast.AST) -> ast.ClassDef | None
         method = source.scope(binder)
         if isinstance(method, Function) and isinstance(cls := source.scope(method), ast.ClassDef):
             parameters = positional_parameters(method.args)
-            is_static = "staticmethod" in decorator_names(method)
+            # A function that the class body itself uses may be no method.
+            is_static = "staticmethod" in decorator_names(method) or (
+                expression.id not in ("self", "cls")
+                and not method.decorator_list
+                and any(source.scope(read) is cls for read in source.reads.get(method.name, ()))
+            )
             made_here = last_name(source.assigned(binder) or binder) == "__new__"
             if made_here or (parameters[:1] == [binder] and not is_static):
                 return cls

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+
 from factlint.truth.python.definitions import Definition
 from factlint.truth.python.expressions import decorator_names
 from factlint.truth.python.source import PythonSource, source_at
@@ -20,6 +22,15 @@ _PYTEST_FIXTURES = {
 def conftest_paths(path: str) -> list[str]:
     """Where the conftests of a file may be, nearest first."""
     return [join(folder, "conftest.py") for folder in folders_above(path)]
+
+
+def is_filled_by_pytest(source: PythonSource, parameter: ast.arg) -> bool:
+    """A parameter of a test or a fixture, which no mark in the file gives values to."""
+    function = source.scope(parameter)
+    is_test = getattr(function, "name", "").startswith("test")
+    marks = (ast.unparse(call.args[0]) for call in source.calls("parametrize") if call.args)
+    is_marked = any(parameter.arg in names for names in marks)
+    return (is_test or "fixture" in decorator_names(function)) and not is_marked
 
 
 @fact

@@ -20,7 +20,15 @@ from factlint.truth.python.symbols import resolve
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
-_PROBES = {"hasattr", "getattr", "find_spec", "import_module", "importorskip", "dir", "signature"}
+_SIGNATURE_PROBES = {"signature", "getfullargspec", "fields"}
+_PROBES = {
+    "hasattr",
+    "getattr",
+    "find_spec",
+    "import_module",
+    "importorskip",
+    "dir",
+} | _SIGNATURE_PROBES
 _PYTHON_FACTS = re.compile(
     r"sys\.(implementation|hexversion|modules)\b|platform\.python_|sysconfig\b"
 )
@@ -112,13 +120,14 @@ def _is_probing(source: PythonSource, statement: ast.Try) -> bool:
     # The same call is tried again with another signature.
     if "TypeError" in caught and len(statement.body) == 1:
         tried = _called_name(statement.body[0])
-        if tried and any(_called_name(h.body[-1]) == tried for h in statement.handlers):
+        retries = (step for handler in statement.handlers for step in ast.walk(handler))
+        if tried and tried in map(_called_name, retries):
             return True
     imports = any(isinstance(step, ast.Import | ast.ImportFrom) for step in statement.body)
     return bool(caught & BROAD_ERRORS) and imports and len(statement.body) <= 3
 
 
-def _called_name(statement: ast.stmt) -> str:
+def _called_name(statement: ast.AST) -> str:
     value = getattr(statement, "value", None)
     return last_name(value) if isinstance(value, ast.Call) else ""
 
@@ -155,7 +164,7 @@ class _Probes:
 
     def _bears_on_use(self, source: PythonSource, probe: ast.Call, hops: int) -> bool:
         name = last_name(probe)
-        if name == "signature":
+        if name in _SIGNATURE_PROBES:
             return self.error is TypeError
         if name in ("hasattr", "getattr", "dir"):
             return bool(hops) or _probes_for(source, probe, self.use)

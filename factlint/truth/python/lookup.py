@@ -8,18 +8,31 @@ from collections.abc import Iterable
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.python.classes import class_member
-from factlint.truth.python.definitions import Definition, Meanings, Symbol
+from factlint.truth.python.definitions import (
+    Definition,
+    Meanings,
+    Symbol,
+    definitions_among,
+    string_constants,
+)
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.generated import is_generated
 from factlint.truth.python.hooks import can_refuse, hook_may_serve
 from factlint.truth.python.imports import lookup_module, may_make_submodule, module_evidence
 from factlint.truth.python.modules import Module, submodule, submodule_names
 from factlint.truth.python.outside import is_set_on_module
-from factlint.truth.python.source import source_at, sources_at
-from factlint.truth.python.symbols import bindings_for_python, declared_member, star_imports
+from factlint.truth.python.source import PythonSource, last_name, source_at, sources_at
+from factlint.truth.python.symbols import (
+    bindings_for_python,
+    declared_member,
+    resolve,
+    star_imports,
+)
 from factlint.truth.python.vocabulary import is_spelled_anywhere
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
+
+_FRAME_NAMESPACES = {"f_globals", "f_locals"}
 
 
 def lookup_dotted(truth: Truth, dotted: str, importer: str = "") -> Answer[Meanings]:
@@ -110,6 +123,8 @@ def _module_member(truth: Truth, module: Module, name: str) -> Answer[Meanings]:
             return UNKNOWN
     if is_generated(truth, module, name) or is_set_on_module(truth, module, name):
         return UNKNOWN
+    if any(_is_set_by_a_helper(truth, source, name) for source in sources_at(truth, module.files)):
+        return UNKNOWN
     if module.folders and may_make_submodule(truth, module, name):
         return UNKNOWN
     evidence = (evidence_for(truth, module),)
@@ -122,3 +137,16 @@ def _may_serve(truth: Truth, hook: Definition, name: str) -> bool:
         return False
     is_loader = is_installed(hook.path) and can_refuse(truth, hook)
     return not is_loader or is_spelled_anywhere(truth, hook.source, name)
+
+
+def _is_set_by_a_helper(truth: Truth, source: PythonSource, name: str) -> bool:
+    """Whether the module calls a function that reaches into its caller's namespace, and the call
+    or the function spells the name."""
+    for statement in source.nodes(ast.Expr):
+        if isinstance(call := statement.value, ast.Call) and source.scope(call) is source.tree:
+            for helper in definitions_among(resolve(truth, source, call.func)):
+                reaches = not _FRAME_NAMESPACES.isdisjoint(map(last_name, ast.walk(helper.node)))
+                spelled = (s for node in (call, helper.node) for s, _ in string_constants(node))
+                if reaches and name in spelled:
+                    return True
+    return False

@@ -24,6 +24,8 @@ class Parameters:
     names: tuple[str, ...]
     # It has `**kwargs`, or is something whose parameters cannot be read.
     takes_any: bool
+    # How many of the names can be given by position.
+    positional: int = 0
 
     @classmethod
     def of(cls, function: ast.AST) -> Parameters:
@@ -32,7 +34,8 @@ class Parameters:
         given = function.args
         names = (parameter.arg for parameter in (*given.args, *given.kwonlyargs))
         is_wrapped = bool(set(decorator_names(function)) - _PLAIN_DECORATORS)
-        return cls(_without_self(names), is_wrapped or given.kwarg is not None)
+        positional = _without_self(parameter.arg for parameter in given.args)
+        return cls(_without_self(names), is_wrapped or given.kwarg is not None, len(positional))
 
 
 @fact
@@ -64,9 +67,13 @@ def _installed(truth: Truth, method: str) -> tuple[Parameters, ...]:
         for _, data in words.sources_holding(package, method):
             for match in header.finditer(data):
                 flat = _NESTED.sub(b"", _NESTED.sub(b"", match[1] or b"**"))
-                names = (parameter.decode() for parameter in _PARAMETER.findall(flat))
-                found.append(Parameters(_without_self(names), b"**" in flat))
+                positional = len(_names_in(flat.partition(b"*")[0]))
+                found.append(Parameters(_names_in(flat), b"**" in flat, positional))
     return tuple(dict.fromkeys(found))
+
+
+def _names_in(header: bytes) -> tuple[str, ...]:
+    return _without_self(parameter.decode() for parameter in _PARAMETER.findall(header))
 
 
 def _without_self(names: Iterator[str]) -> tuple[str, ...]:

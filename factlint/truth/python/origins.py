@@ -7,8 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factlint.truth.python.classes import declared_members
-from factlint.truth.python.definitions import Definition, Meanings, classes_among, self_class
+from factlint.truth.python.definitions import (
+    Definition,
+    Meanings,
+    classes_among,
+    definitions_among,
+    self_class,
+)
 from factlint.truth.python.fixtures import fixtures_named
+from factlint.truth.python.flows import passed_to, references
 from factlint.truth.python.functions import returned_values
 from factlint.truth.python.inference import definitions_of
 from factlint.truth.python.source import Function, PythonSource
@@ -28,8 +35,13 @@ class Origin:
     meanings: Meanings
 
 
-def origins(truth: Truth, source: PythonSource, value: ast.expr) -> Iterator[Origin]:
-    """The expression, then whatever it was read, returned or assigned from, nearest first."""
+def origins(
+    truth: Truth, source: PythonSource, value: ast.expr, through_callers: bool = False
+) -> Iterator[Origin]:
+    """The expression, then whatever it was read, returned or assigned from, nearest first.
+
+    `through_callers` also follows each parameter to the code that fills it.
+    """
     steps: list[_Step] = [(source, value)]
     for home, node in steps:
         meanings = resolve(truth, home, node)
@@ -39,9 +51,10 @@ def origins(truth: Truth, source: PythonSource, value: ast.expr) -> Iterator[Ori
             meanings = tuple(filter(None, definitions_of(truth, home, [node])[0]))
         yield Origin(home, node, meanings)
         earlier = [*_parts(home, node)]
-        for meaning in meanings:
-            if isinstance(meaning, Definition):
-                earlier += _given_to(truth, meaning)
+        for meaning in definitions_among(meanings):
+            earlier += _given_to(truth, meaning)
+            if through_callers and isinstance(meaning.node, ast.arg):
+                earlier += _fillers(truth, source, meaning)
         steps += [step for step in dict.fromkeys(earlier) if step not in steps][
             : _MAX_ORIGINS - len(steps)
         ]
@@ -93,3 +106,19 @@ def _given_to(truth: Truth, definition: Definition) -> Iterator[_Step]:
             for field in ("value", "iter", "context_expr", "annotation")
         ]
     yield from ((source, value) for value in given if value)
+
+
+def _fillers(truth: Truth, user: PythonSource, parameter: Definition) -> Iterator[_Step]:
+    """What callers pass and, for a callback, whatever it is registered with."""
+    source, function = parameter.source, parameter.source.scope(parameter.node)
+    if is_installed(source.path) or not isinstance(function, Function):
+        return
+    if parameter.name in ("self", "cls"):
+        return
+    yield from passed_to(truth, user, parameter)
+    yield from ((source, decorator) for decorator in function.decorator_list)
+    for home, use in references(truth, user, Definition(source, function)):
+        holder = home.parents[use]
+        taker = home.parents[holder] if isinstance(holder, ast.keyword) else holder
+        if isinstance(taker, ast.Call) and taker.func is not use:
+            yield home, taker.func

@@ -21,7 +21,8 @@ from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.inference import types_of
 from factlint.truth.python.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.modules import Module, is_stdlib_stub
-from factlint.truth.python.source import PythonSource, last_name, source_at
+from factlint.truth.python.source import PythonSource, last_name, source_at, sources_at
+from factlint.truth.python.subclasses import repository_subclasses
 from factlint.truth.python.symbols import ancestry, resolve
 from factlint.truth.python.vocabulary import package_of
 from factlint.truth.tree import fact, is_installed
@@ -58,14 +59,14 @@ def is_set_from_outside(truth: Truth, cls: Definition, name: str) -> bool:
     if is_set_by_repository(truth, cls, name):
         return True
     labels = {part for base in lineage for part in name_parts(base.name)}
-    # `setattr(request, self.key, ...)`, where the key is a string from somewhere else.
-    if any(_resembles(owner, labels) for owner in _given_computed_names(truth) - _GENERIC):
-        texts = (text for _, text in truth.texts_mentioning(name))
-        if any(f'"{name}"' in text or f"'{name}'" in text for text in texts):
-            return True
+    if _may_get_a_computed_name(truth, cls, labels) and _is_quoted(truth, name):
+        return True
     own = {package_of(truth, base.path) for base in lineage if is_installed(base.path)}
     return any(
-        owner in {base.name for base in lineage} or _resembles(owner, labels)
+        owner in {base.name for base in lineage}
+        or _resembles(owner, labels)
+        # The standard library is too large for its `obj` to be taken for any one class.
+        or (owner in _GENERIC and package != STDLIB)
         for package in sorted(own)
         for owner in _installed_owners(truth, package, name)
     )
@@ -76,17 +77,36 @@ def is_set_by_repository(truth: Truth, cls: Definition, name: str) -> bool:
     lineage = ancestry(truth, cls).classes
     for source in _possible_setters(truth, name):
         for owner in _owners_given(source, name):
-            if not self_class(source, owner) and not _is_other_class(truth, source, owner, lineage):
+            if not self_class(source, owner) and not _is_other_class(truth, source, owner, cls):
                 return True
         if _is_attached_in_a_loop(truth, source, lineage):
             return True
     return False
 
 
+def _may_get_a_computed_name(truth: Truth, cls: Definition, labels: set[str]) -> bool:
+    """`setattr(request, self.key, ...)`, where the key is a string from somewhere else."""
+    paths = (path for path, owner in _given_computed_names(truth) if _resembles(owner, labels))
+    return any(
+        not _is_other_class(truth, source, call.args[0], cls)
+        for source in sources_at(truth, dict.fromkeys(paths))
+        for call in source.calls("setattr")
+        if call.args[1:] and not isinstance(call.args[1], ast.Constant)
+        if _resembles(last_name(call.args[0]), labels)
+    )
+
+
 @fact
-def _given_computed_names(truth: Truth) -> frozenset[str]:
-    texts = (text for path, text in truth.texts_mentioning("setattr") if path.endswith(".py"))
-    return frozenset(owner for text in texts for owner in _COMPUTED_SETATTR.findall(text))
+def _given_computed_names(truth: Truth) -> tuple[tuple[str, str], ...]:
+    """Each file and variable that is given attributes by computed name, read as text."""
+    texts = (found for found in truth.texts_mentioning("setattr") if found[0].endswith(".py"))
+    pairs = ((path, owner) for path, text in texts for owner in _COMPUTED_SETATTR.findall(text))
+    return tuple((path, owner) for path, owner in pairs if owner not in _GENERIC)
+
+
+def _is_quoted(truth: Truth, name: str) -> bool:
+    texts = (text for _, text in truth.texts_mentioning(name))
+    return any(f'"{name}"' in text or f"'{name}'" in text for text in texts)
 
 
 def _possible_setters(truth: Truth, name: str) -> Iterator[PythonSource]:
@@ -124,20 +144,21 @@ def _owners_given(source: PythonSource, name: str) -> Iterator[ast.expr]:
             yield getattr(call.value, "value", call)
 
 
-def _is_other_class(
-    truth: Truth, source: PythonSource, owner: ast.expr, lineage: tuple[Definition, ...]
-) -> bool:
+def _is_other_class(truth: Truth, source: PythonSource, owner: ast.expr, cls: Definition) -> bool:
     """Whether the owner is a module, or of a class that is no relation."""
+    lineage = ancestry(truth, cls).classes
     value = source.value(owner)
     made = resolve(truth, source, callee_of(value))
     is_plain = made and all(isinstance(found, Module) or found.is_class for found in made)
     meanings = made if is_plain else types_of(truth, source, [owner])[0]
-    if None in meanings and lineage[0].name not in source.file.text:
+    if None in meanings and _is_used_as_another(truth, source, owner, cls):
+        return True
+    if None in meanings and cls.name not in source.file.text:
         # An unknown value is taken for what its name says, unless a caller may pass anything.
         labels = {part for base in lineage for part in name_parts(base.name)}
         is_passed = isinstance(value, ast.Name) or len(last_name(owner)) < 3
-        is_shared = is_installed(lineage[0].path)
-        return is_shared and not is_passed and not _resembles(last_name(owner), labels)
+        is_named_so = last_name(owner) in _GENERIC or _resembles(last_name(owner), labels)
+        return is_installed(cls.path) and not is_passed and not is_named_so
     return bool(meanings) and all(
         isinstance(meaning, Module)
         or (
@@ -145,12 +166,26 @@ def _is_other_class(
             and meaning.is_class
             and meaning.name not in ("object", "type", "Any")
             and meaning not in lineage
-            and lineage[0] not in (other := ancestry(truth, meaning)).classes
+            and cls not in (other := ancestry(truth, meaning)).classes
             and not other.unread
             and "Mock" not in meaning.name
         )
         for meaning in meanings
     )
+
+
+def _is_used_as_another(
+    truth: Truth, source: PythonSource, owner: ast.expr, cls: Definition
+) -> bool:
+    """Whether a variable of unknown type is asked for a method that the class cannot have."""
+    lineages = [ancestry(truth, kin) for kin in (cls, *repository_subclasses(truth, cls))]
+    members = {name for lineage in lineages for name in lineage.member_names()}
+    is_closed = not any(lineage.unread for lineage in lineages) and "__getattr__" not in members
+    if is_installed(cls.path) or not is_closed or len(binders := source.bindings(owner)) != 1:
+        return False
+    uses = (source.parents[read] for read in source.reads_of(binders[0], last_name(owner)))
+    called = (use.attr for use in uses if isinstance(use, ast.Attribute) and source.call_of(use))
+    return any(name not in members and not name.startswith("__") for name in called)
 
 
 def _is_attached_in_a_loop(
@@ -168,13 +203,10 @@ def _is_attached_in_a_loop(
 def _resembles(variable: str, labels: set[str]) -> bool:
     """`request` or `req` for an HttpRequest, `md` for Markdown. Of installed callers, only the
     text is read."""
-    return (
-        any(
-            label.startswith(part) if len(part) > 2 else re.match(".*".join(part), label)
-            for part in name_parts(variable)
-            for label in labels
-        )
-        or variable in _GENERIC
+    return any(
+        label.startswith(part) if len(part) > 2 else re.match(".*".join(part), label)
+        for part in name_parts(variable)
+        for label in labels
     )
 
 

@@ -29,6 +29,7 @@ from factlint.truth.truth import Truth
 
 _MAX_VALUES = 16
 _MAX_STEPS = 400
+_EXISTENCE_TESTS = ("exists", "isfile", "isdir", "is_file", "is_dir")
 _MAX_DEPTH = 60
 # A longer function does more than spell a path.
 _MAX_STATEMENTS = 6
@@ -127,6 +128,9 @@ class PathEvaluator:
                 return self.texts(frame, value)
             case ast.IfExp() | ast.BoolOp(ast.Or()) if given := _given_choice(frame, node):
                 return self.texts(frame, given)
+            case ast.IfExp(ast.Call() as test) if last_name(test) in _EXISTENCE_TESTS:
+                # It picks whichever is there.
+                return ANYTHING
             case ast.IfExp() | ast.BoolOp(ast.Or()):
                 return _defaults(sum((self.texts(frame, each) for each in alternatives(node)), ()))
             case ast.Subscript(ast.Attribute(path, "parents"), ast.Constant(int(index))):

@@ -9,17 +9,15 @@ from factlint.model import Evidence
 from factlint.nearest import nearest
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.frameworks.derived import is_derived_name
-from factlint.truth.python.classes import class_member, declared_members, is_open
+from factlint.truth.python.classes import class_member, declared_members, is_labelled_data, is_open
 from factlint.truth.python.definitions import Definition, Meanings, Symbol, own_members, self_class
-from factlint.truth.python.doubts import (
-    is_used_beside_a_missing_package,
-    may_be_anything,
-    may_have_another_type,
-)
+from factlint.truth.python.doubts import may_have_another_type
 from factlint.truth.python.dynamics import Dynamism, dynamism
 from factlint.truth.python.inference import Types
 from factlint.truth.python.lookup import evidence_for, lookup_member
+from factlint.truth.python.missing_packages import is_used_beside_a_missing_package
 from factlint.truth.python.modules import Module, is_stdlib_stub
+from factlint.truth.python.proxies import may_be_anything
 from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.source import PythonSource, last_name
 from factlint.truth.python.subclasses import (
@@ -101,30 +99,15 @@ def _member(
         return _mark(truth, source, owner, name)
     if is_open(truth, owner, name, called):
         return UNKNOWN
-    if _is_vague(owner):
+    # A metaclass's instances are classes, with members of their own.
+    if _is_vague(owner) or inherits(truth, owner, "builtins.type"):
         return None
-    is_self = self_class(source, use.value) is not None
     if not is_exact(truth, source, use.value):
-        heirs = repository_subclasses(truth, owner)
-        if is_self and any(is_open(truth, heir, name, called) for heir in heirs):
-            # A class that sets itself up relies on no host, whatever its subclasses take in.
-            return None if "__init__" in own_members(owner) else UNKNOWN
-        if not is_self:
-            is_shared = is_stdlib_stub(owner.path) and not inherits(
-                truth, owner, "builtins.Exception"
-            )
-            packages = [] if is_shared else imported_packages(source)
-            heirs += tuple(installed_subclasses_spelling(truth, owner, packages, name))
-        if any(declared_members(truth, heir, name) for heir in heirs):
+        if _is_in_a_subclass(truth, source, use, owner):
             return UNKNOWN
-        # A handler gets every subclass of the error that it names, with all that those inherit.
-        if _is_caught(source, use.value) and is_known_name(truth, source, name):
-            subclasses = installed_subclasses_spelling(truth, owner, [], owner.name)
-            if any(declared_members(truth, heir, name) for heir in subclasses):
-                return UNKNOWN
-        if relatives_with(truth, owner, name, not is_self) or (
-            is_self and _awaits_a_host(truth, source, owner, heirs)
-        ):
+        if _has_a_proxy_for_host(truth, source, use, owner):
+            return UNKNOWN
+        if _may_be_in_a_relative(truth, source, use, owner):
             return None
     is_model = any("Model" in base.name for base in ancestry(truth, owner).classes)
     if (
@@ -135,6 +118,55 @@ def _member(
         return UNKNOWN
     answer = class_member(truth, owner, name, called)
     return answer if isinstance(answer, Absent) else None
+
+
+def _is_in_a_subclass(
+    truth: Truth, source: PythonSource, use: ast.Attribute, cls: Definition
+) -> bool:
+    """Whether a subclass, which the value may really be, declares the member."""
+    name, heirs = use.attr, [*repository_subclasses(truth, cls)]
+    if not self_class(source, use.value):
+        is_shared = is_stdlib_stub(cls.path) and not inherits(truth, cls, "builtins.Exception")
+        packages = [] if is_shared else imported_packages(source)
+        heirs += installed_subclasses_spelling(truth, cls, packages, name)
+    # A handler gets every subclass of the error that it names, with all that those inherit.
+    if _is_caught(source, use.value) and is_known_name(truth, source, name):
+        heirs += installed_subclasses_spelling(truth, cls, [], cls.name)
+    return any(declared_members(truth, heir, name) for heir in heirs)
+
+
+def _may_be_in_a_relative(
+    truth: Truth, source: PythonSource, use: ast.Attribute, cls: Definition
+) -> bool:
+    """Whether the value may be of a related class that has the member, if anything at all does."""
+    is_self = self_class(source, use.value) is not None
+    return bool(
+        _open_heirs(truth, source, use, cls)
+        or relatives_with(truth, cls, use.attr, not is_self)
+        or (is_self and _awaits_a_host(truth, source, cls, repository_subclasses(truth, cls)))
+    )
+
+
+def _has_a_proxy_for_host(
+    truth: Truth, source: PythonSource, use: ast.Attribute, cls: Definition
+) -> bool:
+    """A class that sets itself up relies on no host, whatever its subclasses take in."""
+    if not self_class(source, use.value) or "__init__" in own_members(cls):
+        return False
+    return any(not is_labelled_data(truth, heir) for heir in _open_heirs(truth, source, use, cls))
+
+
+def _open_heirs(
+    truth: Truth, source: PythonSource, use: ast.Attribute, cls: Definition
+) -> list[Definition]:
+    """Subclasses that may have any member. A test's or an example's count only for their like."""
+    purposes = ("shipped", purpose_of(truth, source.path))
+    return [
+        heir
+        for heir in (() if is_installed(cls.path) else repository_subclasses(truth, cls))
+        if purpose_of(truth, heir.path) in purposes
+        and is_open(truth, heir, use.attr, source.call_of(use) is not None)
+    ]
 
 
 def _mark(truth: Truth, source: PythonSource, marks: Definition, name: str) -> Answer[Meanings]:
@@ -152,11 +184,7 @@ def _inherited(truth: Truth, cls: Definition, name: str) -> Absent | None:
     """`super().name` is absent if no base has it, in this class or in any that derives from it."""
     heirs = repository_subclasses(truth, cls)
     bases = ancestry(truth, cls).classes[1:]
-    if (
-        not bases
-        or _awaits_a_host(truth, cls.source, cls, heirs)
-        or dynamism(truth, cls) >= Dynamism.CODE
-    ):
+    if not bases or _awaits_a_host(truth, cls.source, cls, heirs):
         return None
     lineages = [ancestry(truth, each) for each in (cls, *heirs)]
     if any(lineage.unread for lineage in lineages) or hasattr(object, name):

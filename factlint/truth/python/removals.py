@@ -120,7 +120,9 @@ def _offer(offers: _Offers, definition: Definition, owner: str, usage: str) -> N
         usage = "" if called == owner else usage
         offers[called, f"{owner}.{name}{_calling_convention(node)}", usage] = line
         for index, parameter in enumerate([*node.args.args, *node.args.kwonlyargs]):
-            offers[parameter.arg, f"{owner}.{name}", rf"\b{parameter.arg}\s*="] = parameter.lineno
+            offers[parameter.arg, f"{owner}.{name}", rf"\b{parameter.arg}(\s*=|[\"']:)"] = (
+                parameter.lineno
+            )
             if index < len(node.args.args):
                 offers[called, f"{owner}.{name} takes {index}", usage] = line
     elif isinstance(node, ast.ClassDef):

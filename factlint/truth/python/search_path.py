@@ -89,7 +89,10 @@ def _holders(truth: Truth, top: str) -> tuple[str, ...]:
 def _is_on_path(truth: Truth, folder: str, importer: str) -> bool:
     if folder in project_roots(truth) or _is_named_by_tooling(truth, folder):
         return True
-    if folder in folders_above(importer) and _holds_a_script(truth, folder):
+    # A sample project is run from its own folder.
+    if folder in folders_above(importer) and (
+        purpose_of(truth, importer) == "example" or _holds_a_script(truth, folder)
+    ):
         return True
     in_tests = purpose_of(truth, importer) == "test"
     if in_tests and _is_a_pytest_root(truth, folder):

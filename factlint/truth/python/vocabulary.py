@@ -11,13 +11,14 @@ from factlint.truth.file import PYTHON_SUFFIXES, File
 from factlint.truth.python.assembled import is_assembled
 from factlint.truth.python.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.modules import is_stdlib_stub, module_name, top_module
+from factlint.truth.python.roots import is_package
 from factlint.truth.python.source import (
     PythonSource,
     python_source,
     source_at,
     sources_mentioning,
 )
-from factlint.truth.tree import fact, is_installed
+from factlint.truth.tree import fact, folders_above, is_installed
 from factlint.truth.truth import Truth
 
 _PROSE = (".md", ".mdx", ".mdc", ".rst", ".txt", ".adoc")
@@ -26,6 +27,8 @@ _TEMPLATES = (".html", ".jinja", ".jinja2", ".j2")
 _DECLARING = re.compile(
     r"""def \w+\((.*?)\)(?::| ->)|lambda ([^:]*):|\n    (\w+)(?::| = )|["'](\w+)["']""", re.DOTALL
 )
+# How `__private` is spelled from outside its class.
+MANGLED = re.compile(r"_[A-Za-z]\w*?(__\w+)")
 BUILTIN_MEMBERS = frozenset(
     name for kind in (str, bytes, list, dict, set, int, float, type, OSError) for name in dir(kind)
 )
@@ -36,7 +39,7 @@ def is_known_name(truth: Truth, source: PythonSource, name: str) -> bool:
 
     The answer does not depend on the order of the search, which goes from cheap to dear.
     """
-    if name in BUILTIN_MEMBERS or name.startswith("__"):
+    if name in BUILTIN_MEMBERS or name.startswith("__") or MANGLED.fullmatch(name):
         return True
     words = installed_words(truth)
     nearby = [STDLIB, *(top for top in imported_packages(source) if top in words.places)]
@@ -112,7 +115,7 @@ def is_defined_in_repository(truth: Truth, name: str) -> bool:
 def _is_plainly_defined(truth: Truth, name: str) -> bool:
     """What can be told without parsing."""
     paths = sorted(truth.mentioning(name))
-    if truth.defining(name) or any(map(_is_data_file, paths)):
+    if truth.defining(name) or any(_is_data_file(truth, path) for path in paths):
         return True
     texts = (truth.text(path) for path in paths if path.endswith(PYTHON_SUFFIXES))
     return any(f"self.{name} = " in text or f"\n{name} = " in text for text in texts)
@@ -121,13 +124,26 @@ def _is_plainly_defined(truth: Truth, name: str) -> bool:
 @fact
 def is_data_name(truth: Truth, name: str) -> bool:
     """Whether the repository has the name in a string, a keyword or a data file."""
-    if any(map(_is_data_file, truth.mentioning(name))):
+    if any(_is_data_file(truth, path) for path in truth.mentioning(name)):
         return True
     in_code = any(_gives_as_data(source, name) for source in sources_mentioning(truth, name))
     return in_code or is_assembled(truth, name)
 
 
-def _is_data_file(path: str) -> bool:
+@fact
+def is_declared_name(truth: Truth, name: str) -> bool:
+    """Whether the repository binds the name in the body of a class or module, or as a function."""
+    return bool(truth.defining(name)) or any(
+        isinstance(source.scope(binder), ast.ClassDef | ast.Module)
+        for source in sources_mentioning(truth, name)
+        for binder in source.binders.get(name, ())
+    )
+
+
+def _is_data_file(truth: Truth, path: str) -> bool:
+    if path.endswith(".txt") and "/templates/" not in path:
+        # Inside a package, it is there for the code to read.
+        return any(above and is_package(truth, above) for above in folders_above(path))
     return not path.lower().endswith(PYTHON_SUFFIXES + _PROSE + _TEMPLATES)
 
 
