@@ -25,6 +25,7 @@ from factlint.api.python import (
     definitions_of,
     either,
     imported_packages,
+    in_play,
     is_installed_package,
     is_parameter_name,
     is_spelled_by,

@@ -80,7 +80,9 @@ def _types_given(truth: Truth, value: Value) -> Types:
         return find_symbols(truth, "builtins.dict")
     # A library's proxy is annotated as what it stands for, and still has members of its own.
     is_call = isinstance(node, ast.Call)
-    types: Types = (*made_classes(truth, source, node),) if is_call or source.imported_name(node) else ()
+    types: Types = (
+        (*made_classes(truth, source, node),) if is_call or source.imported_name(node) else ()
+    )
     if not (types and is_call):
         types += types_of(truth, source, [node])[0]
     return tuple(None if cls and cls.name in _UNKNOWN_CLASSES else cls for cls in types)

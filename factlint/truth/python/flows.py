@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from factlint.truth.python.classes import declared_members
 from factlint.truth.python.definitions import Definition, definitions_among, self_class
 from factlint.truth.python.expressions import alternatives, items_of
-from factlint.truth.python.fixtures import fixtures_named
+from factlint.truth.python.fixtures import fixtures_named, is_filled_by_pytest
 from factlint.truth.python.functions import (
     given_arguments,
     is_property,
@@ -54,8 +54,11 @@ def passed_to(truth: Truth, user: PythonSource, parameter: Definition) -> Iterat
     if not isinstance(holder := source.scope(node), Function):
         return
     yield from ((source, case) for case in _cases(source, holder, node.arg))
-    for fixture in fixtures_named(truth, source, node.arg):
-        yield from ((fixture.source, value) for value in returned_values(fixture))
+    for fixture in (
+        fixtures_named(truth, source, node.arg) if is_filled_by_pytest(source, node) else ()
+    ):
+        if not is_installed(fixture.path):
+            yield from ((fixture.source, value) for value in returned_values(fixture))
     function = Definition(source, holder)
     for caller, use in references(truth, user, function):
         if (call := caller.call_of(use)) and (given := given_arguments(function, call).get(node)):
