@@ -133,6 +133,50 @@ def test_objects_of_a_missing_package_reach_other_files(project):
     )
 
 
+def test_fixtures_and_hosts_from_a_missing_package(project):
+    project.edit(
+        before=MISSING,
+        after={
+            "test_app.py": """
+            import pytest
+
+            @pytest.fixture
+            def zork_server(zork_server):
+                return zork_server
+
+            @pytest.fixture
+            def text():
+                return input()
+
+            def test_it(zork_server, text):
+                zork_server.zork_last_request
+                text.zork_lines()  # expect: unknown-attribute
+            """,
+            "signals.py": """
+            import not_here
+
+            class StopMixin:
+                def stop(self):
+                    self.zork_signal()
+
+            class Plain:
+                def stop(self):
+                    self.zork_halt()  # expect: unknown-attribute
+            """,
+            "app.py": """
+            import httpx
+
+            class Client(httpx.Client):
+                def _zork_old_hook(self):
+                    super()._zork_old_hook()
+
+                def zork_hook(self):
+                    super().zork_hook()  # expect: unknown-attribute
+            """,
+        },
+    )
+
+
 def test_members_that_are_set_by_name(project):
     project.edit(
         before={

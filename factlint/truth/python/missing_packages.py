@@ -6,10 +6,11 @@ import ast
 import re
 
 from factlint.truth.python.definitions import Definition, Symbol
+from factlint.truth.python.fixtures import is_filled_by_pytest
 from factlint.truth.python.modules import Module, top_module
 from factlint.truth.python.namesakes import namesakes
 from factlint.truth.python.roots import is_package
-from factlint.truth.python.source import Function, PythonSource, sources_mentioning
+from factlint.truth.python.source import PythonSource, sources_mentioning
 from factlint.truth.python.symbols import ancestry, find_symbols
 from factlint.truth.python.vocabulary import imported_packages, is_installed_package
 from factlint.truth.tree import fact, is_installed, join
@@ -48,11 +49,14 @@ def is_used_beside_a_missing_package(truth: Truth, name: str) -> bool:
 
 
 def _is_a_missing_fixture(truth: Truth, parameter: Definition) -> bool:
-    """A test's parameter that only a plugin which is not installed can supply."""
+    """A parameter that only a pytest plugin which is not installed can supply."""
     source, name = parameter.source, parameter.name
-    test = source.scope(parameter.node)
-    if not isinstance(test, Function) or not test.name.startswith("test") or name == "self":
+    assert isinstance(parameter.node, ast.arg)
+    if name in ("self", "request") or not is_filled_by_pytest(source, parameter.node):
         return False
+    # A fixture that asks for its own name extends a plugin's.
+    if getattr(source.scope(parameter.node), "name", "") == name:
+        return len(truth.defining(name)) == 1 and len(namesakes(truth, name)) == 1
     is_given = truth.defining(name) or any(name in text for text in source.strings)
     return not is_given and not namesakes(truth, name)
 

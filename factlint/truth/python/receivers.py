@@ -66,7 +66,9 @@ def receiver_member(
         return UNKNOWN
     if is_derived_name(truth, use.attr, source.path) or may_be_anything(truth, source, use):
         return UNKNOWN
-    if None in owners and is_used_beside_a_missing_package(truth, use.attr):
+    # A mixin's host may be such a package's class.
+    is_unknown = None in owners or self_class(source, use.value)
+    if is_unknown and is_used_beside_a_missing_package(truth, use.attr):
         return UNKNOWN
     if closed:
         return closed[0]
@@ -185,6 +187,9 @@ def _inherited(truth: Truth, cls: Definition, name: str) -> Absent | None:
     heirs = repository_subclasses(truth, cls)
     bases = ancestry(truth, cls).classes[1:]
     if not bases or _awaits_a_host(truth, cls.source, cls, heirs):
+        return None
+    # A library's private hook is overridden for the versions that have it.
+    if name.startswith("_") and name in own_members(cls) and is_installed(bases[0].path):
         return None
     lineages = [ancestry(truth, each) for each in (cls, *heirs)]
     if any(lineage.unread for lineage in lineages) or hasattr(object, name):
