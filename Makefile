@@ -1,16 +1,17 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 
 .PHONY: demo test lint docs
 
-demo: .venv/installed
+demo: $(VENV)/installed
 	@$(BIN)/python scripts/demo.py
 
-test: .venv/installed-dev
-	$(BIN)/python -m pytest -q -n auto
+test: $(VENV)/installed-dev
+	$(BIN)/python -m pytest -q -n auto $(TESTS)
 
-lint: .venv/installed-dev
+lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict factlint validators
@@ -18,17 +19,17 @@ lint: .venv/installed-dev
 	$(BIN)/python scripts/rules_page.py --check
 	$(BIN)/factlint check --all --require-environment
 
-docs: .venv/installed
+docs: $(VENV)/installed
 	$(BIN)/python scripts/rules_page.py
 	$(BIN)/python scripts/demo_picture.py
 
 $(BIN)/pip:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/installed: pyproject.toml | $(BIN)/pip
+$(VENV)/installed: pyproject.toml | $(BIN)/pip
 	$(PIP) install -qq -e .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/pip
+$(VENV)/installed-dev: pyproject.toml | $(BIN)/pip
 	$(PIP) install -qq -e '.[dev]'
-	@touch $@ .venv/installed
+	@touch $@ $(VENV)/installed
