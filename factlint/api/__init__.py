@@ -11,7 +11,16 @@ from factlint.truth.paths import absences, is_ignored, lookup_path, missing_name
 from factlint.truth.roles import EXAMPLE_MARKS, TEMPLATE_MARKS, is_aside, is_sample, is_test
 from factlint.truth.secrets import DOTENV_FILES, is_secret
 from factlint.truth.texts import python_paths
-from factlint.truth.tree import fact, folders_above, is_installed, join, observed, relative_to
+from factlint.truth.tree import (
+    fact,
+    folder_of,
+    folders_above,
+    is_installed,
+    join,
+    name_of,
+    observed,
+    relative_to,
+)
 from factlint.truth.truth import Truth
 
 __all__ = [
@@ -41,6 +50,7 @@ __all__ = [
     "any_edit_of",
     "fact",
     "fact_source",
+    "folder_of",
     "folders_above",
     "is_aside",
     "is_ignored",
@@ -51,6 +61,7 @@ __all__ = [
     "join",
     "lookup_path",
     "missing_names",
+    "name_of",
     "name_parts",
     "nearest",
     "observed",

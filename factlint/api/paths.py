@@ -3,6 +3,7 @@
 from factlint.truth.path_rule import MISSING_PATH
 from factlint.truth.python.path_evaluator import ENVIRONMENT_READS
 from factlint.truth.python.path_values import (
+    RESOURCE_READERS,
     PathValue,
     files_named,
     path_values,
@@ -14,6 +15,7 @@ from factlint.truth.python.path_values import (
 __all__ = [
     "ENVIRONMENT_READS",
     "MISSING_PATH",
+    "RESOURCE_READERS",
     "PathValue",
     "files_named",
     "path_values",

@@ -24,6 +24,7 @@ from factlint.model import Report, Unchecked
 from factlint.truth.packs.force import standings, team_packs
 from factlint.truth.packs.naming import full_name, rules_named
 from factlint.truth.packs.reading import built_in_packs, pack_files
+from factlint.truth.tree import folder_of
 from factlint.truth.truth import Truth
 
 # Each one's summary, and what its PACK arguments mean.
@@ -71,7 +72,7 @@ def pack_selection(typed: str, python: str) -> tuple[str, tuple[Unchecked, ...]]
     with _current_project(python) as project:
         tree = project.truth.snapshot
         named = rules_named([*team_packs(project.truth), *built_in_packs()], typed)
-        by_folder = {path.rpartition("/")[0]: path for path in tree.matching(("*.py",))}
+        by_folder = {folder_of(path): path for path in tree.matching(("*.py",))}
         is_on = any(
             standing.in_force and standing.pack.name in {pack.name for pack in named}
             for path in (project.path, *by_folder.values())

@@ -14,6 +14,7 @@ from factlint.formats.agent import clipped
 from factlint.formats.wording import as_lines, counted, first_few, gaps
 from factlint.model import Fact
 from factlint.truth.python.distributions import distribution_in
+from factlint.truth.tree import folder_of
 
 VERSION = 1
 # In the order of the page. A plugin's own kinds follow.
@@ -75,7 +76,7 @@ def listed(facts: Iterable[Fact]) -> Iterator[str]:
     by_path: dict[str, list[Fact]] = {}
     for fact in facts:
         # The versions of one environment's packages are listed under its one folder.
-        path = fact.path.rpartition("/")[0] if distribution_in(fact.path) else fact.path
+        path = folder_of(fact.path) if distribution_in(fact.path) else fact.path
         by_path.setdefault(path, []).append(fact)
     for path, (first, *others) in by_path.items():
         if others:

@@ -14,6 +14,7 @@ from factlint.session.coverups import covered_up, silenced
 from factlint.session.state import Fault, Session, topic, version_of
 from factlint.truth.file import PYTHON_SUFFIXES
 from factlint.truth.roles import is_test
+from factlint.truth.tree import name_of
 
 # A refactor can strand many files. An edit looks again at the latest few, and a stop at all.
 _MAX_REVISITED = 4
@@ -85,7 +86,7 @@ def _awaits_code(finding: Finding, now: Snapshot) -> bool:
     code = {source for source in sources if source.endswith(PYTHON_SUFFIXES)}
     if finding.rule == "unknown-module" and not code:
         # A top-level name could as well be an invented package, unless the test is named for it.
-        named_for_it = finding.claim.partition(".")[0] in path.rpartition("/")[2]
+        named_for_it = finding.claim.partition(".")[0] in name_of(path)
         return named_for_it or all(map(now.children, sources))
     if finding.rule == "unknown-attribute" and not code:
         # The receiver is not known: most often it comes from a fixture.

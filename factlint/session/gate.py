@@ -22,6 +22,7 @@ from factlint.session.state import Call, Fault, Session, version_of
 from factlint.session.store import Store
 from factlint.settings import OWN_FILE, SHARED_FILE, AgentSettings
 from factlint.truth.paths import is_ignored
+from factlint.truth.tree import name_of
 
 # A check notices its deadline only between steps, and the reply must still be in time.
 _SHARE_FOR_CHECKING = 0.8
@@ -89,7 +90,7 @@ class Gate:
         event, session, now = self.event, self.session, self.now
         if session.joined_late:
             written = now.overlay if self._is_new and _WRITING_COMMAND.search(event.command) else ()
-            mentioned = (path for path in written if path.rpartition("/")[2] in event.command)
+            mentioned = (path for path in written if name_of(path) in event.command)
             untouched = [
                 path
                 for path in (*self.named, *mentioned)

@@ -13,7 +13,7 @@ from typing import TypeVar
 from factlint.changes.patterns import matcher
 from factlint.errors import Unreadable
 from factlint.truth.file import File
-from factlint.truth.tree import folders_above
+from factlint.truth.tree import folders_above, name_of
 from factlint.truth.truth import Truth
 
 K = TypeVar("K")
@@ -91,7 +91,7 @@ def line_changes(before: File, after: File) -> LineChanges:
 
 def removed_paths(edit: Edit) -> Iterator[Withdrawn]:
     """The name of a deleted file, and of each folder that went with it."""
-    return (Withdrawn(path.rpartition("/")[2]) for path in edit.deleted)
+    return (Withdrawn(name_of(path)) for path in edit.deleted)
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from factlint.changes.patterns import ignore_matcher, matcher
 from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.markdown import markdown
-from factlint.truth.tree import Tree, fact
+from factlint.truth.tree import Tree, fact, folder_of
 
 INSTRUCTION_FILES = (
     "AGENTS.md",
@@ -63,7 +63,7 @@ def governed_folder(path: str) -> str:
     own = _AGENT_FOLDER.search(path)
     # An AGENTS.md among the workflows is about them.
     is_nested = own and own[1] == "github" and "instructions" not in path[own.end() :]
-    return path[: own.start()] if own and not is_nested else path.rpartition("/")[0]
+    return path[: own.start()] if own and not is_nested else folder_of(path)
 
 
 @fact

@@ -14,7 +14,7 @@ from factlint.changes.snapshot import Snapshot, blob_id
 from factlint.errors import Unreadable
 from factlint.model import Evidence, Span
 from factlint.truth.file import File
-from factlint.truth.tree import Tree, fact, observed
+from factlint.truth.tree import Tree, fact, name_of, observed
 from factlint.truth.truth import Truth
 
 T = TypeVar("T")
@@ -154,7 +154,7 @@ def _moved(snapshot: Snapshot, old: str) -> str:
     """The new file with a deleted one's name or content."""
     entries = snapshot.listing.entries
     added = {path: new for path, new in snapshot.overlay.items() if new and path not in entries}
-    name = f"/{old.rpartition('/')[2]}"
+    name = f"/{name_of(old)}"
     # All empty files are alike.
     is_empty = entries[old].version == blob_id(b"", snapshot.listing.git.hash_name)
     likeness = {

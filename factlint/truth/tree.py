@@ -103,6 +103,15 @@ def join(folder: str, *parts: str) -> str:
     return "" if path == "." else path
 
 
+def folder_of(path: str) -> str:
+    """Like `posixpath.dirname`, and several times as fast."""
+    return path.rpartition("/")[0]
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
 def relative_to(folder: str, path: str) -> str:
     """A repository path as it is spelled from a folder."""
     return posixpath.relpath(f"/{path}", f"/{folder}")

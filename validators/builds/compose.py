@@ -12,6 +12,7 @@ from factlint.api import (
     Truth,
     folders_above,
     join,
+    name_of,
     removed_lines,
     validator,
 )
@@ -116,7 +117,7 @@ def _files(call: Call, service: Node) -> None:
 
 def _is_made_by_hand(truth: Truth, file: File, path: Snippet) -> bool:
     """Each user writes some files: there is then a template, or a word on it in the docs."""
-    name = path.text.rpartition("/")[2]
+    name = name_of(path.text)
     stem, dot, suffix = name.rpartition(".")
     templates = [f"{name}[._-]{mark}" for mark in TEMPLATE_MARKS]
     templates += [f"{stem}[._-]{mark}{dot}{suffix}" for mark in TEMPLATE_MARKS]

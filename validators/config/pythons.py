@@ -5,7 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from factlint.api import Edit, Evidence, File, Finding, Rule, Truth, Withdrawn, is_test, validator
+from factlint.api import (
+    Edit,
+    Evidence,
+    File,
+    Finding,
+    Rule,
+    Truth,
+    Withdrawn,
+    folder_of,
+    is_test,
+    validator,
+)
 from factlint.api.ci import GITHUB_WORKFLOWS, GITLAB_ROOT, job_pythons, read_pipeline
 from factlint.api.containers import DOCKERFILES, dockerfile
 from factlint.api.data import Node, document_at
@@ -63,7 +74,7 @@ def changed_requirement(edit: Edit) -> Iterator[Withdrawn]:
 def image_pythons(file: File, truth: Truth) -> Iterator[Finding]:
     required = _nearest_requirement(truth, file)
     # An image in a folder of its own may run a program that is not the project.
-    is_beside = any(stated.span.path.rpartition("/")[0] == file.folder for stated in required)
+    is_beside = any(folder_of(stated.span.path) == file.folder for stated in required)
     pythons: dict[str, Snippet | None] = {}
     used: dict[Snippet, None] = {}
     for stage in dockerfile(file).stages:

@@ -17,6 +17,7 @@ from factlint.api import (
     Withdrawn,
     absences,
     join,
+    name_of,
     nearest,
     relative_to,
     removed_paths,
@@ -144,7 +145,7 @@ def _is_meant_as_file(page: Page, target: str, absent: Absent) -> bool:
 
 def site_may_have(truth: Truth, file: File, path: str) -> bool:
     """Sites serve assets from elsewhere, fall back to another language, and generate pages."""
-    name = path.rpartition("/")[2]
+    name = name_of(path)
     is_asset = not name.endswith(MARKDOWN_SUFFIXES)
     if (is_asset or _LOCALE.search(file.path)) and truth.paths(name):
         return True

@@ -1,6 +1,6 @@
 """Whether a missing name stands for the reader's own, or is a slip of a real one."""
 
-from factlint.api import name_parts, similarity
+from factlint.api import name_of, name_parts, similarity
 
 # A name that has one of these, or is made only of the general words, stands for the reader's own.
 _MADE_UP = {"foo", "bar", "baz", "my", "your", "some", "something", "specific", "xxx", "xyz"}
@@ -26,7 +26,7 @@ _ALIKE = 0.6
 
 
 def is_placeholder(name: str, is_path: bool) -> bool:
-    last = name.rstrip("/").rpartition("/")[2]
+    last = name_of(name.rstrip("/"))
     stem = last.partition(".")[0] if is_path else last.rpartition(".")[2]
     words = set(name_parts(stem)) - {"test"}
     is_general = bool(words) and words <= _GENERAL
@@ -35,5 +35,5 @@ def is_placeholder(name: str, is_path: bool) -> bool:
 
 
 def is_lookalike(name: str, real: str) -> bool:
-    ours, theirs = (path.rstrip("/").rpartition("/")[2] for path in (name, real))
+    ours, theirs = (name_of(path.rstrip("/")) for path in (name, real))
     return similarity(ours, theirs) >= _ALIKE

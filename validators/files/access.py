@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from factlint.api.paths import RESOURCE_READERS
 from factlint.api.python import PythonSource, argument, last_name, unpacks
 
 # `seek` is a read that passes over a missing file in silence.
@@ -27,10 +28,6 @@ _READERS = re.compile(
 _SEEKERS = re.compile(
     r"dotenv(\.main)?\.(load_dotenv|dotenv_values)|os\.walk|jinja2(\.loaders)?\.FileSystemLoader"
     r"|(fastapi|starlette)\.templating\.Jinja2Templates|alembic\.config\.Config"
-)
-_RESOURCE_READERS = re.compile(
-    r"importlib[._]resources\.(read|open)_(text|binary)|pkgutil\.get_data"
-    r"|pkg_resources\.resource_(string|stream)"
 )
 _PROBES = {"exists", "lexists", "is_file", "isfile", "is_dir", "isdir", "access"}
 _METHODS: dict[str, Way] = {
@@ -65,7 +62,7 @@ def access(source: PythonSource, call: ast.Call) -> Access | None:
         return None
     dotted = source.imported_name(call.func) or ""
     first = argument(call, 0, *_PATH_KEYWORDS)
-    if _RESOURCE_READERS.fullmatch(dotted):
+    if RESOURCE_READERS.fullmatch(dotted):
         resource = argument(call, 1, "resource") if len(call.args) < 3 else None
         return Access("read", call, resource, first) if resource and first else None
     if dotted.startswith("subprocess."):

@@ -5,7 +5,7 @@ import fnmatch
 import re
 from collections.abc import Iterator
 
-from factlint.api import TEMPLATE_MARKS, Truth, fact, python_paths
+from factlint.api import TEMPLATE_MARKS, Truth, fact, name_of, python_paths
 from factlint.api.paths import path_values, text_patterns
 from factlint.api.python import (
     PythonSource,
@@ -90,7 +90,7 @@ def has_template(truth: Truth, path: str) -> bool:
 @fact
 def is_written(truth: Truth, reader: PythonSource, path: str, gap: str) -> bool:
     """Whether the project's Python writes the path, or makes its missing folder."""
-    name = path.rpartition("/")[2]
+    name = name_of(path)
     for source in _sources_naming(truth, reader, name, gap):
         writes = uses_in(truth, source, frozenset({"write"}))
         if any(_covers(use.value.path, path, gap) for use in writes):
@@ -105,7 +105,7 @@ def is_written(truth: Truth, reader: PythonSource, path: str, gap: str) -> bool:
 @fact
 def may_be_made(truth: Truth, reader: PythonSource, path: str, gap: str) -> bool:
     """Whether a build file names the path, or Python hands it to something that may write it."""
-    name = path.rpartition("/")[2]
+    name = name_of(path)
     if any(_holds(truth, p, name) for p in truth.mentioning(name) if _BUILD_FILES.search(p)):
         return True
     word = re.compile(rf"(^|[\s/=>'\"])({re.escape(name)}|{re.escape(gap)}/?)($|[\s'\"])")
@@ -119,7 +119,7 @@ def may_be_made(truth: Truth, reader: PythonSource, path: str, gap: str) -> bool
 
 def _is_about(text: str, name: str, gap: str) -> bool:
     """A folder's name is a common word, so in a sentence it says nothing."""
-    return (name in text and "." in name) or text.rstrip("/").rpartition("/")[2] == gap
+    return (name in text and "." in name) or name_of(text.rstrip("/")) == gap
 
 
 def _handed_on(truth: Truth, source: PythonSource) -> Iterator[ast.expr]:
@@ -140,7 +140,7 @@ def _sources_naming(truth: Truth, reader: PythonSource, name: str, gap: str) -> 
     """The files that spell the name, its missing folder, or a constant that holds either."""
     paths = [p for word in (name, gap) for p in sorted(truth.mentioning(word))]
     # What one test writes is in a scratch folder that no other code reads.
-    paths = [p for p in paths if not p.rpartition("/")[2].startswith("test_")]
+    paths = [p for p in paths if not name_of(p).startswith("test_")]
     spelling = (p for p in paths if p.endswith(".py") and _holds(truth, p, name, f"{gap}/"))
     quoting = (p for p in paths if p.endswith(".py") and _holds(truth, p, f'{gap}"', f"{gap}'"))
     chosen = list(dict.fromkeys([reader.path, *spelling, *quoting]))[:_MAX_SOURCES]
@@ -162,6 +162,6 @@ def _covers(written: str, path: str, gap: str) -> bool:
 
 def _spells(pattern: str, name: str) -> bool:
     """Whether a written path of unknown place may have this name. `*.json` says too little."""
-    last = pattern.rpartition("/")[2]
+    last = name_of(pattern)
     says_enough = last.partition(".")[0].strip("*") or "*" not in last
     return "*" in pattern and bool(says_enough) and fnmatch.fnmatchcase(name, last)

@@ -15,10 +15,12 @@ from factlint.api import (
     Truth,
     Withdrawn,
     absences,
+    folder_of,
     folders_above,
     is_sample,
     join,
     missing_names,
+    name_of,
     removed_paths,
     similarity,
     validator,
@@ -48,7 +50,7 @@ _MAX_READERS = 20
 
 def removed_stems(edit: Edit) -> Iterator[Withdrawn]:
     """A deleted file's name without its suffix, which a loader may add."""
-    stem, dot, suffix = edit.path.rpartition("/")[2].partition(".")
+    stem, dot, suffix = name_of(edit.path).partition(".")
     if edit.after is None and stem and dot and suffix != "py":
         yield Withdrawn(stem, usage=rf"[\"'/]{re.escape(stem)}[\"']")
 
@@ -81,7 +83,7 @@ def _readers_of_missing_constants(truth: Truth, source: PythonSource) -> list[Py
 def _absence(truth: Truth, value: PathValue) -> Absent | None:
     """From the working directory that comes closest, if the path is missing from all of them."""
     projects = () if value.is_anchored else truth.paths("pyproject.toml", "setup.py", "manage.py")
-    elsewhere = (join(project.rpartition("/")[0], value.path) for project in projects)
+    elsewhere = (join(folder_of(project), value.path) for project in projects)
     is_elsewhere = any(truth.kind(path) in ("file", "folder") for path in elsewhere)
     if is_elsewhere or _PLACEHOLDER.search(value.path):
         return None
@@ -136,7 +138,7 @@ def _severity(truth: Truth, use: Use, absent: Absent) -> Severity | None:
 
 
 def _is_twin(path: str, other: str) -> bool:
-    name, other_name = path.rpartition("/")[2], other.rpartition("/")[2]
+    name, other_name = name_of(path), name_of(other)
     # `.env.local` is laid over `.env`, and is no guess at its name.
     is_local = name != other_name and name.replace(".local", "") == other_name
     is_overlay = is_local or name.startswith(f"{other_name}.")
@@ -154,7 +156,7 @@ def _travels(truth: Truth, path: str) -> bool:
     """Whether the code is run from other people's folders: a sample, or in a built package."""
     if is_sample(path):
         return True
-    if not truth.kind(join(path.rpartition("/")[0], "__init__.py")):
+    if not truth.kind(join(folder_of(path), "__init__.py")):
         return False
     for folder in folders_above(path):
         is_built = "[build-system]" in truth.text(join(folder, "pyproject.toml"))

@@ -13,10 +13,12 @@ from factlint.api import (
     Present,
     Truth,
     fact,
+    folder_of,
     folders_above,
     is_ignored,
     is_sample,
     join,
+    name_of,
     nearest,
     paths_ending,
     python_paths,
@@ -62,7 +64,7 @@ def setup(truth: Truth) -> Setup:
     for source in sources_mentioning(truth, *words):
         for expression in _folder_expressions(source):
             for pattern in text_patterns(truth, source, expression):
-                last = pattern.rstrip("/").rpartition("/")[2]
+                last = name_of(pattern.rstrip("/"))
                 is_named = last.strip(".") and "*" not in last
                 names.add(last if is_named else _CUSTOMARY[0] if is_sample(source.path) else "*")
         own_loaders = (text for text in source.strings if text.endswith("Loader") and "." in text)
@@ -87,7 +89,7 @@ def _folder_expressions(source: PythonSource) -> Iterator[ast.expr]:
 def roots_of(truth: Truth, path: str) -> list[str]:
     """The folders above a file that it may be loaded from, nearest first."""
     names = setup(truth).folder_names
-    return [f for f in folders_above(path) if f.rpartition("/")[2] in names or "*" in names]
+    return [f for f in folders_above(path) if name_of(f) in names or "*" in names]
 
 
 def lookup_template(truth: Truth, name: str) -> Answer[str]:
@@ -96,7 +98,7 @@ def lookup_template(truth: Truth, name: str) -> Answer[str]:
     homes = {path: path.removesuffix(name).rstrip("/") for path in paths_ending(truth, name)}
     # The customary folders come first, since they need no settings to be read.
     for path, home in homes.items():
-        if home.rpartition("/")[2] in _CUSTOMARY:
+        if name_of(home) in _CUSTOMARY:
             return Present(path)
     for path, home in homes.items():
         if home in roots_of(truth, path):
@@ -107,9 +109,9 @@ def lookup_template(truth: Truth, name: str) -> Answer[str]:
         return Present(name)
     if any(is_ignored(truth, join(root, name)) for root in roots):
         return UNKNOWN
-    same_name = [other for other in own if f"/{other}".endswith(f"/{name.rpartition('/')[2]}")]
+    same_name = [other for other in own if f"/{other}".endswith(f"/{name_of(name)}")]
     close = [*nearest(name, same_name, 2, threshold=0), *nearest(name, own)]
-    folder = name.rpartition("/")[0]
+    folder = folder_of(name)
     searched = sorted(roots, key=lambda root: not truth.kind(join(root, folder)))
     evidence = tuple(Evidence(root, None, f"has no {name}") for root in searched[:1])
     return Absent(name, "", evidence, tuple(dict.fromkeys(close))[:3])
@@ -120,7 +122,7 @@ def own_templates(truth: Truth) -> dict[str, str]:
     """The name of each template in the repository, and the folder that it is loaded from."""
     names = sorted(setup(truth).folder_names - {"*"})
     paths = truth.paths(*(f"{name}/*" for name in names))
-    roots = {p: [f for f in folders_above(p) if f.rpartition("/")[2] in names] for p in paths}
+    roots = {p: [f for f in folders_above(p) if name_of(f) in names] for p in paths}
     return {path[len(root) + 1 :]: root for path, above in roots.items() for root in above[:1]}
 
 

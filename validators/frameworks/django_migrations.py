@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from factlint.api import Absent, Edit, File, Finding, Rule, Truth, Withdrawn, validator
+from factlint.api import Absent, Edit, File, Finding, Rule, Truth, Withdrawn, name_of, validator
 from factlint.api.frameworks import is_migration, lookup_migration, uses_django
 from factlint.api.python import python_source
 
@@ -32,7 +32,7 @@ It cannot see apps that are not installed, or that `MIGRATION_MODULES` moves.
 
 def removed_migrations(edit: Edit) -> Iterator[Withdrawn]:
     if edit.after is None and is_migration(edit.path):
-        yield Withdrawn(edit.path.rpartition("/")[2].removesuffix(".py"))
+        yield Withdrawn(name_of(edit.path).removesuffix(".py"))
 
 
 @validator(

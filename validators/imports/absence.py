@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
-from factlint.api import Absent, Evidence, Truth, fact
+from factlint.api import Absent, Evidence, Truth, fact, folder_of
 from factlint.api.dependencies import (
     Doubt,
     declarations,
@@ -100,7 +100,7 @@ def _is_listing(truth: Truth, path: str) -> bool:
 
 def _is_readers_own(truth: Truth, path: str, dotted: str) -> bool:
     """Whether a listing's relative import names a neighbour that the manual never had."""
-    folder, neighbour = path.rpartition("/")[0], dotted.lstrip(".").partition(".")[0]
+    folder, neighbour = folder_of(path), dotted.lstrip(".").partition(".")[0]
     if not _is_listing(truth, path) or is_package(truth, folder):
         return False
     found = lookup_module(truth, dotted[: dotted.index(neighbour)] + neighbour, path)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from factlint.api import Evidence, File, Finding, Truth, Unchecked, nearest, validator
+from factlint.api import Evidence, File, Finding, Truth, Unchecked, folder_of, nearest, validator
 from factlint.api.dependencies import (
     MANIFEST_FILES,
     SCRIPT_MARK,
@@ -73,7 +73,7 @@ def _is_expected_here(truth: Truth, dependency: Dependency, declared: list[Depen
     others = {d.name for d in declared if (d.role, d.group) == key} - {dependency.name}
     if is_own:
         # A project further down may have an environment that was not found.
-        folder = path.rpartition("/")[0]
+        folder = folder_of(path)
         prefix = truth.display_path(truth.environment.prefix) if truth.environment else ""
         if not folder or prefix.startswith(f"{folder}/"):
             return True

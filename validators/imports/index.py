@@ -22,7 +22,7 @@ from pathlib import Path
 import platformdirs
 import tomli
 
-from factlint.api import Truth, folders_above, join, observed
+from factlint.api import Truth, folders_above, join, name_of, observed
 from factlint.api.dependencies import declarations
 
 DEFAULT_INDEX = "https://pypi.org/simple"
@@ -107,7 +107,7 @@ class _Links(html.parser.HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag == "a" and (target := dict(attrs).get("href")):
             path = urllib.parse.urlsplit(target).path
-            self.files.append(urllib.parse.unquote(path.rpartition("/")[2]))
+            self.files.append(urllib.parse.unquote(name_of(path)))
 
 
 def _links(page: str) -> list[str]:

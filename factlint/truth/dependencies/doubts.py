@@ -20,7 +20,7 @@ from factlint.truth.python.imports import widest_top_module
 from factlint.truth.python.modules import Module, module_below, top_module
 from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.roots import source_roots
-from factlint.truth.tree import fact
+from factlint.truth.tree import fact, folder_of
 from factlint.truth.truth import Truth
 
 _INSTALLS = r"(?:\b(?:pip3?|pipx|uv|conda|mamba|apt|apt-get)\b.{0,40}?\binstall\b|\.install\()"
@@ -71,7 +71,7 @@ def _namesake(
     if not is_on_path or own.is_namespace or (not own.folders and known_distribution(top)):
         is_unseen = truth.environment is None and known_distribution(top)
         return Doubt() if is_unseen else _uninstalled(truth, dotted, importer)
-    if not any(folder.rpartition("/")[0] in source_roots(truth) for folder in own.folders):
+    if not any(folder_of(folder) in source_roots(truth) for folder in own.folders):
         missing = dict(_not_installed(truth, importer))
         if state := missing.get(normalise(top)):
             return Doubt(f"{normalise(top)} is {state} but not installed")

@@ -14,7 +14,7 @@ from factlint.errors import Unreadable
 from factlint.truth.dependencies.requirements import read_requirements
 from factlint.truth.file import File
 from factlint.truth.python.distributions import normalise
-from factlint.truth.tree import Tree, fact, folders_above, join
+from factlint.truth.tree import Tree, fact, folder_of, folders_above, join
 
 LOCK_FILES = (
     "uv.lock",
@@ -39,7 +39,7 @@ class Locked:
 
 def locked_versions(tree: Tree, path: str = "") -> dict[str, Locked]:
     """By normalised name, from the lock files in the folder of a file and in those above."""
-    return _locked_above(tree, path.rpartition("/")[0])
+    return _locked_above(tree, folder_of(path))
 
 
 @fact

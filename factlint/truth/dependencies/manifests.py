@@ -11,7 +11,7 @@ from factlint.truth.dependencies import pyproject, requirements, setup_files
 from factlint.truth.dependencies.model import Dependency, Manifest, Stated
 from factlint.truth.file import File
 from factlint.truth.python.distributions import normalise
-from factlint.truth.tree import Tree, fact, folders_above, join
+from factlint.truth.tree import Tree, fact, folder_of, folders_above, join
 
 _READERS: dict[str, Callable[[File], Manifest]] = {
     "pyproject.toml": pyproject.read_pyproject,
@@ -72,7 +72,7 @@ def manifest(file: File) -> Manifest:
 
 def declarations(tree: Tree, path: str = "") -> Declarations:
     """What is declared for the file at a path: in itself, in its folder and in those above."""
-    above = _declared_above(tree, path.rpartition("/")[0])
+    above = _declared_above(tree, folder_of(path))
     file = tree.file(path) if path.endswith(".py") else None
     if file and requirements.SCRIPT_MARK in file.text:
         return Declarations((*_read(tree, [path]), *above.manifests))

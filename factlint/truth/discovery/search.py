@@ -11,6 +11,7 @@ from factlint.errors import UsageError
 from factlint.truth.discovery import managers
 from factlint.truth.discovery.ambient import Ambient
 from factlint.truth.environment import Environment, read_environment
+from factlint.truth.tree import folder_of
 
 _FOLDER_NAMES = (".venv", "venv")
 _PROJECT_FILES = (
@@ -64,7 +65,7 @@ class Discovery:
             candidates = (read_environment(*candidate) for candidate in self._candidates(folder))
             found = next(filter(None, candidates), None)
             if not found and folder:
-                found = self._of_project(folder.rpartition("/")[0])
+                found = self._of_project(folder_of(folder))
             self._own[folder] = found
         return self._own[folder]
 

@@ -20,7 +20,7 @@ from factlint.truth.packs.model import PYTHON, InForce, Pack, PackRule, Status, 
 from factlint.truth.packs.pythons import supported_pythons
 from factlint.truth.packs.reading import built_in_packs, pack_files, read_pack
 from factlint.truth.python.distributions import installed_distributions
-from factlint.truth.tree import fact, join
+from factlint.truth.tree import fact, folder_of, join
 from factlint.truth.truth import Truth
 
 
@@ -96,7 +96,7 @@ def status_at(pack: Pack, rule: PackRule, version: str) -> Status | None:
 def _scope(truth: Truth, path: str) -> str:
     """Files of one folder share their versions, but for scripts that declare their own."""
     file = truth.file(path) if path.endswith(".py") else None
-    return path if file and SCRIPT_MARK in file.text else join(path.rpartition("/")[0], "_")
+    return path if file and SCRIPT_MARK in file.text else join(folder_of(path), "_")
 
 
 _Packs = tuple[tuple[Pack, Version | None], ...]

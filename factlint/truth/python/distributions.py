@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from factlint.truth.file import PYTHON_SUFFIXES
 from factlint.truth.python.modules import Module, is_stdlib_stub, module_name, python_version
-from factlint.truth.tree import fact, is_installed
+from factlint.truth.tree import fact, is_installed, name_of
 from factlint.truth.truth import Truth
 
 # Most ways of making an environment put these in it.
@@ -41,7 +41,7 @@ def normalise(name: str) -> str:
 
 def distribution_in(path: str) -> Distribution | None:
     """The distribution that an entry of site-packages describes, if it describes one."""
-    stem, _, suffix = path.rpartition("/")[2].rpartition(".")
+    stem, _, suffix = name_of(path).rpartition(".")
     if suffix not in ("dist-info", "egg-info"):
         return None
     name, version, *_ = [*stem.split("-"), ""]

@@ -19,7 +19,7 @@ from factlint.truth.python.openness import makes_submodules
 from factlint.truth.python.roots import local_roots, source_roots
 from factlint.truth.python.search_path import extra_roots, is_registered, path_is_open
 from factlint.truth.python.source import source_at
-from factlint.truth.tree import is_installed
+from factlint.truth.tree import folder_of, is_installed
 from factlint.truth.truth import Truth
 
 
@@ -47,7 +47,7 @@ def lookup_module(
     if is_registered(truth, f"{answer.owner}.{answer.name}".lstrip(".")):
         return UNKNOWN
     if module is None or module.is_namespace:
-        roots = (*local_roots(truth, importer.rpartition("/")[0]), *source_roots(truth))
+        roots = (*local_roots(truth, folder_of(importer)), *source_roots(truth))
         is_made = is_generated(truth, Module("", folders=roots), top)
         if is_made or _is_made_whole(truth, parts) or path_is_open(truth, importer, is_deferred):
             return UNKNOWN

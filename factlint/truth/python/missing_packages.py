@@ -13,7 +13,7 @@ from factlint.truth.python.roots import is_package
 from factlint.truth.python.source import PythonSource, sources_mentioning
 from factlint.truth.python.symbols import ancestry, find_symbols
 from factlint.truth.python.vocabulary import imported_packages, is_installed_package
-from factlint.truth.tree import fact, is_installed, join
+from factlint.truth.tree import fact, folder_of, is_installed, join
 from factlint.truth.truth import Truth
 
 _MAX_INTEGRATION_FILES = 12
@@ -65,7 +65,7 @@ def _is_a_missing_fixture(truth: Truth, parameter: Definition) -> bool:
 def _integrates_a_missing_package(truth: Truth, folder: str) -> bool:
     """A small subpackage that needs the package outright, whose modules pass its values around."""
     paths = [join(folder, name) for name in sorted(truth.children(folder)) if name.endswith(".py")]
-    is_subpackage = "/" in folder and is_package(truth, folder.rpartition("/")[0])
+    is_subpackage = "/" in folder and is_package(truth, folder_of(folder))
     if not is_subpackage or len(paths) > _MAX_INTEGRATION_FILES:
         return False
     needed = ((path, top) for path in paths for top in _TOP_LEVEL_IMPORT.findall(truth.text(path)))

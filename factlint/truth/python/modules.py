@@ -19,7 +19,7 @@ from factlint.truth.python.roots import (
     source_roots,
     stdlib_stubs,
 )
-from factlint.truth.tree import fact, folders_above, is_installed, join
+from factlint.truth.tree import fact, folder_of, folders_above, is_installed, join, name_of
 from factlint.truth.truth import Truth
 
 # Without an environment nothing says which Python runs the code.
@@ -63,7 +63,7 @@ def is_stdlib_stub(path: str) -> bool:
 
 def module_stem(path: str) -> str:
     """The last part of a module's name: `b` for both `a/b.py` and `a/b/__init__.py`."""
-    return path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+    return name_of(path.removesuffix(".py").removesuffix("/__init__"))
 
 
 def python_version(truth: Truth) -> tuple[int, int]:
@@ -74,7 +74,7 @@ def top_module(truth: Truth, name: str, importer: str = "") -> Module | None:
     """A top-level module, as the file at `importer` would find it."""
     if is_installed(importer):
         return _installed_module(truth, name) or _top_module(truth, name, "")
-    found = _top_module(truth, name, importer.rpartition("/")[0])
+    found = _top_module(truth, name, folder_of(importer))
     # `examples/numpy.py` means the library, when it imports its own name.
     is_itself = found and "/" in importer and found.files == (importer,) and not found.folders
     return replace(found, opaque=True) if found and is_itself else found
@@ -89,7 +89,7 @@ def _top_module(truth: Truth, name: str, folder: str) -> Module | None:
     is_whole = installed and not installed.is_stdlib and not installed.is_namespace
     if own and is_whole and not own.is_namespace:
         # The project's own package hides an older installed copy of itself.
-        homes = {path.rpartition("/")[0] for path in own.folders or own.files}
+        homes = {folder_of(path) for path in own.folders or own.files}
         if homes & set(source_roots(truth)):
             return own
     if own and installed and own.is_namespace and not installed.is_namespace:
@@ -193,7 +193,7 @@ def submodule_names(truth: Truth, folders: Iterable[str]) -> set[str]:
 
 
 def top_module_names(truth: Truth, importer: str = "") -> set[str]:
-    own = (*local_roots(truth, importer.rpartition("/")[0]), *source_roots(truth))
+    own = (*local_roots(truth, folder_of(importer)), *source_roots(truth))
     names = submodule_names(truth, (*own, *installed_roots(truth), stdlib_stubs()))
     return {name for name in names if in_this_python(truth, name)}
 
@@ -204,7 +204,7 @@ def relative_package(truth: Truth, importer: str, level: int) -> Module | None:
     for _ in range(level):
         if not folder:
             return None
-        folder = folder.rpartition("/")[0]
+        folder = folder_of(folder)
     return module_at(truth, join(folder, "__init__.py"))
 
 
@@ -239,7 +239,7 @@ def module_name(truth: Truth, path: str) -> str:
         known = [folder for folder in above if folder in source_roots(truth)]
         root = known[0]
         if packages and packages[-1] not in ("src", root):
-            holder = packages[-1].rpartition("/")[0]
+            holder = folder_of(packages[-1])
             if holder.endswith("src") or truth.kind(join(holder, "pyproject.toml")):
                 root = holder
     parts = path[len(root) :].lstrip("/").rpartition(".")[0].split("/")

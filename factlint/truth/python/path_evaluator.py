@@ -24,7 +24,7 @@ from factlint.truth.python.path_text import HOLE, Operation, in_repository
 from factlint.truth.python.source import Function, PythonSource, argument, last_name
 from factlint.truth.python.symbols import ancestry, find_symbols, resolve
 from factlint.truth.python.variables import is_overridden, local_binders, own_definitions
-from factlint.truth.tree import is_installed
+from factlint.truth.tree import folder_of, is_installed
 from factlint.truth.truth import Truth
 
 _MAX_VALUES = 16
@@ -255,7 +255,7 @@ def _given_choice(frame: Frame, choice: ast.AST) -> ast.expr | None:
 
 
 def _resource_folders(module: Module) -> Sequence[str]:
-    return module.folders or [module.location.rpartition("/")[0]]
+    return module.folders or [folder_of(module.location)]
 
 
 def _place(paths: Sequence[str]) -> Texts:

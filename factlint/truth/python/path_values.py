@@ -18,6 +18,11 @@ from factlint.truth.truth import Truth
 
 # Calls that lead to an expression, outermost first: the caller's file, the call, the function.
 Calls = Sequence[tuple[PythonSource, ast.Call, Definition]]
+# These take a package and the name of a file in it.
+RESOURCE_READERS = re.compile(
+    r"importlib[._]resources\.(read|open)_(text|binary)|pkgutil\.get_data"
+    r"|pkg_resources\.resource_(string|stream)"
+)
 _ELSEWHERE = re.compile(rf"[/~${HOLE}]|[A-Za-z][\w+.-]*:|.*\\")
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 from factlint.truth.python.modules import module_stem
 from factlint.truth.python.roots import PROJECT_FILES, is_package
 from factlint.truth.texts import python_mentioning
-from factlint.truth.tree import fact, folders_above, join
+from factlint.truth.tree import fact, folders_above, join, name_of
 from factlint.truth.truth import Truth
 
 # `example` covers documentation too. `data` is never run as it stands.
@@ -45,7 +45,7 @@ def purpose_of(truth: Truth, path: str) -> Purpose:
         held = [folder for folder in folders[in_tests + 1 :] if _DATA.fullmatch(folder)]
         return "data" if held and not _is_test_support(truth, path, held[0]) else "test"
     outside = [above for above in folders_above(path) if not _in_package(truth, above)]
-    loose = [above.rpartition("/")[2] for above in outside]
+    loose = [name_of(above) for above in outside]
     if any(map(_EXAMPLES.fullmatch, loose)) or {"docs", "examples"} & set(folders):
         return "example"
     if "scripts" in folders or any(map(_TOOLING.fullmatch, loose)):

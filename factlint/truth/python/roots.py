@@ -17,7 +17,7 @@ from factlint.truth.file import File
 from factlint.truth.python.expressions import pairs_of
 from factlint.truth.python.source import PythonSource, source_at
 from factlint.truth.roles import is_test
-from factlint.truth.tree import fact, folders_above, is_installed, join
+from factlint.truth.tree import fact, folder_of, folders_above, is_installed, join
 from factlint.truth.truth import Truth
 
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -137,7 +137,7 @@ def remapped(truth: Truth, path: str) -> str:
 @fact
 def project_roots(truth: Truth) -> tuple[str, ...]:
     """The source folders of every project in the repository, installed or not."""
-    projects = dict.fromkeys(path.rpartition("/")[0] for path in truth.paths(*PROJECT_FILES))
+    projects = dict.fromkeys(folder_of(path) for path in truth.paths(*PROJECT_FILES))
     return tuple(root for home in projects for root in (home, *_declared_roots(truth, home)))
 
 
@@ -148,7 +148,7 @@ def _declared_roots(truth: Truth, project: str) -> tuple[str, ...]:
     tools = _tools(truth, project)
     named += [root for key in _ROOT_KEYS for root in _strings(tools, key.split("."))]
     for key in _PACKAGE_KEYS:
-        named += [package.rpartition("/")[0] for package in _strings(tools, key.split("."))]
+        named += [folder_of(package) for package in _strings(tools, key.split("."))]
     for name in PYTEST_FILES:
         settings = _ROOT_SETTING.findall(truth.text(join(project, name)))
         named += re.findall(r"[\w./-]+", " ".join(settings))

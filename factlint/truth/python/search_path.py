@@ -20,7 +20,7 @@ from factlint.truth.python.roots import project_roots, remapped
 from factlint.truth.python.source import Function, PythonSource, last_name, source_at
 from factlint.truth.python.statements import imports_in
 from factlint.truth.texts import python_mentioning
-from factlint.truth.tree import fact, folders_above, join, observed
+from factlint.truth.tree import fact, folder_of, folders_above, join, name_of, observed
 from factlint.truth.truth import Truth
 
 _EDITS_PATH = re.compile(
@@ -100,7 +100,7 @@ def _is_on_path(truth: Truth, folder: str, importer: str) -> bool:
     above = folders_above(importer)
     for path in _path_editors(truth):
         # A program that starts above the importer may add any folder before it is imported.
-        is_above = path.rpartition("/")[0] in above
+        is_above = folder_of(path) in above
         for edit in _path_edits(truth, path):
             is_open = edit.folders is None and is_above and not edit.is_deferred
             if is_open or folder in (edit.folders or ()):
@@ -118,7 +118,7 @@ def _is_a_pytest_root(truth: Truth, folder: str) -> bool:
 def _holds_a_script(truth: Truth, folder: str) -> bool:
     """Whether a file here is run by its path and imports a neighbour by its bare name."""
     names = {name.removesuffix(".py") for name in truth.children(folder)}
-    package = folder.rpartition("/")[2]
+    package = name_of(folder)
     for name in sorted(truth.children(folder)):
         text = truth.text(join(folder, name)) if name.endswith(".py") else ""
         is_script = bool(_RUNS_AS_SCRIPT.search(text)) and name != "__main__.py"
@@ -132,7 +132,7 @@ def _holds_a_script(truth: Truth, folder: str) -> bool:
 
 def _is_named_by_tooling(truth: Truth, folder: str) -> bool:
     """Containers and CI spell the repository's root in their own ways, so the last name must do."""
-    name = folder.rpartition("/")[2]
+    name = name_of(folder)
     return any(
         name in words or (folder == home and words & {".", "PWD", "pwd", "CURDIR"})
         for home, words in _path_settings(truth)
@@ -147,7 +147,7 @@ def _path_settings(truth: Truth) -> tuple[tuple[str, frozenset[str]], ...]:
         value = re.compile(rf"{setting}\b([^\[\n]*\[[^\]]*|.*(?:\n\s*(?:- |value:).*)*)")
         for path, text in truth.texts_mentioning(setting):
             words = re.findall(r"[\w.-]+", " ".join(value.findall(text)))
-            found.append((path.rpartition("/")[0], frozenset(words)))
+            found.append((folder_of(path), frozenset(words)))
     return tuple(found)
 
 

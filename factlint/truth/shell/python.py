@@ -22,7 +22,7 @@ from factlint.truth.shell.claims import name_claim
 from factlint.truth.shell.rules import UNKNOWN_TEST, UNRUNNABLE_MODULE
 from factlint.truth.shell.utilities import config_files, unknown
 from factlint.truth.snippet import Snippet
-from factlint.truth.tree import join
+from factlint.truth.tree import folder_of, join
 from factlint.truth.truth import Truth
 
 _PYTEST_VALUED = "-k -m -n -p -o -c -r -W --ignore --ignore-glob --deselect --cov --rootdir"
@@ -91,7 +91,7 @@ def _own_module(call: Call, folder: str, dotted: str) -> Answer[Module]:
         places = [join(folder, root, name) for root in ("", "src")]
         files = (place + end for place in places for end in (".py", "/__init__.py"))
         if gone := next(filter(truth.existed_before, files), None):
-            evidence = Evidence(gone.rpartition("/")[0] or ".", None, f"no longer has {gone}")
+            evidence = Evidence(folder_of(gone) or ".", None, f"no longer has {gone}")
             return Absent(name, "the project", (evidence,))
     if top is None or not top.is_first_party or not _holds_python(truth, top):
         return UNKNOWN

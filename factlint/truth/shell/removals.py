@@ -14,6 +14,7 @@ from factlint.truth.tasks.just import JUSTFILES
 from factlint.truth.tasks.make import MAKEFILES
 from factlint.truth.tasks.nox import NOXFILE
 from factlint.truth.tasks.tox import TOX_FILES
+from factlint.truth.tree import name_of
 
 _TASK_FILES = {
     "make": MAKEFILES,
@@ -40,7 +41,7 @@ def removed_modules(edit: Edit) -> Iterator[Withdrawn]:
     """Modules, which commands name with dots, and the tests and objects named after a colon."""
     if not edit.before or not edit.path.endswith(".py"):
         return
-    folder, stem = edit.before.folder.rpartition("/")[2], edit.before.name.removesuffix(".py")
+    folder, stem = name_of(edit.before.folder), edit.before.name.removesuffix(".py")
     module = folder if stem in ("__init__", "__main__") else stem
     if edit.after is None:
         yield from [Withdrawn(module)] if module else []

@@ -11,6 +11,7 @@ from factlint.truth.shell.claims import Claim
 from factlint.truth.shell.inputs import Made
 from factlint.truth.shell.syntax import Place, Scope, Walker
 from factlint.truth.snippet import HOLE, ROOT, Snippet
+from factlint.truth.tree import name_of
 from factlint.truth.truth import Truth
 
 _PROGRAMS: dict[str, Program] = {
@@ -87,5 +88,5 @@ class Shell:
 
 
 def program_name(word: str) -> str:
-    name = word.rpartition("/")[2].removesuffix(".exe")
+    name = name_of(word).removesuffix(".exe")
     return re.sub(rf"^(python|pypy|pip)[\d.{HOLE}]*t?$", r"\1", name)

@@ -9,6 +9,7 @@ from factlint.truth.shell.arguments import Arguments, parse
 from factlint.truth.shell.call import Call, Program
 from factlint.truth.shell.syntax import Place
 from factlint.truth.snippet import HOLE, ROOT, Snippet
+from factlint.truth.tree import name_of
 
 _CONFIG_OPTIONS = (
     "-c --config --config-file --configuration --rcfile --cov-config --env-file --toml --ini"
@@ -127,7 +128,7 @@ def _copy(call: Call) -> None:
     for source in sources:
         if not source.is_literal or source.text.endswith(("/", "/.")):
             call.fill(target)
-        elif name := source.text.rpartition("/")[2]:
+        elif name := name_of(source.text):
             into = target.text.endswith("/") or any(map(call.truth.kind, call.paths(target)))
             call.may_write([source.meaning(name)] if into else [])
             if any(call.truth.kind(path) != "file" for path in call.paths(source)):

@@ -10,7 +10,7 @@ from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.file import File
 from factlint.truth.paths import nearest_file
 from factlint.truth.snippet import HOLE, ROOT, Snippet, resolve_path
-from factlint.truth.tree import Tree, fact
+from factlint.truth.tree import Tree, fact, folder_of
 
 JUSTFILE_NAMES = ("justfile", "Justfile", "JUSTFILE", ".justfile", ".Justfile")
 JUSTFILES = (*JUSTFILE_NAMES, "*.just")
@@ -65,7 +65,7 @@ class Justfile:
             **self.variables,
             **dict.fromkeys(recipe.parameters, HOLE),
             "just_executable()": "just",
-            "justfile_directory()": f"{ROOT}/{self.path.rpartition('/')[0]}",
+            "justfile_directory()": f"{ROOT}/{folder_of(self.path)}",
         }
         return recipe.body.sub(r"\{\{(.*?)\}\}", lambda match: known.get(match[1].strip(), HOLE))
 
@@ -79,7 +79,7 @@ def read_justfile(tree: Tree, path: str) -> Justfile:
     justfile = Justfile(path, None)
     _import(tree, justfile, path)
     working = justfile.settings.get("working-directory", ".")
-    justfile.folder = resolve_path(path.rpartition("/")[0], working)
+    justfile.folder = resolve_path(folder_of(path), working)
     justfile.is_open |= justfile.settings.get("fallback", "false") != "false"
     return justfile
 

@@ -16,6 +16,7 @@ from factlint.api import (
     Withdrawn,
     is_secret,
     is_test,
+    name_of,
     name_parts,
     validator,
 )
@@ -117,7 +118,7 @@ def _same_named(truth: Truth, name: str) -> list[Node]:
     found: list[Node] = []
     for key in (name, name.lower()):
         for path in sorted(truth.mentioning(key)):
-            file_name = path.rpartition("/")[2]
+            file_name = name_of(path)
             if format_of(path) and not is_test(path) and file_name != "pyproject.toml":
                 users = map(truth.text, code_mentioning(truth, file_name))
                 is_named = any(file_name in text for text in users)

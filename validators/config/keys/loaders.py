@@ -10,7 +10,13 @@ from dataclasses import dataclass, field
 
 from factlint.api import EXAMPLE_MARKS, File
 from factlint.api.data import Format
-from factlint.api.paths import ENVIRONMENT_READS, PathValue, path_values, resource_values
+from factlint.api.paths import (
+    ENVIRONMENT_READS,
+    RESOURCE_READERS,
+    PathValue,
+    path_values,
+    resource_values,
+)
 from factlint.api.python import Definition, PythonSource, argument, last_name
 
 from .files import IN_EVERY_PROJECT
@@ -30,9 +36,6 @@ _SAME_FILE_METHODS = {"read", "read_text", "read_bytes", "decode", "resolve", "a
 _SAME_FILE_FUNCTIONS = re.compile(
     r"(builtins|io|codecs|aiofiles)\.open|builtins\.str|pathlib\.Path"
     r"|os\.(fspath|path\.(abspath|realpath|expanduser|expandvars))"
-)
-_RESOURCE_READERS = re.compile(
-    r"importlib[._]resources\.(read|open)_\w+|pkgutil\.get_data|pkg_resources\.resource_str\w+"
 )
 _MAX_FILES = 20
 _MAX_DEPTH = 12
@@ -111,7 +114,7 @@ def _paths(tracer: OriginTracer, site: Site) -> tuple[PathValue, ...]:
 
 
 def _is_resource(source: PythonSource, call: ast.Call) -> bool:
-    return bool(_RESOURCE_READERS.fullmatch(source.imported_name(call.func) or ""))
+    return bool(RESOURCE_READERS.fullmatch(source.imported_name(call.func) or ""))
 
 
 def _unwrapped(site: Site, inputs: Inputs) -> list[ast.expr] | None:

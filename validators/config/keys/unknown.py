@@ -7,7 +7,18 @@ import configparser
 import re
 from collections.abc import Iterator
 
-from factlint.api import Evidence, File, Finding, Rule, Severity, Span, Truth, nearest, validator
+from factlint.api import (
+    Evidence,
+    File,
+    Finding,
+    Rule,
+    Severity,
+    Span,
+    Truth,
+    folder_of,
+    nearest,
+    validator,
+)
 from factlint.api.data import document_at
 from factlint.api.python import conditions, is_handled
 
@@ -144,7 +155,7 @@ def _is_offered(truth: Truth, section: Section, key: str) -> bool:
             continue
         folder, suffix = root.file.folder, root.file.name.rpartition(".")[2]
         for path in truth.mentioning(key):
-            if path.rpartition("/")[0] == folder and path.endswith(f".{suffix}"):
+            if folder_of(path) == folder and path.endswith(f".{suffix}"):
                 other = document_at(truth, path)
                 if other and ANY not in section.keys and other.select(*section.keys, key):
                     return True

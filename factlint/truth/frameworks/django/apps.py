@@ -12,7 +12,7 @@ from factlint.truth.frameworks.django.sources import installed_model_files
 from factlint.truth.paths import is_ignored
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.texts import python_mentioning, readable
-from factlint.truth.tree import fact, join
+from factlint.truth.tree import fact, join, name_of
 from factlint.truth.truth import Truth
 
 _LABEL = re.compile(r"""(?m)^\s+label\s*(?::[^=\n]+)?=\s*["'](\w+)["']""")
@@ -29,7 +29,7 @@ def app_folders(truth: Truth) -> dict[str, tuple[str, ...]]:
     for folder in dict.fromkeys(match[1] for match in found if match):
         configs = readable(truth, [f"{folder}/apps.py", f"{folder}/__init__.py"])
         labels = [label for config in configs for label in _LABEL.findall(config.text)]
-        for label in labels or [folder.rpartition("/")[2]]:
+        for label in labels or [name_of(folder)]:
             folders[label] = (*folders.get(label, ()), folder)
     return folders
 
@@ -66,7 +66,7 @@ def _model_paths(truth: Truth, folder: str) -> list[str]:
 def lookup_migration(truth: Truth, label: str, name: str) -> Answer[None]:
     folders = [join(folder, "migrations") for folder in app_folders(truth).get(label, ())]
     paths = [f"{folder}/{child}" for folder in folders for child in sorted(truth.children(folder))]
-    names = {path.rpartition("/")[2].partition(".")[0]: path for path in paths}
+    names = {name_of(path).partition(".")[0]: path for path in paths}
     if name in names or name in ("__first__", "__latest__"):
         return Present(None)
     # A squashed migration stands in for those that it replaces.

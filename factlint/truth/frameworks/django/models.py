@@ -14,7 +14,7 @@ from factlint.truth.frameworks.django.sources import files_with_class
 from factlint.truth.python.definitions import Definition, definitions_among, own_members
 from factlint.truth.python.source import PythonSource, argument, last_name
 from factlint.truth.python.symbols import Ancestry, ancestry, resolve
-from factlint.truth.tree import fact, is_installed
+from factlint.truth.tree import fact, is_installed, name_of
 from factlint.truth.truth import Truth
 
 _ADDS_MEMBERS = re.compile(r"setattr\(|_to_class\(|__getattr__|\w\[[^\]]+\] = |\.update\(")
@@ -175,7 +175,7 @@ def classes_named(truth: Truth, lowered: str) -> tuple[Definition, ...]:
 def _model_labelled(truth: Truth, label: str, seen_from: str = "") -> Model | None:
     """The model that `app.Model` or `Model` names, if just one can be meant."""
     app, _, name = label.rpartition(".")
-    app = app or seen_from.rpartition("/models")[0].rpartition("/")[2]
+    app = app or name_of(seen_from.rpartition("/models")[0])
     classes = [c for c in classes_named(truth, name.lower()) if f"/{app}/" in f"/{c.path}"]
     return as_model(truth, classes[0]) if len(classes) == 1 else None
 

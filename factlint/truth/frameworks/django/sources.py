@@ -13,7 +13,7 @@ from factlint.truth.python.distributions import (
 )
 from factlint.truth.python.modules import module_name, top_module
 from factlint.truth.texts import python_mentioning, python_paths, readable
-from factlint.truth.tree import fact
+from factlint.truth.tree import fact, folder_of
 from factlint.truth.truth import Truth
 
 _NEEDS_DJANGO = re.compile(r"(?im)^(Requires-Dist: (django|wagtail)[^;\n]*$|.*Framework :: Django)")
@@ -95,7 +95,7 @@ def _needs_django(truth: Truth, distribution: Distribution) -> bool:
 
 
 def _listed(truth: Truth, distribution: Distribution, pattern: str) -> list[str]:
-    site = distribution.folder.rpartition("/")[0]
+    site = folder_of(distribution.folder)
     paths = re.findall(rf"(?m)^({pattern}),", truth.text(f"{distribution.folder}/RECORD"))
     return [f"{site}/{path}" for path in paths if not _NOT_APP_CODE.search(path)]
 

@@ -29,7 +29,7 @@ from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.imports import lookup_module
 from factlint.truth.python.modules import module_name
 from factlint.truth.texts import python_mentioning
-from factlint.truth.tree import fact, is_installed
+from factlint.truth.tree import fact, is_installed, name_of
 from factlint.truth.truth import Truth
 
 _ADMIN_FILES = ("contrib/admin/sites.py", "contrib/admin/options.py", "contrib/auth/admin.py")
@@ -81,7 +81,7 @@ def _installed_confs(truth: Truth) -> tuple[UrlConf, ...]:
     texts = [conf.source.file.text for conf in own_confs(truth)] + [file.text for file in used]
     for path in (*_OPTIONAL_URLS, "conf/urls/i18n"):
         app = path.split("/")[-2] if path in _OPTIONAL_URLS else "urls"
-        included = re.compile(rf"\b{app}(\.| import ){path.rpartition('/')[2]}\b(?! import i18n_p)")
+        included = re.compile(rf"\b{app}(\.| import ){name_of(path)}\b(?! import i18n_p)")
         if any(map(included.search, texts)):
             used += django_files(truth, f"{path}.py")
     return tuple(confs_in(used))
