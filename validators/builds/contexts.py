@@ -65,9 +65,10 @@ def contexts_of(truth: Truth, file: File, sources: Sequence[str]) -> tuple[tuple
     if known := _known_contexts(truth, file.path):
         return known, True
     folders = folders_above(file.path)
-    for source in sources if file.folder else ():
-        for path in truth.paths(source, f"{source}/*"):
-            folders.append(f"/{path}/".partition(f"/{source}/")[0].lstrip("/"))
+    if file.folder:
+        for source in sources:
+            for path in truth.paths(source, f"{source}/*"):
+                folders.append(f"/{path}/".partition(f"/{source}/")[0].lstrip("/"))
     best = fullest(truth, folders, sources)
     return best, not file.folder or any(truth.kind(join(best[0], source)) for source in sources)
 

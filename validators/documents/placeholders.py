@@ -5,22 +5,10 @@ from factlint.api import name_of, name_parts, similarity
 # A name that has one of these, or is made only of the general words, stands for the reader's own.
 _MADE_UP = {"foo", "bar", "baz", "my", "your", "some", "something", "specific", "xxx", "xyz"}
 _GENERAL = {
-    *(
-        "x",
-        "y",
-        "a",
-        "b",
-        "n",
-        "name",
-        "file",
-        "filename",
-        "module",
-        "script",
-        "example",
-        "feature",
-    ),
+    *("x", "y", "a", "b", "n", "name", "file", "filename", "module", "script", "example"),
     *("class", "method", "function", "func", "case", "target", "command", "task", "path", "dir"),
-    *("package", "new", "other", "thing", "one", "single", "particular", "to", "of", "the"),
+    *("package", "feature", "new", "other", "thing", "one", "single", "particular"),
+    *("to", "of", "the"),
 }
 _ALIKE = 0.6
 

@@ -43,7 +43,9 @@ def _logging_classes(node: Node) -> Iterator[Node]:
 def _file_config(truth: Truth, root: Node) -> Iterator[Finding | Unchecked]:
     """`logging.config.fileConfig` looks a handler's class up in `logging` first."""
     for section, settings in root.pairs():
-        for name in settings.strings("class") if section.text.startswith("handler_") else ():
+        if not section.text.startswith("handler_"):
+            continue
+        for name in settings.strings("class"):
             is_standard = "." not in name.text or name.text.startswith("handlers.")
             text = f"logging.{name.text}" if is_standard else name.text
             yield from check_reference(truth, name.span_of(), text)

@@ -19,7 +19,8 @@ def text_of(truth: Truth, source: PythonSource, expression: ast.expr) -> str | N
 def listed_strings(source: PythonSource, variable: str) -> Iterator[tuple[ast.expr, str]]:
     """The strings that a module-level variable is given or extended with."""
     for binder in source.bound_in(source.tree, variable):
-        value = getattr(source.parents[binder], "value", None)
-        for item in items_of(value) if value else ():
+        if not (value := getattr(source.parents[binder], "value", None)):
+            continue
+        for item in items_of(value):
             if isinstance(item, ast.Constant) and isinstance(item.value, str):
                 yield item, item.value

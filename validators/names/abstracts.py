@@ -67,8 +67,9 @@ def new_abstract_methods(edit: Edit) -> Iterator[Withdrawn]:
         gained = Edit(edit.path, edit.after, edit.before, edit.tree).lost(_abstract_methods)
         for cls in dict.fromkeys(cls for cls, _ in gained):
             yield Withdrawn(cls, usage=rf"\bclass \w+[^:]*\b{cls}\b")
-        for (_, name), line in edit.lost(_abstract_methods).items() if gained else ():
-            yield Withdrawn(name, line, rf"\bdef {name}\b")
+        if gained:
+            for (_, name), line in edit.lost(_abstract_methods).items():
+                yield Withdrawn(name, line, rf"\bdef {name}\b")
 
 
 @validator(

@@ -194,7 +194,9 @@ def _is_passed(
 
 def _in_data(file: File, each: InForce, old: str) -> Iterator[Site]:
     """A dotted key matches the end of a key's path. Lists are no step of it."""
-    for root in documents(file) if last_part(old) in file.text else ():
+    if last_part(old) not in file.text:
+        return
+    for root in documents(file):
         for path, node in root.walk():
             steps = "".join(f".{step}" for step in path if isinstance(step, str))
             for name, (key, _) in node.entries.items():

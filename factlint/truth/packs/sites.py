@@ -161,7 +161,9 @@ def _taker(truth: Truth, source: PythonSource, node: ast.AST, of: tuple[str, ...
         return direct
     # A subclass with no constructor of its own takes its base's keywords.
     bases = [name for name in of if last_part(name)[:1].isupper()]
-    for cls in resolve(truth, source, node.func) if bases else ():
+    if not bases:
+        return ""
+    for cls in resolve(truth, source, node.func):
         if isinstance(cls, Definition) and cls.is_class:
             for base in (base for base in bases if derives(truth, cls, base)):
                 below = (c for c in ancestry(truth, cls).classes if derives(truth, c, base))

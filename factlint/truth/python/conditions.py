@@ -39,7 +39,9 @@ def conditions(source: PythonSource, node: ast.AST) -> Iterator[ast.expr]:
 def _early_exits(source: PythonSource, parent: ast.AST, child: ast.stmt) -> Iterator[ast.expr]:
     for field in ("body", "orelse", "finalbody"):
         block = getattr(parent, field, [])
-        for earlier in block[: block.index(child)] if child in block else ():
+        if child not in block:
+            continue
+        for earlier in block[: block.index(child)]:
             if isinstance(earlier, ast.Assert):
                 yield earlier.test
             elif isinstance(earlier, ast.Expr | ast.Assign):

@@ -110,8 +110,10 @@ def _members_by_class(file: File) -> dict[ast.AST, dict[str, list[ast.AST]]]:
     for attribute in source.nodes(ast.Attribute):
         if type(attribute.ctx) is ast.Store and (holder := self_class(source, attribute.value)):
             members[holder].setdefault(attribute.attr, []).append(attribute)
+    if "setattr" not in file.text:
+        return members
     # A frozen class sets its members by name.
-    for call in source.calls("setattr", "__setattr__") if "setattr" in file.text else ():
+    for call in source.calls("setattr", "__setattr__"):
         match call.args:
             case [owner, ast.Constant(str(name)) as key, _] if holder := self_class(source, owner):
                 members[holder].setdefault(name, []).append(key)

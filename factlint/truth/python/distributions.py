@@ -52,7 +52,9 @@ def distribution_in(path: str) -> Distribution | None:
 def installed_distributions(truth: Truth) -> dict[str, Distribution]:
     """By normalised name."""
     found: dict[str, Distribution] = {}
-    for site in truth.environment.site_packages if truth.environment else ():
+    if not truth.environment:
+        return found
+    for site in truth.environment.site_packages:
         for entry in sorted(truth.children(site)):
             if distribution := distribution_in(f"{site}/{entry}"):
                 found.setdefault(distribution.name, distribution)

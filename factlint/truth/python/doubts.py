@@ -105,7 +105,9 @@ def _classes_meant(truth: Truth, parameter: Definition, is_unknown: bool) -> Ite
     name = parameter.name.title().replace("_", "")
     for source in sources_at(truth, sorted(truth.defining(name))):
         yield from classes_among(Definition(source, n) for n in source.bound_in(source.tree, name))
-    for spelling in (name, name.upper()) if is_unknown else ():
+    if not is_unknown:
+        return
+    for spelling in (name, name.upper()):
         homes = [p for p, text in truth.texts_mentioning(spelling) if f"import {spelling}" in text]
         for source in sources_at(truth, [path for path in homes if path.endswith(".py")][:1]):
             aliases = (n for n in source.binders.get(spelling, ()) if isinstance(n, ast.alias))

@@ -34,7 +34,9 @@ def untyped_roots(truth: Truth, source: PythonSource) -> list[ast.expr]:
     roots: list[ast.expr] = []
     for function in source.functions:
         is_test = function.name.startswith("test") or "fixture" in decorator_names(function)
-        for parameter in function.args.args if is_test else ():
+        if not is_test:
+            continue
+        for parameter in function.args.args:
             if not parameter.annotation and parameter.arg != "self":
                 lines = range(function.lineno, (function.end_lineno or 0) + 1)
                 roots += [

@@ -6,6 +6,7 @@ These steps read other files, so take them only for a claim that seems false.
 from __future__ import annotations
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -54,11 +55,10 @@ def passed_to(truth: Truth, user: PythonSource, parameter: Definition) -> Iterat
     if not isinstance(holder := source.scope(node), Function):
         return
     yield from ((source, case) for case in _cases(source, holder, node.arg))
-    for fixture in (
-        fixtures_named(truth, source, node.arg) if is_filled_by_pytest(source, node) else ()
-    ):
-        if not is_installed(fixture.path):
-            yield from ((fixture.source, value) for value in returned_values(fixture))
+    if is_filled_by_pytest(source, node):
+        for fixture in fixtures_named(truth, source, node.arg):
+            if not is_installed(fixture.path):
+                yield from ((fixture.source, value) for value in returned_values(fixture))
     function = Definition(source, holder)
     for caller, use in references(truth, user, function):
         if (call := caller.call_of(use)) and (given := given_arguments(function, call).get(node)):
@@ -75,7 +75,7 @@ def references(truth: Truth, user: PythonSource, function: Definition) -> Iterat
     others = (path for path in sorted(truth.mentioning(name)) if path.endswith(".py"))
     paths = [user.path, function.path, *(p for p in others if purpose_of(truth, p) != "test")]
     naming = (path for path in dict.fromkeys(paths) if spelled.search(truth.text(path)))
-    for source, _ in zip(sources_at(truth, naming), range(_MAX_CALLING_FILES), strict=False):
+    for source in itertools.islice(sources_at(truth, naming), _MAX_CALLING_FILES):
         yield from ((source, use) for use in source.uses(name))
 
 
@@ -123,7 +123,9 @@ def _cases(source: PythonSource, test: Function, name: str) -> Iterator[ast.expr
     for mark in test.decorator_list:
         if isinstance(mark, ast.Call) and last_name(mark) == "parametrize" and mark.args[1:]:
             names = re.findall(r"\w+", ast.unparse(mark.args[0]))
-            for row in items_of(source.value(mark.args[1])) if name in names else ():
+            if name not in names:
+                continue
+            for row in items_of(source.value(mark.args[1])):
                 is_wrapped = isinstance(row, ast.Call) and last_name(row) == "param"
                 cells = getattr(row, "args", []) if is_wrapped else items_of(row)
                 yield from (

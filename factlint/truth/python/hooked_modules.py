@@ -41,8 +41,10 @@ def hooked_modules(truth: Truth, dotted: str, importer: str) -> tuple[Module, ..
 
 def _re_exported(truth: Truth, package: Module, name: str) -> Module | None:
     """Another package's module, after `from starlette import status`."""
+    if not name.islower():
+        return None
     statement = re.compile(rf"\nfrom (\w+) import {name}\b")
-    for path in package.files if name.islower() else ():
+    for path in package.files:
         if (found := statement.search(truth.text(path))) and (
             top := top_module(truth, found[1], path)
         ):

@@ -118,9 +118,10 @@ def _module_member(truth: Truth, module: Module, name: str) -> Answer[Meanings]:
     if not isinstance(answer, Absent):
         return answer
     hooks = declared_member(truth, module, "__getattr__")
-    for hook in hooks.value if isinstance(hooks, Present) else ():
-        if not isinstance(hook, Definition) or _may_serve(truth, hook, name):
-            return UNKNOWN
+    if isinstance(hooks, Present):
+        for hook in hooks.value:
+            if not isinstance(hook, Definition) or _may_serve(truth, hook, name):
+                return UNKNOWN
     if is_generated(truth, module, name) or is_set_on_module(truth, module, name):
         return UNKNOWN
     if any(_is_set_by_a_helper(truth, source, name) for source in sources_at(truth, module.files)):

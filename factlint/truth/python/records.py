@@ -103,7 +103,9 @@ def field_parameters(truth: Truth, cls: Definition) -> ast.arguments | None:
             makers -= {"define", "frozen"}
         if makers & {"TypedDict", *_DECORATORS} - {"dataclass"} or is_record_maker(truth, base):
             return None
-        for statement in base.node.body if declares_record(base) else ():
+        if not declares_record(base):
+            continue
+        for statement in base.node.body:
             if isinstance(statement, ast.AnnAssign) and "ClassVar" not in ast.dump(
                 statement.annotation
             ):

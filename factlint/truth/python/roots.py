@@ -114,7 +114,9 @@ def mapped_packages(truth: Truth) -> dict[str, str]:
 
 
 def _site_files(truth: Truth, suffix: str, *prefixes: str) -> Iterator[File]:
-    for site in truth.environment.site_packages if truth.environment else ():
+    if not truth.environment:
+        return
+    for site in truth.environment.site_packages:
         for name in sorted(truth.children(site)):
             wanted = name.endswith(suffix) and name.startswith(prefixes or "")
             if wanted and (file := truth.file(f"{site}/{name}")):
@@ -163,10 +165,10 @@ def _package_folders(truth: Truth, project: str) -> dict[str, str]:
     tables = _values(_tools(truth, project), ["setuptools", "package-dir"])
     pairs = [pair for table in tables if isinstance(table, dict) for pair in table.items()]
     setup = join(project, "setup.py")
-    source = source_at(truth, setup) if "package_dir" in truth.text(setup) else None
-    for keyword in source.nodes(ast.keyword) if source else ():
-        if source and keyword.arg == "package_dir":
-            pairs += _string_pairs(source, source.value(keyword.value))
+    if "package_dir" in truth.text(setup) and (source := source_at(truth, setup)):
+        for keyword in source.nodes(ast.keyword):
+            if keyword.arg == "package_dir":
+                pairs += _string_pairs(source, source.value(keyword.value))
     return {name: folder for name, folder in pairs if isinstance(folder, str)}
 
 

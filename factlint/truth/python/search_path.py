@@ -171,8 +171,10 @@ def _runs_before(truth: Truth, importer: str) -> Iterator[str]:
             yield join(folder, "conftest.py")
     # A neighbour that is imported only for its effect, such as `import _bootstrap`.
     source = source_at(truth, importer) if importer.endswith(".py") else None
-    for statement in imports_in(source) if source else ():
-        if source and not statement.names and statement.module not in source.reads:
+    if not source:
+        return
+    for statement in imports_in(source):
+        if not statement.names and statement.module not in source.reads:
             module = top_module(truth, statement.top, importer)
             yield from module.files if module and module.is_first_party else ()
 

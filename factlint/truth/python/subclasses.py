@@ -123,8 +123,10 @@ def _installed_subclasses(
     for path, child in dict.fromkeys(candidates):
         truth.seconds_left()
         source = source_at(truth, path)
-        for node in source.nodes(ast.ClassDef) if source else ():
-            if source and node.name == child:
+        if not source:
+            continue
+        for node in source.nodes(ast.ClassDef):
+            if node.name == child:
                 above = ancestry(truth, Definition(source, node)).classes
                 found += (
                     [above[0]] if any(is_same_class(truth, cls, base) for base in above) else []

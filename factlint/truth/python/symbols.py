@@ -220,7 +220,9 @@ def _starred_member(
     truth: Truth, source: PythonSource, name: str, trail: _Trail
 ) -> Answer[Meanings]:
     answer: Answer[Meanings] = Absent(name)
-    for module in reversed(star_imports(truth, source)) if "*" in source.binders else ():
+    if "*" not in source.binders:
+        return answer
+    for module in reversed(star_imports(truth, source)):
         exports = _exports(truth, module) if module else None
         if exports is not None and name not in exports:
             continue

@@ -48,7 +48,9 @@ def _lost(edit: Edit, mark: str, offers: Callable[[File], _Offers]) -> list[tupl
 def _model_offers(file: File) -> _Offers:
     offers: _Offers = {}
     source = python_source(file)
-    for cls in classes_in(source) if "models" in file.path or "models.Model" in file.text else ():
+    if "models" not in file.path and "models.Model" not in file.text:
+        return offers
+    for cls in classes_in(source):
         offers[cls.name, ""] = cls.line
         for name, nodes in own_members(cls).items():
             value = source.assigned(nodes[0])
