@@ -35,9 +35,11 @@ def unknown_dependencies(file: File, truth: Truth) -> Iterator[Finding | Uncheck
     if not is_manifest(file.path) and SCRIPT_MARK not in file.text:
         return
     purpose = purpose_of(truth, file.path)
-    if is_compiled(file) or purpose == "data":
+    if is_compiled(file):
         return
     declared = [found for found in manifest(file).dependencies if not found.origin]
+    if purpose == "data":
+        return
     for dependency in declared:
         versions = _versions_here(truth, dependency.name, file.path)
         if any(allows(dependency.specifier, version) for version in versions):
