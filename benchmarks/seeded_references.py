@@ -27,7 +27,7 @@ from factlint.engine.check import Options, check
 from factlint.engine.workspace import Workspace
 from factlint.errors import Unreadable
 
-# A path in the prose of an instruction file blocks only if it once existed, so it is kept apart.
+# A path in the prose of an instruction file blocks only if it once existed, so a warning counts.
 KINDS = ("path", "prose path", "key", "variable", "target")
 _ENDINGS = ("s", "_v2", "_new", "_base", "_main")
 
@@ -98,7 +98,8 @@ def trials(
                 stem = posixpath.splitext(posixpath.basename(reference.name))[0]
                 for side, breaker in (("use", break_use), ("definition", break_definition)):
                     change = Change(breaker(head, texts, reference, ending), (head,))
-                    errors = check(workspace, change, options).errors
+                    report = check(workspace, change, options)
+                    errors = report.findings if kind == "prose path" else report.errors
                     blocked = any(stem in error.excerpt + error.claim for error in errors)
                     yield Trial(reference, side, line, blocked)
                     workspace.trim()

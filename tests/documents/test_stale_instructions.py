@@ -184,7 +184,7 @@ def test_an_example_goes_stale_only_where_it_was_true(project):
 
 def test_a_real_path_that_is_only_rewritten_to_a_lookalike(project):
     text = """
-        Jobs are in `{}`.  <!-- expect: stale-instruction -->
+        Jobs are in `{}`.  <!-- warn: stale-instruction -->
 
         Copy `{}` for a new test.
 

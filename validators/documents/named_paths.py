@@ -134,7 +134,7 @@ def _finding(
         return None
     if real := _rewritten_path(truth, file, written, span):
         message = f"{written} does not exist; this line named {real}, which does"
-        return STALE_INSTRUCTION.at(span, written, message, absent.evidence, [real])
+        return STALE_INSTRUCTION.at(span, written, message, absent.evidence, [real], "warning")
     close = [path for path in absent.alternatives if similarity(absent.name, path) >= _VERY_CLOSE]
     # A path may start with the name of the checkout's own folder.
     is_from_outside = not truth.kind(tail.partition("/")[0]) and truth.kind(tail.partition("/")[2])
@@ -145,10 +145,7 @@ def _finding(
 
 
 def _rewritten_path(truth: Truth, file: File, written: str, span: Span) -> str | None:
-    """The real path that the same sentence named, if the change only made it into a lookalike.
-
-    The sentence was true of a file that exists, so it neither forbids this one nor asks for it.
-    """
+    """The real path that the same sentence named, if the change only made it into a lookalike."""
     for old in filter(None, map(_path_in, rewritten_from(truth, file, span))):
         is_real = files_meant(truth, file, old) or any(map(truth.kind, readings(file, old)))
         if is_real and is_lookalike(written, old):
