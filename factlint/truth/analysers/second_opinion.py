@@ -60,6 +60,10 @@ class _Worker:
             raise OutOfTime if expired else ToolFailure("jedi ended")
         return [(path, line) for path, line in json.loads(answer)]
 
+    def trim(self) -> None:
+        """The next edit would need a new process anyway."""
+        self.close()
+
     def close(self) -> None:
         if self._process:
             self._process.kill()
