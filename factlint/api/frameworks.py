@@ -5,6 +5,7 @@ from factlint.truth.frameworks.aws import (
     aws_service,
     client_extras,
     has_custom_services,
+    resource_extras,
     service_data_folder,
     service_names,
 )
@@ -21,6 +22,7 @@ from factlint.truth.frameworks.django.settings import lookup_setting, uses_djang
 from factlint.truth.frameworks.django.sources import is_migration
 from factlint.truth.frameworks.django.urls import lookup_url
 from factlint.truth.frameworks.django.values import ModelTracer, Value, annotated, synchronous
+from factlint.truth.frameworks.pandas import pandas_receivers
 from factlint.truth.frameworks.sqlalchemy.mapping import (
     Mapped,
     as_mapped,
@@ -65,9 +67,11 @@ __all__ = [
     "lookup_setting",
     "lookup_url",
     "mapped_named",
+    "pandas_receivers",
     "related_class",
     "removed_model_names",
     "removed_url_names",
+    "resource_extras",
     "service_data_folder",
     "service_names",
     "synchronous",

@@ -81,7 +81,7 @@ from factlint.truth.python.records import field_parameters
 from factlint.truth.python.removals import removed_names, removed_strings, stays_in_functions
 from factlint.truth.python.roots import PYTEST_FILES, is_package
 from factlint.truth.python.scopes import lookup_name
-from factlint.truth.python.screens import foreign_frame_methods, swallowed_keywords
+from factlint.truth.python.screens import swallowed_keywords
 from factlint.truth.python.source import (
     Function,
     InvalidSyntax,
@@ -149,7 +149,6 @@ __all__ = [
     "field_parameters",
     "find_symbols",
     "fixtures_named",
-    "foreign_frame_methods",
     "given_arguments",
     "holders_of",
     "hooked_modules",

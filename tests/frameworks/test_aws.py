@@ -38,3 +38,26 @@ def test_the_keywords_of_the_default_sessions_shortcuts(project):
         """
         }
     )
+
+
+def test_the_members_and_keywords_of_resources(project, repairs):
+    storage = """
+        import boto3
+
+        s3 = boto3.resource("s3")
+        s3.Bucket("a").upload_file("a", "b"), s3.Bucket("a").objects.all(), s3.meta.client
+        s3.Bucket("a").Object("b").content_length
+        s3.Bucket("a").upload("a", "b")  # expect: unknown-aws-name
+        s3.get_bucket("a")  # expect: unknown-aws-name
+
+        table = boto3.Session().resource("dynamodb").Table("orders")
+        table.get_item(Key={}), table.batch_writer(), table.wait_until_exists()
+        table.get_item(key={})  # expect: unknown-aws-name
+        table.put(Item={})  # expect: unknown-aws-name
+
+        machine = boto3.resource("ec2").Instance("a")
+        machine.vpc, machine.network_interfaces_attribute, machine.create_tags(Tags=[])
+    """
+    report = project.edit({"storage.py": storage})
+
+    assert repairs(report).items() >= {"upload": "upload_file", "key": "Key"}.items()

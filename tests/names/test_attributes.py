@@ -624,3 +624,16 @@ def test_containers_that_replace_a_class_default(project):
         """
         }
     )
+
+
+def test_a_librarys_proxy_has_the_members_of_what_it_stands_for(project):
+    project.edit(
+        {
+            "views.py": """
+        from flask import request
+
+        request.json, request._get_current_object()
+        request.json_body  # expect: unknown-attribute
+        """
+        }
+    )

@@ -531,3 +531,16 @@ def test_calls_that_only_a_stub_or_one_version_refuses(project):
             """
         }
     )
+
+
+def test_a_function_that_its_stub_describes_as_a_callable_constant(project):
+    project.edit(
+        {
+            "arrays.py": """
+        import numpy as np
+
+        np.zeros(3, dtype=float, order="C"), np.add(1, 2, where=True, casting="safe")
+        np.zeros(3, type=float)  # expect: unknown-keyword
+        """
+        }
+    )

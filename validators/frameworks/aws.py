@@ -11,6 +11,7 @@ from factlint.api.frameworks import (
     aws_service,
     client_extras,
     has_custom_services,
+    resource_extras,
     service_data_folder,
     service_names,
 )
@@ -32,8 +33,8 @@ UNKNOWN_AWS_NAME = Rule(
     "unknown-aws-name",
     "A service, method, keyword or error that boto3's service data does not have",
     """\
-Checks the service in `boto3.client` and `boto3.resource`, and a client's methods, their keywords,
-its paginators and its `exceptions`, against the service data of the installed botocore.
+Checks the service in `boto3.client` and `boto3.resource`, a client's methods, paginators and
+`exceptions`, a resource's members, and the keywords of both, against the installed service data.
 
 ```python
 boto3.client("s3").get_object(Bucket="logs", Path="today")  # the keyword is Key
@@ -41,13 +42,14 @@ boto3.client("s3").get_object(Bucket="logs", Path="today")  # the keyword is Key
 
 Use the name from the service's API, or upgrade botocore if the operation is newer.
 
-It cannot see clients that arrive as parameters, the members of resources, or the keys of nested
+It cannot see clients that arrive as parameters, the members of collections, or the keys of nested
 dictionaries.
 """,
 )
 
 _SESSIONS = ("boto3.Session", "boto3.session.Session", "botocore.session.get_session")
 _CLIENT = "botocore.client.BaseClient"
+_RESOURCE = "boto3.resources.base.ServiceResource"
 _USUAL_KEYWORDS = ("service_name", "region_name", "endpoint_url", "config")
 _MAKERS = ("client", "create_client", "resource")
 
@@ -56,15 +58,27 @@ _MAKERS = ("client", "create_client", "resource")
 class _Handle:
     # Empty for a session.
     service: str = ""
+    # The kind of resource, which is empty for the service's own. None for a client.
+    resource: str | None = None
 
 
 class _ClientTracer(Tracer[_Handle]):
     def of_call(self, source: PythonSource, call: ast.Call) -> _Handle | None:
         if last_name(call) in ("Session", "get_session"):
             return _Handle() if source.imported_name(call.func) in _SESSIONS else None
-        named = self.service_argument(source, call) if last_name(call) != "resource" else None
-        service = source.string(named)
-        return _Handle(service) if service and not argument(call, 2, "api_version") else None
+        if service := source.string(self.service_argument(source, call)):
+            resource = "" if last_name(call) == "resource" else None
+            return None if argument(call, 2, "api_version") else _Handle(service, resource)
+        owner = self.of(source, call.func.value) if isinstance(call.func, ast.Attribute) else None
+        if (
+            owner
+            and owner.resource is not None
+            and (model := aws_service(self.truth, owner.service))
+        ):
+            holder = model.resources.get(owner.resource)
+            made = holder.makers.get(last_name(call)) if holder else None
+            return _Handle(owner.service, made) if made else None
+        return None
 
     def service_argument(self, source: PythonSource, call: ast.Call) -> ast.expr | None:
         if (name := last_name(call)) not in _MAKERS:
@@ -93,7 +107,10 @@ def aws_clients(file: File, truth: Truth) -> Iterator[Finding]:
                     yield report(UNKNOWN_AWS_NAME, span, absent, f"AWS has no service {name}")
     for node, client in tracer.read_attributes(source):
         if service := client.service and aws_service(truth, client.service):
-            found = list(_check_use(truth, source, node, service))
+            if client.resource is None:
+                found = list(_check_use(truth, source, node, service))
+            else:
+                found = list(_check_resource_use(truth, source, node, service, client.resource))
             if found and not is_excused(truth, source, node):
                 yield from found
 
@@ -137,19 +154,49 @@ def _check_use(
             span = part_span(source, given, paged)
             yield missing(span, paged, methods, f"the {service.name} client has no method")
     elif name in service.operations:
-        known = service.operations[name]
-        has_own_handlers = truth.mentioning("meta events register")
-        if call and not has_own_handlers:
-            for keyword in call.keywords:
-                is_known = keyword.arg in (None, *known, *extras.keywords)
-                if not is_known and not is_guarded(truth, source, keyword, ParamValidationError):
-                    message = f"{service.name} {name}() has no parameter"
-                    yield missing(source.name_span(keyword), str(keyword.arg), known, message)
+        yield from _check_keywords(truth, source, node, service, name)
     elif name not in extras.members and name[0] != "_" and not is_assigned_to(truth, _CLIENT, name):
         offered = (*methods, *extras.members)
         yield missing(
             source.name_span(node), name, offered, f"the {service.name} client has no method"
         )
+
+
+def _check_resource_use(
+    truth: Truth, source: PythonSource, node: ast.Attribute, service: Service, kind: str
+) -> Iterator[Finding]:
+    name, resource = node.attr, service.resources.get(kind)
+    if not resource or name[0] == "_" or _has_own_handlers(truth):
+        return
+    real = resource.members | resource_extras(truth)
+    if name in resource.actions:
+        yield from _check_keywords(truth, source, node, service, resource.actions[name])
+    elif name not in real and not resource.has(name):
+        absent = Absent(name, service.name, _evidence(truth, service.path), tuple(sorted(real)))
+        message = f"the {service.name} {kind or 'resource'} has no attribute {name}"
+        if not is_assigned_to(truth, _RESOURCE, name):
+            yield report(UNKNOWN_AWS_NAME, source.name_span(node), absent, message)
+
+
+def _check_keywords(
+    truth: Truth, source: PythonSource, node: ast.Attribute, service: Service, operation: str
+) -> Iterator[Finding]:
+    known, call = service.operations.get(operation), source.call_of(node)
+    if known is None or call is None or _has_own_handlers(truth):
+        return
+    for keyword in call.keywords:
+        is_known = keyword.arg in (None, *known, *client_extras(truth).keywords)
+        if not is_known and not is_guarded(truth, source, keyword, ParamValidationError):
+            absent = Absent(str(keyword.arg), service.name, _evidence(truth, service.path), known)
+            message = f"{service.name} {node.attr}() has no parameter {keyword.arg}"
+            yield report(UNKNOWN_AWS_NAME, source.name_span(keyword), absent, message)
+
+
+def _has_own_handlers(truth: Truth) -> bool:
+    """They can add members and parameters."""
+    return bool(
+        truth.mentioning("meta events register") or truth.mentioning("events register creating")
+    )
 
 
 def _evidence(truth: Truth, path: str) -> tuple[Evidence, ...]:

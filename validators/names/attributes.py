@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from factlint.api import Absent, File, Finding, Rule, Truth, Unchecked, is_installed, validator
+from factlint.api.frameworks import pandas_receivers
 from factlint.api.history import before_change
 from factlint.api.python import (
     STDLIB,
@@ -16,7 +17,6 @@ from factlint.api.python import (
     declared_members,
     diagnostics,
     estimated_class,
-    foreign_frame_methods,
     hooked_modules,
     in_play,
     is_guarded,
@@ -151,7 +151,7 @@ def _borrowed_names(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.At
 
 
 def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:
-    """The reads that one of three screens doubts, each with the types of its receiver."""
+    """The reads that one of the screens doubts, each with the types of its receiver."""
     read = all_in_play(truth, source, ast.Attribute)
     names = dict.fromkeys(use.attr for use in read) if truth.environment else ()
     nowhere = {name for name in names if not is_known_name(truth, source, name)}
@@ -166,8 +166,10 @@ def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:
             )
             leads += [use for use in uses if source.name_span(use).overlaps(lead.span)][:1]
     leads = leads_in_play(truth, source, leads)
-    if "pandas" in source.file.text:
-        leads += foreign_frame_methods(truth, source, read)
+    for use, classes in pandas_receivers(truth, source, read).items():
+        is_declared = any(declared_members(truth, cls, use.attr) for cls in classes)
+        if isinstance(use.ctx, ast.Load) and not is_declared:
+            suspects[use] = classes
     reads = [u for u in (*leads, *unknown) if isinstance(u.ctx, ast.Load) and u not in suspects]
     for use, types in zip(reads, types_of(truth, source, [u.value for u in reads]), strict=True):
         # Where the analyser saw nothing wrong, it knows of a possibility that it cannot name.

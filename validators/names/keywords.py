@@ -15,6 +15,7 @@ from factlint.api import (
     nearest,
     validator,
 )
+from factlint.api.frameworks import pandas_receivers
 from factlint.api.packs import breaches, rules_in_force
 from factlint.api.python import (
     STDLIB,
@@ -22,6 +23,7 @@ from factlint.api.python import (
     PythonSource,
     all_in_play,
     callees,
+    declared_members,
     definitions_of,
     either,
     imported_packages,
@@ -76,6 +78,7 @@ def unknown_keywords(file: File, truth: Truth) -> Iterator[Finding]:
     doubted = doubted_calls(truth, source)
     fresh = set(all_in_play(truth, source, ast.keyword))
     swallowed = set(swallowed_keywords(truth, source, sorted(fresh, key=source.span)))
+    doubted |= _refused_by_pandas(truth, source, fresh)
     for keyword in source.nodes(ast.keyword):
         written = source.parents[keyword]
         if not keyword.arg or not isinstance(written, ast.Call):
@@ -121,6 +124,26 @@ def _is_only_deprecated(truth: Truth, source: PythonSource, keyword: ast.AST) ->
     found = breaches(truth, source.file, rules_in_force(truth, source.path))
     rules = (breach.broken for breach in found if breach.site.node is keyword)
     return any(each.status == "deprecated" and not each.rule.origin for each in rules)
+
+
+def _refused_by_pandas(
+    truth: Truth, source: PythonSource, fresh: set[ast.keyword]
+) -> set[ast.Call]:
+    """The calls with a keyword that the method lacks, on values that the analyser lost."""
+    calls = {
+        call.func: call
+        for keyword in fresh
+        if isinstance(call := source.parents[keyword], ast.Call)
+        and isinstance(call.func, ast.Attribute)
+    }
+    return {
+        calls[use]
+        for use, classes in pandas_receivers(truth, source, calls).items()
+        for cls in classes
+        for method in declared_members(truth, cls, use.attr)[-1:]
+        for keyword in calls[use].keywords
+        if keyword.arg and isinstance(lookup_keyword(truth, method, keyword.arg, cls), Absent)
+    }
 
 
 def _meant_call(source: PythonSource, call: ast.Call) -> ast.Call:

@@ -11,7 +11,7 @@ from typing import Any
 
 from factlint.errors import Unreadable
 from factlint.truth.frameworks.class_sources import snake_case
-from factlint.truth.python.definitions import Definition, own_members
+from factlint.truth.python.definitions import Definition, definitions_among, own_members
 from factlint.truth.python.modules import Module, top_module
 from factlint.truth.python.symbols import find_symbols
 from factlint.truth.texts import python_mentioning, readable
@@ -20,9 +20,25 @@ from factlint.truth.truth import Truth
 
 _SDKS = ("boto3", "botocore", "aioboto3", "aiobotocore")
 _EXTENDING_MODULES = ("botocore.handlers", "botocore.signers", "boto3.s3.inject")
+_RESOURCE_CLASSES = ("boto3.resources.base.ServiceResource", "boto3.dynamodb.table.TableResource")
+_ON_ANY_RESOURCE = ("load", "reload", "get_available_subresources", "create_tags", "delete_tags")
 _INJECTED = re.compile(r"""class_attributes(?:\[|,\s*)["'](\w+)["']""")
 _ALIASED = re.compile(r"""["'][\w-]+\.[\w*]+\.\w+["']: ["'](\w+)["']""")
-_RESOURCE_PARTS = ("actions", "batchActions", "has", "hasMany")
+_RESOURCE_PARTS = ("actions", "batchActions", "hasMany")
+# boto3 adds the kind of a member whose name another has taken.
+_CLASH = re.compile(r"_(identifier|action|subresource|reference|collection|waiter|attribute)$")
+
+
+@dataclass(frozen=True)
+class Resource:
+    members: frozenset[str]
+    # For each action, the client's method that it calls.
+    actions: dict[str, str]
+    # For each method such as `Table`, the resource that it gives.
+    makers: dict[str, str]
+
+    def has(self, name: str) -> bool:
+        return name in self.members or _CLASH.sub("", name) in self.members
 
 
 @dataclass(frozen=True)
@@ -32,8 +48,8 @@ class Service:
     # The parameters of each client method.
     operations: dict[str, tuple[str, ...]]
     exceptions: frozenset[str]
-    # The members of its resources and collections, all together.
-    resource_members: frozenset[str]
+    # By name; what `boto3.resource` gives has the empty one.
+    resources: dict[str, Resource]
 
 
 @fact
@@ -59,7 +75,7 @@ def aws_service(truth: Truth, name: str) -> Service | None:
         if details.get("exception")
         for spelling in (shape, details.get("error", {}).get("code", shape))
     }
-    resources = frozenset(_resource_members(truth, name, shapes))
+    resources = dict(_resources(truth, name, shapes))
     return Service(name, path, operations, frozenset(exceptions), resources)
 
 
@@ -67,7 +83,9 @@ def is_aws_name(truth: Truth, name: str) -> bool:
     """Whether a service that the repository uses has a method, resource or error of this name."""
     services = (aws_service(truth, service) for service in _services_used(truth))
     return any(
-        name in service.operations or name in service.exceptions or name in service.resource_members
+        name in service.operations
+        or name in service.exceptions
+        or any(resource.has(name) for resource in service.resources.values())
         for service in services
         if service
     )
@@ -88,18 +106,39 @@ def _services_used(truth: Truth) -> tuple[str, ...]:
     )
 
 
-def _resource_members(truth: Truth, service: str, shapes: dict[str, Any]) -> Iterator[str]:
+def _resources(
+    truth: Truth, service: str, shapes: dict[str, Any]
+) -> Iterator[tuple[str, Resource]]:
     if not (path := _newest(truth, "boto3", service, "resources-1.json")):
         return
     model = _load(path)
-    yield from model.get("resources", {})
-    for resource in (model.get("service", {}), *model.get("resources", {}).values()):
+    kinds = model.get("resources", {})
+    for kind, resource in {"": model.get("service", {}), **kinds}.items():
         names = [name for part in _RESOURCE_PARTS for name in resource.get(part, ())]
         names += [identifier["name"] for identifier in resource.get("identifiers", ())]
         names += [f"WaitUntil{waiter}" for waiter in resource.get("waiters", ())]
         names += _members(shapes, resource)
-        yield from resource.get("has", ())
-        yield from (_method_name(truth, name) for name in names)
+        makers = {name: name for name in kinds if not kind}
+        for name, relation in resource.get("has", {}).items():
+            # One that the resource's own data identifies is an attribute, and any other a method.
+            if any(part["source"] == "data" for part in relation["resource"]["identifiers"]):
+                names.append(name)
+            else:
+                makers[name] = relation["resource"]["type"]
+        actions = {
+            _method_name(truth, name): _method_name(truth, action["request"]["operation"])
+            for name, action in resource.get("actions", {}).items()
+        }
+        members = frozenset({*makers, *(_method_name(truth, name) for name in names)})
+        yield kind, Resource(members, actions, makers)
+
+
+@fact
+def resource_extras(truth: Truth) -> frozenset[str]:
+    """What the SDK's own code adds to one resource or another."""
+    classes = (cls for name in _RESOURCE_CLASSES for cls in find_symbols(truth, name))
+    own = (name for cls in definitions_among(classes) for name in own_members(cls))
+    return frozenset({*own, *_ON_ANY_RESOURCE, *_INJECTED.findall(_extending_code(truth))})
 
 
 def _members(shapes: dict[str, Any], holder: dict[str, Any]) -> tuple[str, ...]:
@@ -163,12 +202,16 @@ class ClientExtras:
 def client_extras(truth: Truth) -> ClientExtras:
     base = find_symbols(truth, "botocore.client.BaseClient")
     members = {name for cls in base if isinstance(cls, Definition) for name in own_members(cls)}
-    modules = (m for name in _EXTENDING_MODULES for m in find_symbols(truth, name))
-    paths = (module.location for module in modules if isinstance(module, Module))
-    text = "".join(file.text for file in readable(truth, paths))
+    text = _extending_code(truth)
     members.update(_INJECTED.findall(text))
     public = frozenset(name for name in members if not name.startswith("_"))
     return ClientExtras(public, frozenset(_ALIASED.findall(text)))
+
+
+def _extending_code(truth: Truth) -> str:
+    modules = (m for name in _EXTENDING_MODULES for m in find_symbols(truth, name))
+    paths = (module.location for module in modules if isinstance(module, Module))
+    return "".join(file.text for file in readable(truth, paths))
 
 
 def has_custom_services(truth: Truth) -> bool:

@@ -67,6 +67,16 @@ class Tracer(Generic[T]):
     def of_element(self, items: T) -> T | None:
         return None
 
+    def of_item(self, source: PythonSource, item: ast.Subscript) -> T | None:
+        """By default, as of a list."""
+        match item.slice:
+            case ast.Slice():
+                return self.of(source, item.value)
+            case ast.Constant(int()) | ast.UnaryOp():
+                items = self.of(source, item.value)
+                return items and self.of_element(items)
+        return None
+
     def of_first(self, pair: T) -> T | None:
         """The first of two values that are unpacked."""
         return None
@@ -91,11 +101,8 @@ class Tracer(Generic[T]):
                 return self._target(source, node)
             case ast.Call():
                 return self.of_call(source, node) or self._result(source, node.func)
-            case ast.Subscript(value=value, slice=ast.Slice()):
-                return self.of(source, value)
-            case ast.Subscript(value=value, slice=ast.Constant(int()) | ast.UnaryOp()):
-                items = self.of(source, value)
-                return items and self.of_element(items)
+            case ast.Subscript():
+                return self.of_item(source, node)
             case ast.arg():
                 return self.of_parameter(source, node)
             case ast.ClassDef():

@@ -7,14 +7,21 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from factlint.truth.frameworks.pandas import pandas_receivers
 from factlint.truth.python.classes import declared_members
-from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
+from factlint.truth.python.definitions import (
+    Definition,
+    Symbol,
+    definitions_among,
+    own_members,
+    self_class,
+)
 from factlint.truth.python.doubts import is_type_a_guess
 from factlint.truth.python.estimates import estimated_class
 from factlint.truth.python.expressions import decorator_names, positional_parameters
 from factlint.truth.python.fixtures import fixtures_named, is_filled_by_pytest
 from factlint.truth.python.functions import returned_values
-from factlint.truth.python.inference import types_of
+from factlint.truth.python.inference import Types, types_of
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.records import declares_record, named_tuple_fields
 from factlint.truth.python.source import Function, PythonSource, last_name
@@ -49,7 +56,8 @@ def named_callees(truth: Truth, source: PythonSource, call: ast.Call) -> list[Ca
         if cls := self_class(source, owner):
             own = Definition(source, cls)
             return _callable(Callee(m, own) for m in declared_members(truth, own, call.func.attr))
-    return _callable(map(_callee, resolve(truth, source, call.func)))
+    meanings = resolve(truth, source, call.func)
+    return _callable(callee for meaning in meanings for callee in _run_by(truth, meaning))
 
 
 def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "") -> list[Callee]:
@@ -66,10 +74,13 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
         return _inherited(truth, source, call.func, heirs=True)
     if found:
         receiver = found[0].receiver
-        return _methods(truth, receiver, call.func.attr) if receiver else found
+        is_method = receiver and found[0].definition.name != "__call__"
+        return _methods(truth, receiver, call.func.attr) if receiver and is_method else found
     if is_type_a_guess(truth, source, call.func.value):
         return []
-    owners = types_of(truth, source, [call.func.value])[0]
+    traced = pandas_receivers(truth, source, [call.func]).get(call.func, ())
+    owners: Types = tuple(cls for cls in traced if declared_members(truth, cls, call.func.attr))
+    owners = owners or types_of(truth, source, [call.func.value])[0]
     if owners == (None,):
         owners = (estimated_class(truth, source, call.func.value),)
     for owner in owners:
@@ -101,10 +112,11 @@ def _given_by_fixture(truth: Truth, source: PythonSource, callee: ast.expr) -> l
     match source.bindings(callee):
         case [ast.arg(name) as parameter] if is_filled_by_pytest(source, parameter):
             return _callable(
-                _callee(found)
+                run
                 for fixture in fixtures_named(truth, source, name)
                 for result in returned_values(fixture)
                 for found in resolve(truth, fixture.source, result) or (None,)
+                for run in _run_by(truth, found)
             )
     return []
 
@@ -152,8 +164,18 @@ def _takes_self(method: Callee) -> bool:
     return any(first.arg in ("self", "cls") for first in positional_parameters(node.args)[:1])
 
 
-def _callee(symbol: Symbol | None) -> Callee | None:
-    return Callee(symbol) if isinstance(symbol, Definition) else None
+def _run_by(truth: Truth, symbol: Symbol | None) -> list[Callee | None]:
+    """A stub may describe a function as a constant of a callable class, as for `numpy.zeros`."""
+    if not isinstance(symbol, Definition):
+        return [None]
+    match symbol.source.parents.get(symbol.node) if symbol.path.endswith(".pyi") else None:
+        case ast.AnnAssign(annotation=ast.Subscript(ast.Name("Final"), ast.Name() as kind)):
+            classes = [
+                c for c in definitions_among(resolve(truth, symbol.source, kind)) if c.is_class
+            ]
+            calls = [Callee(m, c) for c in classes for m in ancestry(truth, c).find("__call__")]
+            return [*calls] or [None]
+    return [Callee(symbol)]
 
 
 def _callable(candidates: Iterable[Callee | None]) -> list[Callee]:

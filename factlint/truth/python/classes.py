@@ -28,9 +28,16 @@ from factlint.truth.python.vocabulary import (
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
-_LABELLED_DATA = ("pandas.DataFrame", "pandas.Series", "pandas.core.groupby.GroupBy")
+_LABELLED_DATA = (
+    "pandas.DataFrame",
+    "pandas.Series",
+    "pandas.core.groupby.GroupBy",
+    "pandas.core.window.rolling.BaseWindow",
+)
 # By these, code finds the members of an object that it did not declare.
 _INSPECTORS = ("dir", "getmembers", "vars", "__dict__")
+# Its `__setattr__` is there to refuse new attributes.
+_FROZEN = "pandas.core.base.NoNewAttributesMixin"
 _FRAME_REGISTRARS = (
     *("register_dataframe_accessor", "register_series_accessor", "register_dataframe_method"),
     *("PandasObject", "progress_apply", "parallel_apply"),
@@ -91,7 +98,7 @@ def is_open(truth: Truth, cls: Definition, name: str, called: bool = False) -> b
     # `type(x)` is some class or other.
     if cls.name == "type" or any(base.name == "Any" for base in lineage.classes):
         return True
-    if not called and dynamism(truth, cls) is Dynamism.DATA:
+    if not called and dynamism(truth, cls) is Dynamism.DATA and not inherits(truth, cls, _FROZEN):
         return True
     hooks = [
         Definition(holder.source, node)

@@ -49,8 +49,12 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
         if None in types and leads_to_a_missing_package(truth, *value):
             return True
         is_unknown |= None in types
+        # A shared proxy, such as Flask's `request`, serves only what its annotation has.
+        is_described = value[1] is use.value and source.imported_name(use.value)
         for cls in classes_among(types):
-            if declared_members(truth, cls, use.attr) or is_open(truth, cls, use.attr, called):
+            if declared_members(truth, cls, use.attr):
+                return True
+            if not is_described and is_open(truth, cls, use.attr, called):
                 return True
     meant = (cls for found in parameters for cls in _classes_meant(truth, found, is_unknown))
     return any(declared_members(truth, cls, use.attr) for cls in meant)

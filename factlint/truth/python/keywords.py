@@ -12,7 +12,7 @@ from factlint.truth.python.decorators import wrappers
 from factlint.truth.python.definitions import Definition, own_members, self_class
 from factlint.truth.python.distributions import describe_origin
 from factlint.truth.python.dynamics import metaclasses
-from factlint.truth.python.expressions import callee_of, unpacks
+from factlint.truth.python.expressions import callee_of, decorator_names, unpacks
 from factlint.truth.python.functions import returned_values
 from factlint.truth.python.modules import is_stdlib_stub
 from factlint.truth.python.outside import is_set_by_repository
@@ -70,10 +70,14 @@ def constructors(truth: Truth, cls: Definition) -> list[Definition] | None:
 
 
 def variants(truth: Truth, function: Definition) -> list[Definition]:
-    """Every definition under the function's name in its scope: its overloads and alternatives."""
+    """The definitions under the function's name in its scope. Overloads count where, as in a stub,
+    nothing else says what it takes."""
     source = function.source
     nodes = source.bound_in(source.scope(function.node), function.name)
-    return [Definition(source, node) for node in bindings_for_python(truth, source, nodes)]
+    nodes = bindings_for_python(truth, source, nodes)
+    real = [node for node in nodes if "overload" not in decorator_names(node)]
+    is_explicit = real and all(isinstance(n, Function) and not n.args.kwarg for n in real)
+    return [Definition(source, node) for node in (real if is_explicit else nodes)]
 
 
 @fact

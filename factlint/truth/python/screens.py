@@ -9,12 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from factlint.errors import Unreadable
 from factlint.truth.analysers.analyser import Place, analyser
 from factlint.truth.file import File
-from factlint.truth.python.source import PythonSource, last_name
+from factlint.truth.python.source import PythonSource
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
 _HEADER = re.compile(r"\n *(class \w+[(:]|(?:async )?def (\w+)\((.*?)\)(?::| ->))", re.DOTALL)
-_FRAME_FILE = re.compile(r"(.*/pandas/core)/(?:frame|series)\.py")
 
 
 def swallowed_keywords(
@@ -32,41 +31,6 @@ def swallowed_keywords(
     for group, places in zip(groups, found, strict=True):
         named = [words for place in places if (words := _beside_kwargs(truth, place)) is not None]
         yield from (k for _, k in group if named and not any(k.arg in words for words in named))
-
-
-def foreign_frame_methods(
-    truth: Truth, source: PythonSource, uses: Iterable[ast.Attribute]
-) -> Iterator[ast.Attribute]:
-    """Calls on a DataFrame or Series, whose `__getattr__` hides them, of methods it may lack."""
-    called = [
-        use
-        for use in uses
-        if source.call_of(use)
-        and isinstance(use.value, ast.Name | ast.Attribute)
-        and not source.imported_name(use.value)
-        and not _is_rebound_parameter(source, use.value)
-    ]
-    found = _places(truth, "typeDefinition", source, [use.value for use in called])
-    for use, places in zip(called, found, strict=True):
-        for home in filter(None, (_FRAME_FILE.fullmatch(place.path) for place in places[:1])):
-            files = [home[0], f"{home[1]}/generic.py"]
-            # A method that is annotated as giving a frame often gives a series, and the reverse.
-            if not _is_plain_frame(source, use.value):
-                files += [f"{home[1]}/{stem}.py" for stem in ("frame", "series", "base")]
-            texts = map(truth.text, files)
-            if not any(f"\n    def {use.attr}(" in text for text in texts):
-                yield use
-
-
-def _is_plain_frame(source: PythonSource, value: ast.expr) -> bool:
-    name = last_name(source.value(value))
-    return name in ("DataFrame", "Series") or name.startswith("read_")
-
-
-def _is_rebound_parameter(source: PythonSource, value: ast.expr) -> bool:
-    """It keeps its declared type when it is given a value of unknown type."""
-    binders = source.bindings(value)
-    return len(binders) > 1 and any(isinstance(binder, ast.arg) for binder in binders)
 
 
 def _places(
