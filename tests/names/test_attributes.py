@@ -637,3 +637,17 @@ def test_a_librarys_proxy_has_the_members_of_what_it_stands_for(project):
         """
         }
     )
+
+
+def test_what_a_context_manager_gives_is_not_the_manager(project):
+    project.edit(
+        {
+            "app.py": """
+        import tempfile
+
+        print(tempfile.TemporaryDirectory().name)
+        with tempfile.TemporaryDirectory() as folder:
+            print(folder.name)  # expect: unknown-attribute
+        """
+        }
+    )

@@ -544,3 +544,24 @@ def test_a_function_that_its_stub_describes_as_a_callable_constant(project):
         """
         }
     )
+
+
+def test_kwargs_that_serve_only_an_extension(project):
+    project.edit(
+        {
+            "app.py": """
+        import argparse
+        from sqlalchemy import Column, Integer
+        from sqlalchemy.orm import mapped_column
+
+        def build(custom):
+            parser = argparse.ArgumentParser()
+            parser.add_argument("-a", help="x", nargs=1, metavar="A", dest="b", required=True)
+            parser.add_argument("-b", action=custom, description="x")
+            parser.add_argument("-c", description="x")  # expect: unknown-keyword
+            Column(Integer, nullable=True, sqlite_on_conflict_unique="IGNORE")
+            Column(Integer, null=True)  # expect: unknown-keyword
+            mapped_column(primary=True)  # expect: unknown-keyword
+        """
+        }
+    )

@@ -96,7 +96,8 @@ def _earlier(
                     yield from passed_to(truth, user, found)
                 elif is_property(found.node):
                     yield from ((found.source, result) for result in returned_values(found))
-                elif found.value:
+                # `with` gives what `__enter__` returns, and the analyser has read that.
+                elif found.value and not isinstance(found.source.parents[found.node], ast.withitem):
                     yield found.source, found.value
 
 

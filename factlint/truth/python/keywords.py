@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, either
+from factlint.truth.frameworks.extensions import must_be_named
 from factlint.truth.python.decorators import wrappers
 from factlint.truth.python.definitions import Definition, own_members, self_class
 from factlint.truth.python.distributions import describe_origin
@@ -137,7 +138,7 @@ class _Search:
         if self.keyword in names:
             return Present(function)
         own = self._absent(function, [name for name in names if name not in ("self", "cls")])
-        if given.kwarg is None:
+        if not given.kwarg or must_be_named(self.truth, function, names, self.keyword, self.given):
             return own
         if (
             function.name == "__init__"

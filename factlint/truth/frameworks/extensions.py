@@ -1,0 +1,24 @@
+"""Library functions whose `**kwargs` serve only an extension, which a call has to bring in."""
+
+from __future__ import annotations
+
+from factlint.truth.python.definitions import Definition
+from factlint.truth.python.symbols import dotted_name
+from factlint.truth.truth import Truth
+
+_COLUMNS = (
+    "sqlalchemy.sql.schema.Column.__init__",
+    "sqlalchemy.orm._orm_constructors.mapped_column",
+)
+
+
+def must_be_named(
+    truth: Truth, function: Definition, named: list[str], keyword: str, given: frozenset[str] | None
+) -> bool:
+    """Whether the function refuses this keyword unless it is among its `named` parameters."""
+    dotted = dotted_name(truth, function)
+    if dotted == "argparse._ActionsContainer.add_argument":
+        # An action may take anything. The stubs leave out `deprecated`, of Python 3.13.
+        return given is not None and "action" not in given and keyword != "deprecated"
+    # A dialect's options are written `mysql_charset`. SQLAlchemy 1 names no parameters.
+    return dotted in _COLUMNS and "_" not in keyword and "primary_key" in named
