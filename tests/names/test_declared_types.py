@@ -272,7 +272,7 @@ def test_an_assignment_to_something_else_excuses_nothing(project):
         {
             "app.py": """
             from decimal import Decimal
-            from pathlib import Path
+            from string import Template
 
             from django import forms
 
@@ -299,7 +299,7 @@ def test_an_assignment_to_something_else_excuses_nothing(project):
             UserStore().cleaned  # expect: unknown-attribute
             Signup().splitlines  # expect: unknown-attribute
             Decimal(1).name  # expect: unknown-attribute
-            Path()._write  # expect: unknown-attribute
+            Template("")._write  # expect: unknown-attribute
             """
         }
     )

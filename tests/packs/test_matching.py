@@ -342,4 +342,6 @@ def test_a_removed_name_passes_where_it_cannot_fail(project):
                 asyncio.SafeChildWatcher(watcher)  # expect: migration/python/child-watchers
             """,
         },
+        # From Python 3.12, the annotation is also deprecated.
+        rules=("migration",),
     )
