@@ -99,6 +99,7 @@ def test_dotted_paths_in_settings(site, repairs):
         MIDDLEWARE += ["django.middleware.csrf.CSRFMiddleware"]  # expect: unknown-django-path
         DATABASES = {
             "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "db.sqlite3"},
+            "old": {"ENGINE": "django.db.backends.postgresql_psycopg2"},
             "other": {"ENGINE": "django.db.backends.postgres"},  # expect: unknown-django-path
         }
     """

@@ -565,3 +565,19 @@ def test_kwargs_that_serve_only_an_extension(project):
         """
         }
     )
+
+
+def test_a_name_that_is_both_a_function_and_a_class(project):
+    code = """
+        def plain(): ...
+
+        if input():
+            def make(): ...
+        else:
+            class make:
+                def __init__(self, size): ...
+
+        make(1), make()
+        plain(1)  # expect: wrong-arguments
+    """
+    project.edit({"app.py": code})

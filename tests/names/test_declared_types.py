@@ -177,6 +177,53 @@ def test_fixtures_and_hosts_from_a_missing_package(project):
     )
 
 
+def test_a_tests_own_classes(project):
+    text = """
+    class Dummy: ...
+
+    class Runner:
+        def start(self): ...
+
+        class failures:
+            def are_raised(self):
+                self.start()  {}
+                self.lower()  # expect: unknown-attribute
+
+    def test_it(helper):
+        given = Dummy()
+        kept = Dummy()
+        helper(given, "worker")
+        given.worker
+        kept.worker  # expect: unknown-attribute
+    """
+    project.edit({"tests/test_a.py": text.format("# expect: unknown-attribute")})
+    project.write({"tests/test_a.py": None})
+    project.edit({"tests/test_b.py": text.format("")}, {"requirements.txt": "pytest-relaxed\n"})
+
+
+def test_a_parsed_version_and_a_manual_that_runs_its_listing(project):
+    project.edit(
+        before={"docs/usage.rst": 'exec(open("_examples/terms.py").read())\n'},
+        after={
+            "docs/_examples/terms.py": "Term([])\n",
+            "docs/_examples/other.py": "Term([])  # expect: undefined-name\n",
+            "app.py": """
+            from importlib.metadata import version
+
+            import httpx
+
+            def connect(text):
+                size = int(text)
+                if size:
+                    httpx.zork_new  # expect: unknown-attribute
+                release = int(version("httpx").split(".")[0])
+                if release > 1:
+                    httpx.zork_new
+            """,
+        },
+    )
+
+
 def test_members_that_are_set_by_name(project):
     project.edit(
         before={

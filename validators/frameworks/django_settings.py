@@ -62,6 +62,8 @@ _PATH_SETTINGS = (
     *("MESSAGE_STORAGE", "FORM_RENDERER", "CSRF_FAILURE_VIEW"),
     *("DJANGO_APPS", "THIRD_PARTY_APPS", "LOCAL_APPS"),
 )
+# Django translates these before it imports them.
+_ALIASES = ("django.db.backends.postgresql_psycopg2",)
 # Settings that hold dictionaries, and the endings of the keys whose values are dotted paths.
 _PATH_KEYS = {
     "TEMPLATES": ("BACKEND", "context_processors", "builtins"),
@@ -134,7 +136,7 @@ def _dotted_paths(source: PythonSource) -> Iterator[tuple[str, ast.Constant]]:
             values += (value for table in tables for value in _under_keys(table, endings))
     for value in values:
         for path, node in literal_strings(value):
-            if all(part.isidentifier() for part in path.split(".")):
+            if all(part.isidentifier() for part in path.split(".")) and path not in _ALIASES:
                 yield path, node
 
 

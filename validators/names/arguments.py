@@ -96,7 +96,8 @@ def _signatures(
         yield None
     for target in targets or ():
         if target.is_class or (definition.is_class and target.qualname == "BaseModel.__init__"):
-            fields = field_parameters(truth, definition)
+            # A function's name may also be given to a class.
+            fields = field_parameters(truth, definition) if definition.is_class else None
             yield _Signature(definition, fields, False) if fields else None
             continue
         twin = source_twin(truth, target)

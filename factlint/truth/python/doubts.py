@@ -23,6 +23,7 @@ from factlint.truth.python.proxies import (
     may_be_patched,
 )
 from factlint.truth.python.source import PythonSource, last_name, sources_at
+from factlint.truth.python.subclasses import is_stand_in
 from factlint.truth.python.symbols import find_symbols
 from factlint.truth.python.vocabulary import is_installed_package
 from factlint.truth.truth import Truth
@@ -38,6 +39,8 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
     if self_class(source, use.value):
         return False
     if is_type_a_guess(truth, source, use.value) or may_be_patched(source, use):
+        return True
+    if _is_a_stand_in_handed_over(truth, source, use.value):
         return True
     binders = source.bindings(use.value)
     parameters = [Definition(source, node) for node in binders if isinstance(node, ast.arg)]
@@ -72,6 +75,14 @@ def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> b
         or any(_is_reshaped_field(truth, found) for found in definitions_of(truth, source, reads))
         or _is_of_a_loose_container(truth, source, receiver, values)
     )
+
+
+def _is_a_stand_in_handed_over(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
+    """A test passes its bare object to code that fits it out, and then reads what it got."""
+    name = last_name(receiver)
+    reads = (read for binder in source.bindings(receiver) for read in source.reads_of(binder, name))
+    is_passed = any(isinstance(source.parents[read], ast.Call | ast.keyword) for read in reads)
+    return is_passed and any(is_stand_in(truth, c) for c in made_classes(truth, source, receiver))
 
 
 def _types_given(truth: Truth, value: Value) -> Types:

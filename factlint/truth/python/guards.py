@@ -29,6 +29,8 @@ _PROBES = {
     "importorskip",
     "dir",
 } | _SIGNATURE_PROBES
+# What these make of a version is a version.
+_PARSERS = {"int", "float", "tuple", "Version", "LooseVersion", "parse", "parse_version"}
 _PYTHON_FACTS = re.compile(
     r"sys\.(implementation|hexversion|modules)\b|platform\.python_|sysconfig\b"
 )
@@ -189,7 +191,7 @@ class _Probes:
                 self.is_probe(source, test, _MAX_HOPS) for test in tests
             )
         is_local = isinstance(source.scope(node), Function)
-        if is_local and isinstance(value, ast.Call) and last_name(value) not in _PROBES:
+        if is_local and isinstance(value, ast.Call) and last_name(value) not in _PROBES | _PARSERS:
             return self.is_probe(source, value.func, _MAX_HOPS)
         return self.is_probe(source, value, hops)
 

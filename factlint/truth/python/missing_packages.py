@@ -7,8 +7,8 @@ import re
 
 from factlint.truth.python.definitions import Definition, Symbol
 from factlint.truth.python.fixtures import is_filled_by_pytest
+from factlint.truth.python.installed_words import LIBRARY, installed_words
 from factlint.truth.python.modules import Module, top_module
-from factlint.truth.python.namesakes import namesakes
 from factlint.truth.python.roots import is_package
 from factlint.truth.python.source import PythonSource, sources_mentioning
 from factlint.truth.python.symbols import ancestry, find_symbols
@@ -55,10 +55,22 @@ def _is_a_missing_fixture(truth: Truth, parameter: Definition) -> bool:
     if name in ("self", "request") or not is_filled_by_pytest(source, parameter.node):
         return False
     # A fixture that asks for its own name extends a plugin's.
-    if getattr(source.scope(parameter.node), "name", "") == name:
-        return len(truth.defining(name)) == 1 and len(namesakes(truth, name)) == 1
-    is_given = truth.defining(name) or any(name in text for text in source.strings)
-    return not is_given and not namesakes(truth, name)
+    is_extending = getattr(source.scope(parameter.node), "name", "") == name
+    own = [path for path in truth.defining(name) if "fixture" in truth.text(path)]
+    return (
+        len(own) <= is_extending
+        and name not in source.strings
+        and not _is_plugin_fixture(truth, name)
+    )
+
+
+@fact
+def _is_plugin_fixture(truth: Truth, name: str) -> bool:
+    """Whether an installed file that has fixtures defines the name. It is read as text."""
+    words = installed_words(truth)
+    packages = sorted(words.places.keys() - {LIBRARY})
+    holding = (found for package in packages for found in words.sources_holding(package, name))
+    return any(b"fixture" in data and f"def {name}(".encode() in data for _, data in holding)
 
 
 @fact

@@ -22,7 +22,7 @@ from factlint.truth.python.inference import types_of
 from factlint.truth.python.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.modules import Module, is_stdlib_stub
 from factlint.truth.python.source import PythonSource, last_name, source_at, sources_at
-from factlint.truth.python.subclasses import repository_subclasses
+from factlint.truth.python.subclasses import is_stand_in, repository_subclasses
 from factlint.truth.python.symbols import ancestry, resolve
 from factlint.truth.python.vocabulary import package_of
 from factlint.truth.tree import fact, is_installed
@@ -181,7 +181,8 @@ def _is_used_as_another(
     lineages = [ancestry(truth, kin) for kin in (cls, *repository_subclasses(truth, cls))]
     members = {name for lineage in lineages for name in lineage.member_names()}
     is_closed = not any(lineage.unread for lineage in lineages) and "__getattr__" not in members
-    if is_installed(cls.path) or not is_closed or len(binders := source.bindings(owner)) != 1:
+    binders = source.bindings(owner)
+    if is_installed(cls.path) or is_stand_in(truth, cls) or not is_closed or len(binders) != 1:
         return False
     uses = (source.parents[read] for read in source.reads_of(binders[0], last_name(owner)))
     called = (use.attr for use in uses if isinstance(use, ast.Attribute) and source.call_of(use))

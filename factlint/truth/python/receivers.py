@@ -92,6 +92,8 @@ def _member(
         return None
     if found := declared_members(truth, owner, name):
         return Present(found)
+    if owner.owner and _is_nested_test_class(truth, owner):
+        return _member(truth, source, use, owner.owner)
     if owner.name == "super" and (node := source.enclosing(use, ast.ClassDef)):
         return _inherited(truth, Definition(source, node), name)
     # What argparse's result may have is worked out from the options, among the derived names.
@@ -206,6 +208,13 @@ def _inherited(truth: Truth, cls: Definition, name: str) -> Absent | None:
         if isinstance(answers[0], Absent) and all(isinstance(a, Absent) for a in answers)
         else None
     )
+
+
+def _is_nested_test_class(truth: Truth, cls: Definition) -> bool:
+    """pytest-relaxed gives it the members of the class around it."""
+    is_test = not is_installed(cls.path) and purpose_of(truth, cls.path) == "test"
+    mentions = truth.texts_mentioning("pytest relaxed") if is_test else ()
+    return any(re.search("pytest[-_]relaxed", text) for _, text in mentions)
 
 
 def _is_caught(source: PythonSource, value: ast.expr) -> bool:

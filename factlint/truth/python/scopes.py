@@ -10,6 +10,7 @@ from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.python.definitions import Meanings
 from factlint.truth.python.lookup import lookup_member
 from factlint.truth.python.modules import module_at, top_module
+from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.roots import is_package
 from factlint.truth.python.source import PythonSource, sources_mentioning
 from factlint.truth.python.symbols import resolve
@@ -60,6 +61,10 @@ def _is_run_in_another_namespace(truth: Truth, source: PythonSource, name: str) 
         return len(name) == 1 or name in ("tags", "get_config", "load_subconfig", "config")
     runners = ("exec", "run_path", "split_settings")
     paths = {path for runner in runners for path in truth.mentioning(f"{runner} {stem}")}
+    # A manual may run its own listings, with what its earlier examples have defined.
+    manuals = (truth.text(path) for path in paths if path.endswith((".rst", ".md")))
+    if purpose_of(truth, source.path) == "example" and any(source.file.name in t for t in manuals):
+        return True
     return any(
         other.path in paths and any(source.file.name in text for text in other.strings)
         for other in (sources_mentioning(truth, stem) if paths else ())

@@ -10,6 +10,7 @@ from factlint.truth.file import File
 from factlint.truth.python.definitions import Definition, own_members
 from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.installed_words import installed_words
+from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.source import (
     PythonSource,
     last_name,
@@ -94,6 +95,13 @@ def is_exact(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
         and not ancestry(truth, meaning).find("__new__")
         for meaning in meanings
     )
+
+
+def is_stand_in(truth: Truth, cls: Definition) -> bool:
+    """A test's own bare class, which has only as much of the real thing as the test needs."""
+    has_tests = any(name.startswith("test") for name in own_members(cls))
+    is_bare = not is_installed(cls.path) and len(ancestry(truth, cls).classes) == 1
+    return is_bare and not has_tests and purpose_of(truth, cls.path) == "test"
 
 
 def is_same_class(truth: Truth, one: Definition, other: Definition) -> bool:
