@@ -352,6 +352,31 @@ def test_an_assignment_to_something_else_excuses_nothing(project):
     )
 
 
+def test_named_tuples_and_marked_test_classes_are_closed(project):
+    project.edit(
+        {
+            "test_app.py": """
+            from collections import namedtuple
+
+            import pytest
+
+            Point = namedtuple("Point", "x y")
+
+            @pytest.mark.slow
+            class TestPoints:
+                def test_it(self, request):
+                    request.cls.shared = 1
+                    frame = request.param()
+                    frame.columns = ["index"]
+                    Point(1, 2).x, Point(1, 2)._asdict(), Point(1, 2).count(1), self.shared
+                    Point(1, 2).lower  # expect: unknown-attribute
+                    self.index  # expect: unknown-attribute
+                    self.columns  # expect: unknown-attribute
+            """
+        }
+    )
+
+
 def test_files_that_are_never_run_are_not_passed_in_silence(project):
     text = "import os\nos.zork\n"
     project.commit({"tests/fixtures/old.py": text})

@@ -167,7 +167,7 @@ def _may_be_attached(truth: Truth, cls: Definition, name: str) -> bool:
         return _may_be_a_keyword(truth, cls, name)
     makers = [maker.source for maker in (*dynamic, *_other_holders(truth, cls))]
     # `get_` and an alias from a table is a usual way to name a generated method.
-    spellings = {name, name.partition("_")[2] or name, name.lower()}
+    spellings = {name, name.lstrip("_").partition("_")[2] or name, name.lower()}
     if is_data_name(truth, name) or any(not spellings.isdisjoint(m.strings) for m in makers):
         return True
     # Only the repository's own machinery is likely to copy the members of other classes.

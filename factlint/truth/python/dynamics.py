@@ -85,6 +85,8 @@ def _is_reshaped(truth: Truth, cls: Definition) -> bool:
         *(k.value for k in cls.node.keywords if k.arg == "metaclass"),
     ]
     for maker in makers:
+        if (cls.source.imported_name(callee_of(maker)) or "").startswith("pytest.mark."):
+            continue
         meanings = resolve(truth, cls.source, callee_of(maker))
         if not meanings or not all(
             isinstance(m, Definition) and _is_inert(truth, m) for m in meanings

@@ -21,6 +21,7 @@ from factlint.truth.python.expressions import callee_of
 from factlint.truth.python.inference import types_of
 from factlint.truth.python.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.modules import Module, is_stdlib_stub
+from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.source import PythonSource, last_name, source_at, sources_at
 from factlint.truth.python.subclasses import is_stand_in, repository_subclasses
 from factlint.truth.python.symbols import ancestry, resolve
@@ -151,14 +152,10 @@ def _is_other_class(truth: Truth, source: PythonSource, owner: ast.expr, cls: De
     made = resolve(truth, source, callee_of(value))
     is_plain = made and all(isinstance(found, Module) or found.is_class for found in made)
     meanings = made if is_plain else types_of(truth, source, [owner])[0]
-    if None in meanings and _is_used_as_another(truth, source, owner, cls):
-        return True
-    if None in meanings and cls.name not in source.file.text:
-        # An unknown value is taken for what its name says, unless a caller may pass anything.
-        labels = {part for base in lineage for part in name_parts(base.name)}
-        is_passed = isinstance(value, ast.Name) or len(last_name(owner)) < 3
-        is_named_so = last_name(owner) in _GENERIC or _resembles(last_name(owner), labels)
-        return is_installed(cls.path) and not is_passed and not is_named_so
+    if None in meanings:
+        return _is_used_as_another(truth, source, owner, cls) or _is_named_as_another(
+            truth, source, owner, cls
+        )
     return bool(meanings) and all(
         isinstance(meaning, Module)
         or (
@@ -172,6 +169,27 @@ def _is_other_class(truth: Truth, source: PythonSource, owner: ast.expr, cls: De
         )
         for meaning in meanings
     )
+
+
+def _is_named_as_another(
+    truth: Truth, source: PythonSource, owner: ast.expr, cls: Definition
+) -> bool:
+    """A value of unknown type is taken for what its name says, unless a caller may pass anything.
+
+    That is safe for a library's class that the file never names, and for a test's own variable.
+    """
+    name, value = last_name(owner), source.value(owner)
+    labels = {part for base in ancestry(truth, cls).classes for part in name_parts(base.name)}
+    if any(isinstance(binder, ast.arg) for binder in source.bindings(value)):
+        return False
+    if name in _GENERIC or _resembles(name, labels):
+        return False
+    if is_installed(cls.path):
+        return (
+            cls.name not in source.file.text and len(name) > 2 and not isinstance(value, ast.Name)
+        )
+    is_made_here = cls.name in ast.unparse(source.scope(owner)) or is_stand_in(truth, cls)
+    return purpose_of(truth, source.path) == "test" and not is_made_here
 
 
 def _is_used_as_another(

@@ -19,6 +19,7 @@ from factlint.truth.python.missing_packages import is_used_beside_a_missing_pack
 from factlint.truth.python.modules import Module, is_stdlib_stub
 from factlint.truth.python.proxies import may_be_anything
 from factlint.truth.python.purpose import purpose_of
+from factlint.truth.python.records import named_tuple_fields
 from factlint.truth.python.source import PythonSource, last_name
 from factlint.truth.python.subclasses import (
     installed_subclasses_spelling,
@@ -89,7 +90,7 @@ def _member(
     if isinstance(owner, Module):
         return lookup_member(truth, (owner,), name)
     if not owner.is_class:
-        return None
+        return _named_tuple_member(truth, owner, name)
     if found := declared_members(truth, owner, name):
         return Present(found)
     if owner.owner and _is_nested_test_class(truth, owner):
@@ -171,6 +172,19 @@ def _open_heirs(
         if purpose_of(truth, heir.path) in purposes
         and is_open(truth, heir, use.attr, source.call_of(use) is not None)
     ]
+
+
+def _named_tuple_member(truth: Truth, made: Definition, name: str) -> Absent | None:
+    """For `Point = namedtuple(...)`, unless a subclass or its own file adds to it."""
+    fields = named_tuple_fields(made)
+    if fields is None or name in fields or name[0] == "_" or hasattr(tuple, name):
+        return None
+    is_extended = truth.deriving(made.name) or any(
+        isinstance(use.ctx, ast.Store) for use in made.source.attributes.get(name, ())
+    )
+    if is_extended or is_installed(made.path) or name in made.source.strings:
+        return None
+    return Absent(name, made.name, (evidence_for(truth, made),), fields)
 
 
 def _mark(truth: Truth, source: PythonSource, marks: Definition, name: str) -> Answer[Meanings]:
