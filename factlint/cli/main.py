@@ -39,7 +39,10 @@ def run(arguments: Sequence[str]) -> int:
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     # A command builds large syntax trees that it keeps to the end, and then exits.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    return guarded(lambda: _dispatch(arguments))
+    status = guarded(lambda: _dispatch(arguments))
+    # Collecting them on the way out would take a fifth as long as the check.
+    gc.freeze()
+    return status
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
