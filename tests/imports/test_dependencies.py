@@ -238,6 +238,7 @@ def test_a_manuals_snippet_imports_its_readers_modules(project):
             from .db import session  # expect: unknown-import
             from shopp.jobs import run  # expect: unknown-module
             """,
+            "examples/server.py": "from zorkrpc.server import Server\n",
             "examples/threads.py": "from yourmodule import run  # expect: unknown-module\n",
         },
     )

@@ -377,6 +377,42 @@ def test_named_tuples_and_marked_test_classes_are_closed(project):
     )
 
 
+def test_a_namesake_of_a_missing_package_and_a_provoked_error(project):
+    project.edit(
+        before={
+            "pyproject.toml": '[project]\nname = "a"\ndependencies = ["trio"]',
+            **dict.fromkeys(["tests/__init__.py", "tests/trio/__init__.py", "tests/kit.py"], ""),
+        },
+        after={
+            "tests/test_a.py": """
+            import kit
+            import trio
+
+            trio.open_memory_channel(1)
+            kit.open_memory_channel(1)  # expect: unknown-attribute
+
+            class Broken:
+                EXPECTED = "no attribute 'zork_wrong'"
+
+                def run(self):
+                    self.zork_wrong
+                    self.zork_other  # expect: unknown-attribute
+            """
+        },
+    )
+
+
+def test_a_stub_alone_does_not_show_private_members(project):
+    project.python = None
+    code = """
+    import graphlib
+
+    graphlib.TopologicalSorter()._find_cycle()
+    graphlib.TopologicalSorter().find_cycle()  # expect: unknown-attribute
+    """
+    project.edit({"app.py": code})
+
+
 def test_files_that_are_never_run_are_not_passed_in_silence(project):
     text = "import os\nos.zork\n"
     project.commit({"tests/fixtures/old.py": text})

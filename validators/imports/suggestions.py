@@ -21,6 +21,7 @@ from factlint.api.python import (
     PYTHON_SUFFIXES,
     Import,
     Module,
+    definitions_among,
     installed_distributions,
     lookup_member,
     lookup_module,
@@ -118,7 +119,13 @@ def _names_taken(statement: Import) -> list[str]:
 
 
 def _count_offered(truth: Truth, module: Module, names: list[str]) -> int:
-    return sum(isinstance(lookup_member(truth, (module,), name), Present) for name in names)
+    answers = (lookup_member(truth, (module,), name) for name in names)
+    # A module that takes the name from a missing package does not have it to offer.
+    return sum(
+        isinstance(answer, Present)
+        and not any(isinstance(found.node, ast.alias) for found in definitions_among(answer.value))
+        for answer in answers
+    )
 
 
 def same_name_elsewhere(truth: Truth, name: str) -> list[str]:

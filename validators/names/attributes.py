@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from factlint.api import Absent, File, Finding, Rule, Truth, Unchecked, is_installed, validator
+from factlint.api.dependencies import doubt_about
 from factlint.api.frameworks import pandas_receivers
 from factlint.api.history import before_change
 from factlint.api.python import (
@@ -71,7 +72,7 @@ def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding | Unchecked
     for use, answer in _absences(truth, source):
         if _is_expected(truth, source, use, answer):
             continue
-        if _belies_annotation(truth, source, use):
+        if _belies_annotation(truth, source, use) or _is_of_a_namesake(truth, source, use, answer):
             continue
         if answer.owner:
             message = f"{answer.owner} has no attribute {use.attr}"
@@ -89,13 +90,30 @@ def _as_module(truth: Truth, source: PythonSource, receiver: ast.expr) -> Types:
 
 
 def _is_expected(truth: Truth, source: PythonSource, use: ast.Attribute, absent: Absent) -> bool:
-    """No version or platform changes what a class has that is wholly the repository's."""
+    """Whether the code allows for the absence, or provokes it."""
+    if isinstance(source.parents[use], ast.Expr) and _is_quoted_as_an_error(source, use.attr):
+        return True
+    # No version or platform changes what a class has that is wholly the repository's.
     if absent.owner and (cls := self_class(source, use.value)):
         lineage = ancestry(truth, Definition(source, cls))
         if not lineage.unread and not any(is_installed(base.path) for base in lineage.classes):
             return is_tested_for(source, use)
     portable = not absent.owner or not is_spelled_by(truth, [STDLIB], use.attr)
     return is_guarded(truth, source, use, AttributeError, portable)
+
+
+def _is_quoted_as_an_error(source: PythonSource, name: str) -> bool:
+    return any(f"attribute '{name}'" in text for text in source.strings)
+
+
+def _is_of_a_namesake(
+    truth: Truth, source: PythonSource, use: ast.Attribute, absent: Absent
+) -> bool:
+    """A folder such as `tests/trio` may only share the name of a package that is missing."""
+    is_own = absent.evidence and not is_installed(absent.evidence[0].path)
+    dotted = source.imported_name(use) if is_own else None
+    doubt = doubt_about(truth, dotted, absent, source.path) if dotted else None
+    return bool(doubt and doubt.reason)
 
 
 def _belies_annotation(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:

@@ -138,7 +138,7 @@ def _may_be_hidden_by_a_stub(truth: Truth, cls: Definition, name: str) -> bool:
     if all(not base.path.endswith(".pyi") or source_twin(truth, base) for base in classes):
         return False
     packages = [package_of(truth, base.path) for base in classes]
-    return is_spelled_by(truth, [*filter(None, packages), LIBRARY], name)
+    return not truth.environment or is_spelled_by(truth, [*filter(None, packages), LIBRARY], name)
 
 
 def _may_extend_frames(truth: Truth, source: PythonSource, name: str) -> bool:
