@@ -52,6 +52,28 @@ def test_a_wrong_annotation_yields_to_the_value(project):
     )
 
 
+def test_a_context_manager_that_gives_itself_is_of_its_own_class(project):
+    code = """
+    class Base:
+        def __enter__(self) -> "Base":
+            return self
+
+        def __exit__(self, *_): ...
+
+    class Resident(Base):
+        queue = ()
+
+    class Lender(Resident):
+        def __enter__(self) -> Base:
+            return Base()
+
+    with Resident() as own, Lender() as lent:
+        own.queue
+        lent.queue  # expect: unknown-attribute
+    """
+    project.edit({"app.py": code})
+
+
 def test_what_a_test_parametrizes_or_patches(project):
     project.edit(
         before={"shapes.py": SHAPES + "\nclass Box:\n    lid = Flat()\n    base = Flat()\n"},

@@ -11,8 +11,13 @@ import re
 from collections.abc import Iterator
 
 from factlint.truth.python.classes import declared_members
-from factlint.truth.python.definitions import Definition, definitions_among, self_class
-from factlint.truth.python.expressions import alternatives, items_of
+from factlint.truth.python.definitions import (
+    Definition,
+    classes_among,
+    definitions_among,
+    self_class,
+)
+from factlint.truth.python.expressions import alternatives, callee_of, items_of
 from factlint.truth.python.fixtures import fixtures_named, is_filled_by_pytest
 from factlint.truth.python.functions import (
     given_arguments,
@@ -96,9 +101,22 @@ def _earlier(
                     yield from passed_to(truth, user, found)
                 elif is_property(found.node):
                     yield from ((found.source, result) for result in returned_values(found))
-                # `with` gives what `__enter__` returns, and the analyser has read that.
-                elif found.value and not isinstance(found.source.parents[found.node], ast.withitem):
+                elif found.value and _gets_its_value(truth, found):
                     yield found.source, found.value
+
+
+def _gets_its_value(truth: Truth, variable: Definition) -> bool:
+    """`with` gives what `__enter__` returns. If that is `self`, it may be annotated as a base."""
+    source = variable.source
+    if not isinstance(item := source.parents[variable.node], ast.withitem):
+        return True
+    return any(
+        self_class(method.source, result)
+        for cls in classes_among(resolve(truth, source, callee_of(item.context_expr)))
+        for name in ("__enter__", "__aenter__")
+        for method in declared_members(truth, cls, name)
+        for result in returned_values(method)
+    )
 
 
 def _definitions(
