@@ -31,7 +31,13 @@ _GROWTH_IN_A_LULL = 1.1
 _GROWTH_WHEN_BUSY = 1.5
 _OWN_PACKAGES = ("factlint", "factlint.validators")
 # A few false claims lead through most of the code and stubs that a real edit will need.
-_REHEARSAL = b"import os\nimport no_such_module\n\nos.no_such_name(open('no/such/file'))\n"
+_REHEARSAL = b"""import logging, os, pathlib, re
+import no_such_module
+
+os.no_such_name(open("no/such/file").no_such_name, pathlib.Path().no_such_name)
+print("".no_such_name, [].no_such_name, {}.no_such_name, re.compile("").no_such_name)
+print(logging.getLogger().no_such_name, no_such_keyword=os.environ.no_such_name)
+"""
 
 
 def warm_up(workspace: Workspace, store: Store, environ: Mapping[str, str]) -> Iterator[None]:

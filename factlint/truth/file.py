@@ -5,6 +5,7 @@ from __future__ import annotations
 import bisect
 import importlib.util
 import itertools
+import weakref
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -33,8 +34,10 @@ def decode(path: str, data: bytes) -> str:
 class File:
     """`path` is relative to the repository's root, or absolute for an installed file."""
 
-    def __init__(self, path: str, read: Callable[[], bytes]) -> None:
+    def __init__(self, path: str, read: Callable[[], bytes], other: File | None = None) -> None:
+        """`other` is another version of the file, from whose results a reader may borrow."""
         self.path = path
+        self._other = other and weakref.ref(other)
         self.folder, _, self.name = path.rpartition("/")
         self._read = read
         self._derived: dict[Callable[[File], Any], Any] = {}
@@ -62,6 +65,12 @@ class File:
         if isinstance(derived, Unreadable):
             raise derived.with_traceback(None)
         return cast(T, derived)
+
+    def derived_from_other(self, reader: Callable[[File], T]) -> T | None:
+        """What the reader gave for another version, if that is at hand."""
+        other = self._other and self._other()
+        derived = other._derived.get(reader) if other else None
+        return None if isinstance(derived, Unreadable) else cast("T | None", derived)
 
     def forget(self) -> None:
         """What was derived points back here, and would otherwise wait for the garbage collector."""

@@ -8,6 +8,7 @@ import posixpath
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast
+from weakref import WeakValueDictionary
 
 from factlint.changes.repository import Repository
 from factlint.changes.snapshot import MAX_FILE_BYTES, TOO_LARGE, Entry, Snapshot
@@ -59,13 +60,17 @@ class Cache:
         # The repository's files that were asked for since the last sweep, and before it.
         self._recent: dict[tuple[str, Entry], File] = {}
         self._earlier: dict[tuple[str, Entry], File] = {}
+        self._latest: WeakValueDictionary[str, File] = WeakValueDictionary()
         self._weight_when_swept = 0
 
     def own_file(self, path: str, entry: Entry, read: Callable[[], bytes]) -> File:
         key = path, entry
         if key not in self._recent:
             is_known = key in self._earlier
-            self._recent[key] = self._earlier.pop(key) if is_known else File(path, read)
+            self._recent[key] = (
+                self._earlier.pop(key) if is_known else File(path, read, self._latest.get(path))
+            )
+            self._latest[path] = self._recent[key]
         return self._recent[key]
 
     @property

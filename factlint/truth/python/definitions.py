@@ -30,10 +30,15 @@ class Definition:
     node: ast.AST
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Definition) and other.node is self.node
+        return (
+            isinstance(other, Definition)
+            and other.node is self.node
+            and other.source is self.source
+        )
 
     def __hash__(self) -> int:
-        return id(self.node)
+        # Versions of a file share nodes.
+        return id(self.node) ^ id(self.source)
 
     @property
     def path(self) -> str:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from factlint.errors import Unreadable
 from factlint.model import Span
 from factlint.truth.file import PYTHON_SUFFIXES, File
+from factlint.truth.python.reparse import reparse
 from factlint.truth.tree import Tree
 
 N = TypeVar("N", bound=ast.AST)
@@ -371,7 +372,9 @@ def _parse(file: File) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
             try:
-                return ast.parse(file.text)
+                other = file.derived_from_other(PythonSource)
+                tree = other and reparse(file.lines, other.tree, other.file.lines)
+                return tree or ast.parse(file.text)
             except SyntaxError:
                 from factlint.truth.python.lowering import lower_new_syntax
 

@@ -31,10 +31,9 @@ _MAX_SEARCHED = 200
 
 def may_reach_config(truth: Truth, file: File) -> bool:
     """False for most code, which is then spared the tracing."""
-    if truth.settings.config_files or _NAMES_DATA.search(file.text):
-        return True
     top = file.path.partition("/")[0]
-    return any(not is_aside(path) or path.startswith(top) for path in loading_files(truth))
+    is_loaded = any(not is_aside(path) or path.startswith(top) for path in loading_files(truth))
+    return is_loaded or bool(truth.settings.config_files or _NAMES_DATA.search(file.text))
 
 
 @fact

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any
 
 from factlint.api import File, Truth, fact, is_test
-from factlint.api.python import PythonSource, last_name, python_source, reaching
+from factlint.api.python import (
+    PythonSource,
+    all_in_play,
+    last_name,
+    python_source,
+    reaching,
+    text_in_play,
+)
 
 from .accessors import ACCESSOR_LIKE
 from .evaluation import SectionEvaluator
@@ -18,6 +26,7 @@ from .sites import Site
 
 # A test that does any of this may have put another file in the real one's place.
 _STAND_INS = re.compile(r"patch|chdir|tmp_?path|tmpdir|tempfile|mock")
+_MAY_SUPPLY = re.compile(r"(?i)load|read|open|pars|ya?ml|toml|json|\.ini|\.cfg|\.conf\b|__file__")
 _WRAPPERS = re.compile(r"OmegaConf\.load|[mM]unch|EasyDict|addict|Box\(|Namespace\(\*\*")
 
 
@@ -28,9 +37,20 @@ def config_reads(truth: Truth, file: File) -> tuple[tuple[Lookup, Section], ...]
     if not may_reach_config(truth, file):
         return ()
     source = python_source(file)
+    # An edit that neither reads nor speaks of configuration leaves the other lookups as they were.
+    if not _MAY_SUPPLY.search(text_in_play(truth, source)):
+        nearby = _candidates(truth, source, lambda kind: all_in_play(truth, source, kind))
+        if not _reads(truth, source, nearby):
+            return ()
+    return _reads(truth, source, _candidates(truth, source, source.nodes))
+
+
+def _reads(
+    truth: Truth, source: PythonSource, candidates: Iterator[ast.expr]
+) -> tuple[tuple[Lookup, Section], ...]:
     found: list[tuple[Lookup, Section]] = []
     barren = set()
-    for node in _candidates(truth, source):
+    for node in candidates:
         if (receiver := _receiver(source, node)) not in barren:
             reads = [
                 read
@@ -54,11 +74,13 @@ def _receiver(source: PythonSource, lookup: ast.expr) -> Hashable:
     return manner, ast.dump(owner), *(tuple(reaching(source, name)) for name in names)
 
 
-def _candidates(truth: Truth, source: PythonSource) -> Iterator[ast.expr]:
-    for node in source.nodes(ast.Subscript):
+def _candidates(
+    truth: Truth, source: PythonSource, nodes: Callable[[type[Any]], list[Any]]
+) -> Iterator[ast.expr]:
+    for node in nodes(ast.Subscript):
         if type(node.ctx) is ast.Load and source.string(node.slice) is not None:
             yield node
-    for call in source.nodes(ast.Call):
+    for call in nodes(ast.Call):
         if call.args and isinstance(call.args[0], ast.Constant | ast.Name):
             name = last_name(call)
             is_known = name in GETTERS or name == "items" or name in loading_functions(truth)
@@ -66,7 +88,7 @@ def _candidates(truth: Truth, source: PythonSource) -> Iterator[ast.expr]:
             if (is_getter or truth.settings.config_files) and source.string(call.args[0]):
                 yield call
     is_wrapped = bool(_WRAPPERS.search(source.file.text))
-    for attribute in source.nodes(ast.Attribute):
+    for attribute in nodes(ast.Attribute):
         is_read = type(attribute.ctx) is ast.Load and not source.call_of(attribute)
         if is_read and (is_wrapped or _is_config_like(attribute.value)):
             yield attribute
