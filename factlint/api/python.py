@@ -36,7 +36,7 @@ from factlint.truth.python.expressions import (
     unpacks,
 )
 from factlint.truth.python.fixtures import conftest_paths, fixtures_named
-from factlint.truth.python.focus import all_in_play, in_play, leads_in_play, text_in_play
+from factlint.truth.python.focus import all_in_play, edited_text, in_play, leads_in_play
 from factlint.truth.python.functions import given_arguments, parameter_default, returned_values
 from factlint.truth.python.guards import is_guarded, is_tested_for
 from factlint.truth.python.guesses import likely_members
@@ -141,6 +141,7 @@ __all__ = [
     "definitions_of",
     "diagnostics",
     "dotted_name",
+    "edited_text",
     "either",
     "enclosures",
     "estimated_class",
@@ -218,7 +219,6 @@ __all__ = [
     "stdlib_lifetime",
     "string_constants",
     "swallowed_keywords",
-    "text_in_play",
     "top_level_names",
     "top_module_names",
     "types_of",

@@ -47,6 +47,11 @@ def has_word(data: bytes, word: bytes) -> bool:
     return False
 
 
+def word_start(text: str) -> str:
+    """A pattern for the text at the start of a word. `re` finds it far sooner than with `\\b`."""
+    return rf"{re.escape(text)}(?<!\w{re.escape(text)})"
+
+
 def words_of(text: str) -> set[bytes]:
     return words_in(text.encode(errors="replace"))
 

@@ -32,7 +32,7 @@ _LITERALS = {ast.List: "list", ast.ListComp: "list", ast.Dict: "dict", ast.Joine
 def untyped_roots(truth: Truth, source: PythonSource) -> list[ast.expr]:
     """The expressions whose type ty does not infer, and that may have an estimate."""
     roots: list[ast.expr] = []
-    for function in source.functions:
+    for function in in_play(truth, source, source.functions):
         is_test = function.name.startswith("test") or "fixture" in decorator_names(function)
         if not is_test:
             continue

@@ -33,6 +33,7 @@ from factlint.truth.python.symbols import resolve
 from factlint.truth.python.variables import local_binders
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
+from factlint.truth.words import word_start
 
 Value = tuple[PythonSource, ast.expr]
 _MAX_VALUES = 30
@@ -76,7 +77,7 @@ def references(truth: Truth, user: PythonSource, function: Definition) -> Iterat
     name = owner.name if owner and function.name == "__init__" else function.name
     if name.startswith(("test", "__")):
         return
-    spelled = re.compile(rf"(?<!def )\b{name}[(,)]")
+    spelled = re.compile(rf"{word_start(name)}(?<!def {name})[(,)]")
     others = (path for path in sorted(truth.mentioning(name)) if path.endswith(".py"))
     paths = [user.path, function.path, *(p for p in others if purpose_of(truth, p) != "test")]
     naming = (path for path in dict.fromkeys(paths) if spelled.search(truth.text(path)))

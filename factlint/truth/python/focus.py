@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ from factlint.truth.python.source import PythonSource
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
-N = TypeVar("N", bound=ast.expr | ast.keyword)
+N = TypeVar("N", bound=ast.stmt | ast.expr | ast.keyword)
 
 
 def in_play(truth: Truth, source: PythonSource, nodes: Iterable[N]) -> list[N]:
@@ -43,6 +44,14 @@ def text_in_play(truth: Truth, source: PythonSource) -> str:
     idle = () if _is_reached(truth, source) else _idle_lines(truth, source)
     lines = enumerate(source.file.lines, 1)
     return "\n".join(text for line, text in lines if line not in idle) if idle else source.file.text
+
+
+def edited_text(truth: Truth, source: PythonSource) -> str:
+    """The lines that the change added or removed; the whole text where any part may matter."""
+    if (focus := truth.focus(source.path)) and not _is_reached(truth, source):
+        with contextlib.suppress(Unreadable):
+            return "\n".join(line_changes(focus.before, source.file).texts)
+    return source.file.text
 
 
 @fact

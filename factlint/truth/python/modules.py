@@ -38,6 +38,9 @@ class Module:
     # It has a part that cannot be read: compiled code, or a git submodule.
     opaque: bool = False
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     @property
     def location(self) -> str:
         sources = [path for path in self.files if path.endswith(".py")]

@@ -10,6 +10,7 @@ from factlint.truth.python.roots import PROJECT_FILES, is_package
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, folders_above, join, name_of
 from factlint.truth.truth import Truth
+from factlint.truth.words import word_start
 
 # `example` covers documentation too. `data` is never run as it stands.
 Purpose = Literal["shipped", "test", "script", "example", "data"]
@@ -78,9 +79,9 @@ def _is_shipped(truth: Truth, path: str) -> bool:
 def _is_test_support(truth: Truth, path: str, folder: str) -> bool:
     """A `fixtures` folder may hold real helpers: they use pytest, or something imports them."""
     stem = module_stem(path)
-    # A pattern that begins with plain text is searched for far more quickly.
-    start = rf"{folder}(?<!\w{folder})"
-    imported = re.compile(rf"{start}(\.[\w.]*| import .*)\b{re.escape(stem)}\b(?!\.py)")
+    imported = re.compile(
+        rf"{word_start(folder)}(\.[\w.]*| import .*)\b{re.escape(stem)}\b(?!\.py)"
+    )
     if stem == folder or re.search(r"(?m)^(import|from) pytest\b", truth.text(path)):
         return True
     return any(imported.search(user.text) for user in python_mentioning(truth, f"{folder} {stem}"))

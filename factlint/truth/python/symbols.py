@@ -106,6 +106,7 @@ def bindings_for_python(truth: Truth, source: PythonSource, nodes: list[ast.AST]
     return [node for node in nodes if applies_to_version(source, node, version)]
 
 
+@fact
 def star_imports(truth: Truth, source: PythonSource) -> list[Module | None]:
     """The modules that a file imports `*` from; None for one that is not found."""
     modules: list[Module | None] = []
@@ -180,7 +181,10 @@ def _members(truth: Truth, owners: Meanings, name: str, trail: _Trail) -> Meanin
     found: list[Symbol] = []
     for owner in owners:
         if isinstance(owner, Module):
-            answer = _declared_member(truth, owner, name, trail)
+            if trail >= _BEYOND:
+                answer = _declared_member(truth, owner, name, trail)
+            else:
+                answer = declared_member(truth, owner, name)
             found += answer.value if isinstance(answer, Present) else ()
         elif owner.is_class and owner not in trail:
             for member in _ancestry(truth, owner, trail).find(name):

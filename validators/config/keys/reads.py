@@ -11,10 +11,10 @@ from factlint.api import File, Truth, fact, is_test
 from factlint.api.python import (
     PythonSource,
     all_in_play,
+    edited_text,
     last_name,
     python_source,
     reaching,
-    text_in_play,
 )
 
 from .accessors import ACCESSOR_LIKE
@@ -26,7 +26,7 @@ from .sites import Site
 
 # A test that does any of this may have put another file in the real one's place.
 _STAND_INS = re.compile(r"patch|chdir|tmp_?path|tmpdir|tempfile|mock")
-_MAY_SUPPLY = re.compile(r"(?i)load|read|open|pars|ya?ml|toml|json|\.ini|\.cfg|\.conf\b|__file__")
+_MAY_SUPPLY = re.compile(r"(?i)load|read|open|ya?ml|toml|json|\.ini|conf|cfg|setting|__file__|path")
 _WRAPPERS = re.compile(r"OmegaConf\.load|[mM]unch|EasyDict|addict|Box\(|Namespace\(\*\*")
 
 
@@ -38,7 +38,7 @@ def config_reads(truth: Truth, file: File) -> tuple[tuple[Lookup, Section], ...]
         return ()
     source = python_source(file)
     # An edit that neither reads nor speaks of configuration leaves the other lookups as they were.
-    if not _MAY_SUPPLY.search(text_in_play(truth, source)):
+    if not _MAY_SUPPLY.search(edited_text(truth, source)):
         nearby = _candidates(truth, source, lambda kind: all_in_play(truth, source, kind))
         if not _reads(truth, source, nearby):
             return ()
