@@ -101,8 +101,10 @@ from factlint.truth.python.typing_only import absent_at_run_time, is_for_type_ch
 from factlint.truth.python.variables import local_binders, own_definitions, reaching
 from factlint.truth.python.vocabulary import (
     imported_packages,
+    is_in_sources,
     is_installed_package,
     is_known_name,
+    is_known_to_sources,
     is_parameter_name,
     is_spelled_anywhere,
     is_spelled_by,
@@ -161,8 +163,10 @@ __all__ = [
     "is_for_type_checkers",
     "is_guarded",
     "is_handled",
+    "is_in_sources",
     "is_installed_package",
     "is_known_name",
+    "is_known_to_sources",
     "is_package",
     "is_parameter_name",
     "is_plainly_bound",

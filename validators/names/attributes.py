@@ -21,7 +21,7 @@ from factlint.api.python import (
     hooked_modules,
     in_play,
     is_guarded,
-    is_known_name,
+    is_known_to_sources,
     is_spelled_by,
     is_tested_for,
     leads_in_play,
@@ -172,7 +172,7 @@ def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:
     """The reads that one of the screens doubts, each with the types of its receiver."""
     read = all_in_play(truth, source, ast.Attribute)
     names = dict.fromkeys(use.attr for use in read) if truth.environment else ()
-    nowhere = {name for name in names if not is_known_name(truth, source, name)}
+    nowhere = {name for name in names if not is_known_to_sources(truth, source, name)}
     unknown = [use for use in read if use.attr in nowhere]
     suspects = dict(_module_members(truth, source))
     leads: list[ast.Attribute] = []

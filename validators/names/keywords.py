@@ -28,9 +28,9 @@ from factlint.api.python import (
     either,
     imported_packages,
     in_play,
+    is_in_sources,
     is_installed_package,
     is_parameter_name,
-    is_spelled_by,
     last_name,
     lookup_keyword,
     named_callees,
@@ -187,15 +187,15 @@ def _is_suspect(truth: Truth, source: PythonSource, call: ast.Call, keyword: str
     written = source.imported_name(call.func) or ""
     top = written.partition(".")[0]
     if is_installed_package(truth, top):
-        return not is_spelled_by(truth, [top], keyword)
+        return not is_in_sources(truth, [top], keyword)
     if top in sys.stdlib_module_names:
-        return not is_spelled_by(truth, [STDLIB], keyword)
+        return not is_in_sources(truth, [STDLIB], keyword)
     if found := named_callees(truth, source, call):
         answer = either([lookup_keyword(truth, c.definition, keyword, c.receiver) for c in found])
         return isinstance(answer, Absent) or (
             answer is UNKNOWN and not is_parameter_name(truth, keyword)
         )
-    return not is_spelled_by(truth, packages, keyword) and not is_parameter_name(truth, keyword)
+    return not is_in_sources(truth, packages, keyword) and not is_parameter_name(truth, keyword)
 
 
 def _lookup(truth: Truth, source: PythonSource, call: ast.Call, keyword: str) -> Answer[Definition]:

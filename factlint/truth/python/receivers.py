@@ -29,7 +29,7 @@ from factlint.truth.python.subclasses import (
 )
 from factlint.truth.python.symbols import ancestry, inherits
 from factlint.truth.python.typing_only import is_for_type_checkers
-from factlint.truth.python.vocabulary import imported_packages, is_known_name
+from factlint.truth.python.vocabulary import imported_packages, is_known_name, is_known_to_sources
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
@@ -63,13 +63,15 @@ def receiver_member(
         if isinstance(owners[0], Module) or not may_have_another_type(truth, source, use):
             return closed[0]
         owners, closed = [None], []
-    if not truth.environment or is_known_name(truth, source, use.attr):
+    if not truth.environment or is_known_to_sources(truth, source, use.attr):
         return UNKNOWN
     if is_derived_name(truth, use.attr, source.path) or may_be_anything(truth, source, use):
         return UNKNOWN
     # A mixin's host may be such a package's class.
     is_unknown = None in owners or self_class(source, use.value)
     if is_unknown and is_used_beside_a_missing_package(truth, use.attr):
+        return UNKNOWN
+    if is_known_name(truth, source, use.attr):
         return UNKNOWN
     if closed:
         return closed[0]

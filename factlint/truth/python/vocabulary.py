@@ -35,7 +35,12 @@ BUILTIN_MEMBERS = frozenset(
 
 
 def is_known_name(truth: Truth, source: PythonSource, name: str) -> bool:
-    """Whether the repository defines a member of this name, or anything installed spells it.
+    """Whether the repository defines a member of this name, or anything installed spells it."""
+    return is_known_to_sources(truth, source, name) or is_spelled_anywhere(truth, source, name)
+
+
+def is_known_to_sources(truth: Truth, source: PythonSource, name: str) -> bool:
+    """As `is_known_name`, but for compiled code, which is by far the dearest to search.
 
     The answer does not depend on the order of the search, which goes from cheap to dear.
     """
@@ -44,18 +49,23 @@ def is_known_name(truth: Truth, source: PythonSource, name: str) -> bool:
     words = installed_words(truth)
     nearby = [STDLIB, *(top for top in imported_packages(source) if top in words.places)]
     return (
-        _is_in_sources(truth, words.known_spellers(name), name)
+        is_in_sources(truth, words.known_spellers(name), name)
         or _defines(source, name)
         or _is_plainly_defined(truth, name)
-        or _is_in_sources(truth, [*nearby, *words.at_hand()], name)
+        or is_in_sources(truth, [*nearby, *words.at_hand()], name)
         or is_defined_in_repository(truth, name)
-        or is_spelled_anywhere(truth, source, name)
+        or is_in_sources(truth, words.places, name)
     )
 
 
-def _is_in_sources(truth: Truth, packages: list[str], name: str) -> bool:
+def is_in_sources(truth: Truth, packages: Iterable[str], name: str) -> bool:
+    """As `is_spelled_by`, but for compiled code."""
     words = installed_words(truth)
-    return any(words.in_sources(p, name) and not _is_own_package(truth, p) for p in packages)
+    for package in packages:
+        truth.seconds_left()
+        if words.in_sources(package, name) and not _is_own_package(truth, package):
+            return True
+    return False
 
 
 def is_spelled_anywhere(truth: Truth, source: PythonSource, name: str) -> bool:
