@@ -19,8 +19,8 @@ from factlint.truth.truth import Resources, Run, Truth
 from factlint.truth.words import WordIndex
 
 # In characters of parsed text. Syntax trees and their facts take about 70 bytes for each.
-_MAX_INSTALLED_WEIGHT = 1_500_000
-_GROWTH_BETWEEN_SWEEPS = 400_000
+_MAX_INSTALLED_WEIGHT = 2_300_000
+_GROWTH_BETWEEN_SWEEPS = 600_000
 
 
 @dataclass

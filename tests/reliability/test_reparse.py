@@ -98,3 +98,8 @@ def test_only_the_edited_method_is_parsed_again():
         if node in set(ast.walk(earlier)) and "name" in node._fields
     }
     assert kept == {"first", "Inner", "deep", "Tabs", "one", "two", "final"}
+
+
+def test_an_empty_version_shares_nothing():
+    assert reparse(SOURCE, ast.parse(""), [""]) is None
+    assert reparse([""], ast.parse("\n".join(SOURCE)), SOURCE) is None

@@ -6,6 +6,7 @@ Nodes hold their line numbers and are never changed, so only what has not moved 
 from __future__ import annotations
 
 import ast
+import itertools
 from collections.abc import Iterator
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -35,7 +36,7 @@ def reparse(lines: list[str], earlier: ast.Module, earlier_lines: list[str]) -> 
 def _unmoved(
     scope: ast.Module | ast.ClassDef, old: list[str], new: list[str]
 ) -> Iterator[_Definition]:
-    for node, after in zip(scope.body, [*scope.body[1:], None], strict=True):
+    for node, after in itertools.zip_longest(scope.body, scope.body[1:]):
         if isinstance(node, _Definition):
             # The lines around it count too, since an edit there may add to it.
             first, last = _first_line(node), after.lineno if after else (node.end_lineno or 0) + 1
