@@ -97,7 +97,11 @@ from factlint.truth.python.statements import Import, imports_in
 from factlint.truth.python.subclasses import repository_subclasses
 from factlint.truth.python.symbols import ancestry, dotted_name, find_symbols, inherits, resolve
 from factlint.truth.python.twins import source_twin
-from factlint.truth.python.typing_only import absent_at_run_time, is_for_type_checkers
+from factlint.truth.python.typing_only import (
+    absent_at_run_time,
+    is_for_type_checkers,
+    is_in_a_lazy_annotation,
+)
 from factlint.truth.python.variables import local_binders, own_definitions, reaching
 from factlint.truth.python.vocabulary import (
     imported_packages,
@@ -163,6 +167,7 @@ __all__ = [
     "is_for_type_checkers",
     "is_guarded",
     "is_handled",
+    "is_in_a_lazy_annotation",
     "is_in_sources",
     "is_installed_package",
     "is_known_name",

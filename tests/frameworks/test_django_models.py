@@ -210,3 +210,22 @@ def test_an_attribute_that_a_subclass_replaces_has_no_one_model(site):
                 self.author.title  # expect: unknown-django-member
     """
     site.edit({"shop/tests.py": tests}, rules=RULES)
+
+
+def test_a_field_that_an_annotation_reads_is_not_made_by_it(project):
+    project.edit(
+        {
+            "crm/__init__.py": "",
+            "crm/models.py": """
+        from django.db import models
+
+        class Customer(models.Model):
+            name = models.TextField()
+
+        Customer.objects.annotate(total=models.FilteredRelation("orders"))
+        Customer.objects.get().total
+        Customer.objects.get().orders  # expect: unknown-django-member
+        """,
+        },
+        rules=["unknown-django-member"],
+    )

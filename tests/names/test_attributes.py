@@ -651,3 +651,59 @@ def test_what_a_context_manager_gives_is_not_the_manager(project):
         """
         }
     )
+
+
+def test_members_that_a_method_sets_from_its_keywords(project):
+    project.edit(
+        {
+            "pages.py": """
+        import jinja2
+
+        environment = jinja2.Environment(extensions=["jinja2.ext.i18n"])
+        environment.install_gettext_translations(None)
+        environment.install_translations(None)  # expect: unknown-attribute
+        """
+        }
+    )
+
+
+def test_a_lazy_annotation_may_name_what_another_python_has(project):
+    project.edit(
+        {
+            "visitor.py": """
+        from __future__ import annotations
+        import ast
+
+        def visit(node: ast.TemplateStr) -> ast.TypeAlias: ...
+        def leave(node: ast.TypeStatement): ...  # expect: unknown-attribute
+        """
+        }
+    )
+
+
+def test_a_hook_in_a_tools_settings_gets_the_tools_objects(project):
+    hook = "def setup(app):\n    app.add_crossref_type()"
+    project.edit(
+        {
+            "docs/conf.py": f"{hook}\n",
+            "shop/__init__.py": f"{hook}  # expect: unknown-attribute\n",
+        }
+    )
+
+
+def test_a_descriptor_that_only_sets(project):
+    project.edit(
+        {
+            "graph.py": """
+        class Resetter:
+            def __set__(self, owner, value):
+                owner.__dict__["nodes"] = value
+
+        class Graph:
+            nodes = Resetter()
+
+            def first(self):
+                return self.nodes.get(0), self.nodes.get_zork(0)  # expect: unknown-attribute
+        """
+        }
+    )

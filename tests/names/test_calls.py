@@ -581,3 +581,20 @@ def test_a_name_that_is_both_a_function_and_a_class(project):
         plain(1)  # expect: wrong-arguments
     """
     project.edit({"app.py": code})
+
+
+def test_an_override_may_take_more_than_its_caller_declares(project):
+    project.edit(
+        {
+            "net.py": """
+        import requests
+
+        class Session(requests.Session):
+            def request(self, method, url, agent="", **options):
+                return super().request(method, url, **options)
+
+        Session().get("/", agent="a")
+        requests.Session().get("/", agent_name="a")  # expect: unknown-keyword
+        """
+        }
+    )

@@ -39,7 +39,7 @@ _LOCAL_PROJECT = r"(?m)^[ \t]*(?:(?:-e|--editable)[ =]*)?(\.\.?/[^\s\[#;]+)"
     stranded_by=[removed_paths, removed_modules],
 )
 def manifest_paths(file: File, truth: Truth) -> Results:
-    if purpose_of(truth, file.path) == "data":
+    if purpose_of(truth, file.path) == "data" or "/templates/" in f"/{file.path}":
         return iter(())
     root, shell = document(file), Shell(truth)
     call = shell.at(Scope(Place((file.folder,))))

@@ -21,6 +21,7 @@ from factlint.api.python import (
     hooked_modules,
     in_play,
     is_guarded,
+    is_in_a_lazy_annotation,
     is_known_to_sources,
     is_spelled_by,
     is_tested_for,
@@ -99,7 +100,18 @@ def _is_expected(truth: Truth, source: PythonSource, use: ast.Attribute, absent:
         if not lineage.unread and not any(is_installed(base.path) for base in lineage.classes):
             return is_tested_for(source, use)
     portable = not absent.owner or not is_spelled_by(truth, [STDLIB], use.attr)
+    # An annotation may name what another version of Python has.
+    if is_in_a_lazy_annotation(source, use) and _is_in_some_python(truth, source, use):
+        return True
     return is_guarded(truth, source, use, AttributeError, portable)
+
+
+def _is_in_some_python(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
+    modules = (
+        m for m in resolve(truth, source, use.value) if isinstance(m, Module) and m.is_stdlib
+    )
+    stubs = filter(None, (source_at(truth, path) for module in modules for path in module.files))
+    return any(stub.bound_in(stub.tree, use.attr) for stub in stubs)
 
 
 def _is_quoted_as_an_error(source: PythonSource, name: str) -> bool:

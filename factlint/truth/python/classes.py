@@ -14,7 +14,13 @@ from factlint.truth.python.hooks import hook_may_serve
 from factlint.truth.python.installed_words import LIBRARY, installed_words
 from factlint.truth.python.modules import top_module
 from factlint.truth.python.outside import is_set_from_outside
-from factlint.truth.python.source import PythonSource, last_name, sources_mentioning
+from factlint.truth.python.source import (
+    Function,
+    PythonSource,
+    last_name,
+    sources_at,
+    sources_mentioning,
+)
 from factlint.truth.python.symbols import ancestry, bindings_for_python, inherits
 from factlint.truth.python.twins import source_twin
 from factlint.truth.python.vocabulary import (
@@ -162,6 +168,8 @@ def _may_be_attached(truth: Truth, cls: Definition, name: str) -> bool:
     level = dynamism(truth, cls)
     if level is Dynamism.NONE:
         return False
+    if _is_given_to_a_method(truth, cls, name):
+        return True
     dynamic = [base for base in ancestry(truth, cls).classes if dynamism(truth, base)]
     if level is Dynamism.KEYWORDS:
         return _may_be_a_keyword(truth, cls, name)
@@ -183,6 +191,23 @@ def _may_be_attached(truth: Truth, cls: Definition, name: str) -> bool:
     is_decorated = any(getattr(base.node, "decorator_list", ()) for base in dynamic)
     packages = sorted({package_of(truth, base.path) for base in dynamic} - {""})
     return is_decorated and is_spelled_by(truth, packages, name)
+
+
+def _is_given_to_a_method(truth: Truth, cls: Definition, name: str) -> bool:
+    """As in `environment.extend(name=...)`, here or in the class's own package."""
+    words, package = installed_words(truth), package_of(truth, cls.path)
+    installed = words.sources_holding(package, name) if package else ()
+    passing = [path for path, data in installed if f"{name}=".encode() in data]
+    return any(
+        isinstance(method.node, Function) and method.node.args.kwarg and _sets_by_name(method)
+        for source in (*sources_mentioning(truth, name), *sources_at(truth, passing))
+        for keyword in source.keywords.get(name, ())
+        for method in declared_members(truth, cls, last_name(source.parents[keyword]), cheaply=True)
+    )
+
+
+def _sets_by_name(method: Definition) -> bool:
+    return any(last_name(node) in ("setattr", "__dict__") for node in ast.walk(method.node))
 
 
 def _may_be_a_keyword(truth: Truth, cls: Definition, name: str) -> bool:

@@ -146,28 +146,25 @@ class _Search:
             and _is_library_record(self.truth, function)
         ):
             return self._fields(self.receiver)
+        onward = [
+            own
+            if wrapped and _is_parameter(function.source, call.func)
+            else self._forwarded(function, call)
+            for call in self._forwards(function, given.kwarg)
+        ]
         annotation = given.kwarg.annotation
-        if isinstance(annotation, ast.Subscript) and last_name(annotation) == "Unpack":
+        # A subclass's method, to which the keywords go on, may take more than is declared here.
+        is_taken = any(isinstance(answer, Present) for answer in onward)
+        if (
+            isinstance(annotation, ast.Subscript)
+            and last_name(annotation) == "Unpack"
+            and not is_taken
+        ):
             tables = resolve(self.truth, function.source, annotation.slice)
             declared = [self._fields(t) for t in tables if isinstance(t, Definition) and t.is_class]
             if (by_type := either([own, *declared])) is not UNKNOWN and declared:
                 return by_type
-        forwards = self._forwards(function, given.kwarg)
-        return (
-            either(
-                [
-                    own,
-                    *(
-                        own
-                        if wrapped and _is_parameter(function.source, call.func)
-                        else self._forwarded(function, call)
-                        for call in forwards
-                    ),
-                ]
-            )
-            if forwards
-            else UNKNOWN
-        )
+        return either([own, *onward]) if onward else UNKNOWN
 
     def _forwards(self, function: Definition, kwargs: ast.arg) -> list[ast.Call]:
         """The calls that get the keywords; none if the function may use this one itself."""

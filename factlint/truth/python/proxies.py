@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from factlint.truth.python.classes import declared_members, is_open
-from factlint.truth.python.definitions import Symbol, classes_among, definitions_among
+from factlint.truth.python.definitions import Definition, Symbol, classes_among, definitions_among
+from factlint.truth.python.flows import references
 from factlint.truth.python.inference import types_of
 from factlint.truth.python.missing_packages import is_from_a_missing_package
 from factlint.truth.python.origins import Origin, made_classes, origins
+from factlint.truth.python.purpose import purpose_of
 from factlint.truth.python.source import PythonSource, last_name
 from factlint.truth.python.variables import binding_statement
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
 _MOCK_MEMBERS = ("return_value", "side_effect", "call_", "called", "assert_")
+_SETTINGS_FILE = re.compile(r"(conf|config|hooks?)\.py$")
 # What these give has whatever members it is asked for, or cannot be read ahead of time.
 _MAKE_ANYTHING = {"patch", "create_autospec", "mocker", "importorskip", "import_module", "CDLL"}
 # What these give is annotated as a base, and is of a class that they make from data.
@@ -27,7 +31,9 @@ def may_be_anything(truth: Truth, source: PythonSource, use: ast.Attribute) -> b
         return True
     called = source.call_of(use) is not None
     return any(
-        _is_beyond_reading(truth, origin) or _is_served_by_a_hook(truth, origin, called)
+        _is_beyond_reading(truth, origin)
+        or _is_filled_by_a_tool(truth, origin)
+        or _is_served_by_a_hook(truth, origin, called)
         for origin in origins(truth, source, use.value, through_callers=True)
     )
 
@@ -73,6 +79,21 @@ def _is_beyond_reading(truth: Truth, origin: Origin) -> bool:
     names = [found.name for found in definitions_among(origin.meanings)]
     return any(name in _MAKE_ANYTHING or name.endswith("Mock") for name in names) or any(
         is_from_a_missing_package(truth, meaning) for meaning in origin.meanings
+    )
+
+
+def _is_filled_by_a_tool(truth: Truth, origin: Origin) -> bool:
+    """A parameter of a hook in a tool's settings, such as `app` in Sphinx's `setup(app)`.
+
+    The tool that calls it need not be installed here.
+    """
+    source = origin.source
+    if is_installed(source.path) or purpose_of(truth, source.path) not in ("example", "script"):
+        return False
+    parameters = (node for node in source.bindings(origin.node) if isinstance(node, ast.arg))
+    hooks = (Definition(source, source.scope(parameter)) for parameter in parameters)
+    return bool(_SETTINGS_FILE.search(source.file.name)) and any(
+        hook.node in source.tree.body and not any(references(truth, source, hook)) for hook in hooks
     )
 
 

@@ -106,6 +106,9 @@ def _member(
         return _mark(truth, source, owner, name)
     if is_open(truth, owner, name, called):
         return UNKNOWN
+    # A descriptor that only sets is not what a read gives: that is the instance's own value.
+    if declared_members(truth, owner, "__set__") and not declared_members(truth, owner, "__get__"):
+        return None
     # A metaclass's instances are classes, with members of their own.
     if _is_vague(owner) or inherits(truth, owner, "builtins.type"):
         return None

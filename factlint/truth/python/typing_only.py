@@ -24,6 +24,15 @@ def is_for_type_checkers(source: PythonSource, node: ast.AST) -> bool:
     )
 
 
+def is_in_a_lazy_annotation(source: PythonSource, node: ast.AST) -> bool:
+    """Whether the node is in an annotation that the file has asked not to have evaluated."""
+    futures = (a for a in source.binders.get("annotations", ()) if isinstance(a, ast.alias))
+    return any(source.import_target(a) == "__future__.annotations" for a in futures) and any(
+        child in (getattr(parent, "annotation", None), getattr(parent, "returns", None))
+        for child, parent in enclosures(source, node)
+    )
+
+
 def absent_at_run_time(truth: Truth, module: Module, name: str) -> Absent | None:
     """If a module of the repository has the name only under `if TYPE_CHECKING`."""
     if not module.is_first_party or module.opaque or len(module.files) != 1:

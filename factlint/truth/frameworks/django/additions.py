@@ -8,12 +8,13 @@ import re
 from factlint.truth.file import File
 from factlint.truth.frameworks.django.sources import django_files, installed_app_files
 from factlint.truth.python.definitions import string_constants
-from factlint.truth.python.source import source_at, sources_at
+from factlint.truth.python.source import last_name, source_at, sources_at
 from factlint.truth.texts import python_mentioning, python_paths
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
-ANNOTATING = ("annotate", "alias", "extra", "add_annotation")
+_NAMING_BY_STRING = ("extra", "add_annotation")
+ANNOTATING = ("annotate", "alias", *_NAMING_BY_STRING)
 _QUOTED = re.compile(r"""["'](\w+)["']""")
 _DEFAULT_RELATED_NAME = re.compile(r"""related_(?:query_)?name["']\W{1,6}["'](\w+)["']""")
 _SET_ATTRIBUTE = re.compile(
@@ -50,7 +51,8 @@ def is_annotation(truth: Truth, name: str) -> bool:
     for source in sources_at(truth, paths):
         for call in source.calls(*ANNOTATING):
             given = {keyword.arg for keyword in call.keywords}
-            if name in given or name in dict(string_constants(call)):
+            named = dict(string_constants(call)) if last_name(call) in _NAMING_BY_STRING else ()
+            if name in given or name in named:
                 return True
             if None in given and re.search(as_key, source.file.text):
                 return True
