@@ -9,6 +9,7 @@ from factlint.truth.python.decorators import wrappers
 from factlint.truth.python.definitions import (
     Definition,
     Meanings,
+    classes_among,
     classes_in,
     definitions_among,
     own_members,
@@ -137,6 +138,7 @@ __all__ = [
     "argument",
     "callee_of",
     "callees",
+    "classes_among",
     "classes_in",
     "conditions",
     "conftest_paths",

@@ -84,3 +84,13 @@ def test_a_wrapper_may_share_the_name_of_a_package_that_users_install(project):
         "app/zorkmark.py": script.format("zorkmark", "  # expect: unknown-module"),
     }
     project.edit(after, before)
+
+
+def test_an_example_may_use_a_package_whose_names_another_module_happens_to_have(project):
+    project.edit(
+        {
+            "examples/segments.py": "weights = [1]\n",
+            "examples/maps/lines.py": "from geozork import weights\n",
+            "examples/maps/areas.py": "from segment import weights  # expect: unknown-module\n",
+        }
+    )

@@ -598,3 +598,22 @@ def test_an_override_may_take_more_than_its_caller_declares(project):
         """
         }
     )
+
+
+def test_a_near_miss_given_to_a_protocol_or_a_callable_object(project):
+    project.edit(
+        {
+            "runs.py": """
+        from typing import Protocol
+
+        class Runner(Protocol):
+            def __call__(self, line, strict=False): ...
+            def write(self, show_zork=True): ...
+
+        def start(run: Runner):
+            run("a", strict=True), run("a", quux_level=1), run.write(show_zork=False)
+            run("a", strict_zork=True)  # expect: unknown-keyword
+            run.write(zork_show=False)  # expect: unknown-keyword
+        """
+        }
+    )

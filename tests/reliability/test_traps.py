@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -98,9 +100,10 @@ def test_no_command_or_hook_fires_one(hooked, traps, engine):
     agent = Agent(hooked, env=activated).start()
 
     assert "no attribute upper" in agent.edit({"a.py": UNTYPED}).block
-    helpers = " ".join(command_lines(service_pid(hooked)))
-    expected = {"ty": ("ty server", "jedi_worker"), "pyright": ("langserver",)}[engine]
-    assert all(name in helpers for name in expected)
+    service = service_pid(hooked)
+    assert {"ty": "ty server", "pyright": "langserver"}[engine] in " ".join(command_lines(service))
+    # jedi's process is gone by now, and has left its cache.
+    assert engine != "ty" or any(Path(tempfile.gettempdir()).glob(f"factlint-{service}-*/jedi"))
     assert agent.stop().block
     assert checked(hooked, "--all", "--python", ".venv/bin/python", env=activated)["findings"]
     assert hooked.run("doctor", env=activated).stdout

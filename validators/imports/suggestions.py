@@ -103,6 +103,11 @@ def is_twin(truth: Truth, statement: Import, suggestions: tuple[str, ...]) -> bo
     """Whether the first suggestion is surely the module that was meant."""
     if not suggestions:
         return False
+    # Any module may happen to have a variable called `weights`.
+    if not any(
+        resembles(a, b) for a in statement.module.split(".") for b in suggestions[0].split(".")
+    ):
+        return False
     found = lookup_module(truth, suggestions[0], statement.source.path)
     names = _names_taken(statement)
     return isinstance(found, Present) and _count_offered(truth, found.value, names) == len(names)

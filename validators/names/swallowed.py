@@ -11,7 +11,11 @@ from factlint.api.python import (
     Definition,
     Parameters,
     PythonSource,
+    ancestry,
+    classes_among,
     constructors,
+    definitions_among,
+    definitions_of,
     evidence_for,
     is_parameter_name,
     is_spelled_anywhere,
@@ -19,6 +23,7 @@ from factlint.api.python import (
     last_name,
     may_be_anything,
     namesakes,
+    types_of,
     variants,
 )
 
@@ -33,13 +38,29 @@ def lookup_swallowed(
 ) -> Answer[Definition]:
     """A keyword that nothing reads is absent if it is a near miss of a parameter which the call
     leaves out or, on an unknown receiver, if no method of that name takes `**kwargs`."""
-    if not callees:
-        return _on_unknown_receiver(truth, source, call, keyword)
+    if not callees and isinstance(
+        absent := _on_unknown_receiver(truth, source, call, keyword), Absent
+    ):
+        return absent
+    if not (callees := callees or _declared_callees(truth, source, call)):
+        return UNKNOWN
     functions = [function for callee in callees for function in _functions(truth, callee)]
     left_out = _left_out(call, [Parameters.of(function.node) for function in functions])
     if not nearest(keyword, left_out, threshold=_NEAR) or not _is_unread(truth, source, keyword):
         return UNKNOWN
     return Absent(keyword, last_name(call), (evidence_for(truth, callees[0].definition),), left_out)
+
+
+def _declared_callees(truth: Truth, source: PythonSource, call: ast.Call) -> list[Callee]:
+    """A protocol's method or an object's `__call__`, if it is closed. What runs may take more."""
+    if not isinstance(call.func, ast.Name | ast.Attribute):
+        return []
+    found = definitions_among(definitions_of(truth, source, [call.func])[0])
+    if not any(each.is_function or each.is_class for each in found):
+        classes = classes_among(types_of(truth, source, [call.func])[0])
+        found = [method for cls in classes for method in ancestry(truth, cls).find("__call__")]
+    is_closed = not any(Parameters.of(each.node).takes_any for each in found)
+    return list(map(Callee, found)) if is_closed else []
 
 
 def _on_unknown_receiver(

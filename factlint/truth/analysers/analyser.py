@@ -26,7 +26,7 @@ from factlint.truth.truth import Truth
 # pyright has been seen to take minutes on one file.
 _MAX_WAIT_SECONDS = 60.0
 _MAX_IDLE_DOCUMENTS = 16
-_MAX_SERVER_BYTES = 140 * 1024 * 1024
+_MAX_SERVER_BYTES = 128 * 1024 * 1024
 _ALLOWED_GROWTH = 1.5
 _WATCH_EVENTS = {"created": 1, "changed": 2, "deleted": 3}
 _BUNDLED_STUBS = re.compile(r".*/(?:vendored/typeshed/\w+|typeshed-fallback)/stdlib(?=/)")
