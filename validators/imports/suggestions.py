@@ -26,6 +26,7 @@ from factlint.api.python import (
     lookup_member,
     lookup_module,
     module_name,
+    purpose_of,
     source_at,
     top_level_names,
     top_module_names,
@@ -103,14 +104,15 @@ def is_twin(truth: Truth, statement: Import, suggestions: tuple[str, ...]) -> bo
     """Whether the first suggestion is surely the module that was meant."""
     if not suggestions:
         return False
-    # Any module may happen to have a variable called `weights`.
-    if not any(
-        resembles(a, b) for a in statement.module.split(".") for b in suggestions[0].split(".")
-    ):
-        return False
     found = lookup_module(truth, suggestions[0], statement.source.path)
+    if not isinstance(found, Present):
+        return False
+    # Among many examples and scripts, some variable is always called `weights`.
+    is_aside = found.value.is_first_party and purpose_of(truth, found.value.location) != "shipped"
+    if is_aside and not resembles(statement.module, suggestions[0].rpartition(".")[2]):
+        return False
     names = _names_taken(statement)
-    return isinstance(found, Present) and _count_offered(truth, found.value, names) == len(names)
+    return _count_offered(truth, found.value, names) == len(names)
 
 
 def _names_taken(statement: Import) -> list[str]:
