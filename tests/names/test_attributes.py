@@ -707,3 +707,21 @@ def test_a_descriptor_that_only_sets(project):
         """
         }
     )
+
+
+def test_a_named_tuple_that_is_annotated_as_a_plain_one(project):
+    project.edit(
+        {
+            "clock.py": """
+        from collections import namedtuple
+
+        State = namedtuple("State", ("is_due", "wait"))
+
+        def state() -> tuple[bool, int]:
+            return State(True, 1)
+
+        state().is_due
+        state().is_set  # expect: unknown-attribute
+        """
+        }
+    )

@@ -617,3 +617,19 @@ def test_a_near_miss_given_to_a_protocol_or_a_callable_object(project):
         """
         }
     )
+
+
+def test_what_a_hook_serves_is_not_its_namesake(project):
+    project.edit(
+        {
+            "tests/test_net.py": """
+        import pytest
+
+        def wobbly(test):
+            return pytest.mark.wobbly(zork_runs=5)(test)
+
+        def use(helpers):
+            helpers.wobbly(zork_runs=5)  # expect: unknown-keyword
+        """
+        }
+    )

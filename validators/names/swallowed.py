@@ -71,6 +71,10 @@ def _on_unknown_receiver(
         return UNKNOWN
     if not _is_unread(truth, source, keyword) or may_be_anything(truth, source, method):
         return UNKNOWN
+    # What a hook serves, such as a mark of pytest's, need not be any function of that name.
+    owners = classes_among(types_of(truth, source, [method.value])[0])
+    if any(ancestry(truth, owner).find("__getattr__") for owner in owners):
+        return UNKNOWN
     signatures = namesakes(truth, method.attr)
     if not signatures or is_used_beside_a_missing_package(truth, method.attr):
         return UNKNOWN

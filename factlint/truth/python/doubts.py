@@ -22,9 +22,10 @@ from factlint.truth.python.proxies import (
     leads_to_a_missing_package,
     may_be_patched,
 )
+from factlint.truth.python.records import named_tuple_fields
 from factlint.truth.python.source import PythonSource, last_name, sources_at
 from factlint.truth.python.subclasses import is_stand_in
-from factlint.truth.python.symbols import find_symbols
+from factlint.truth.python.symbols import find_symbols, resolve
 from factlint.truth.python.vocabulary import is_installed_package
 from factlint.truth.truth import Truth
 
@@ -52,6 +53,8 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
         if None in types and leads_to_a_missing_package(truth, *value):
             return True
         is_unknown |= None in types
+        if use.attr in _tuple_fields(truth, *value):
+            return True
         # A shared proxy, such as Flask's `request`, serves only what its annotation has.
         is_described = value[1] is use.value and source.imported_name(use.value)
         for cls in classes_among(types):
@@ -101,6 +104,14 @@ def _types_given(truth: Truth, value: Value) -> Types:
     if not (types and is_call):
         types += types_of(truth, source, [node])[0]
     return tuple(None if cls and cls.name in _UNKNOWN_CLASSES else cls for cls in types)
+
+
+def _tuple_fields(truth: Truth, source: PythonSource, value: ast.expr) -> list[str]:
+    """Those of a named tuple that is made here, which is often annotated as a plain one."""
+    makers = (
+        definitions_among(resolve(truth, source, value.func)) if isinstance(value, ast.Call) else []
+    )
+    return [name for maker in makers for name in named_tuple_fields(maker) or ()]
 
 
 def _is_class_default(source: PythonSource, value: ast.expr) -> bool:
