@@ -40,6 +40,8 @@ def select(
             f"{path}/".startswith(f"{limit}/") or not limit for limit in limits
         )
 
+    # Those that wait for outside work come last, to give it time.
+    validators = sorted(validators, key=lambda each: (bool(each.prepare), -each.priority))
     selection = Selection()
     for path in sorted(changed | change.revisit | change.faulty):
         is_wanted = within(path) and not excluded(path) and change.after.entry(path)

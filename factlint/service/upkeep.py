@@ -29,6 +29,8 @@ _REQUESTS_PER_COLLECTION = 8
 _LULL_SECONDS = 3.0
 _GROWTH_IN_A_LULL = 1.1
 _GROWTH_WHEN_BUSY = 1.5
+# About 200 MB.
+_BLOCKS_LEFT_ALONE = 2_500_000
 _OWN_PACKAGES = ("factlint", "factlint.validators")
 # A few false claims lead through most of the code and stubs that a real edit will need.
 _REHEARSAL = b"""import logging, os, pathlib, re
@@ -96,8 +98,9 @@ class Memory:
             self._requests = 0
             dropped = self._workspace.trim()
             gc.collect(1)
-        growth = _GROWTH_IN_A_LULL if seconds > _LULL_SECONDS else _GROWTH_WHEN_BUSY
-        if dropped or sys.getallocatedblocks() > self._blocks * growth:
+        when_busy = max(self._blocks * _GROWTH_WHEN_BUSY, _BLOCKS_LEFT_ALONE)
+        limit = self._blocks * _GROWTH_IN_A_LULL if seconds > _LULL_SECONDS else when_busy
+        if dropped or sys.getallocatedblocks() > limit:
             gc.collect()
             self._blocks = sys.getallocatedblocks()
 
