@@ -725,3 +725,20 @@ def test_a_named_tuple_that_is_annotated_as_a_plain_one(project):
         """
         }
     )
+
+
+def test_a_large_family_is_read_for_a_name_that_some_class_has(project):
+    heirs = {
+        f"shop/kind_{n}.py": f"from shop import Item\n\nclass Kind{n}(Item):\n    size_{n} = 1\n"
+        for n in range(8)
+    }
+    use = """
+        from shop import Item
+
+        def show(item: Item):
+            item.size_7
+            item.size_zork  # expect: unknown-attribute
+    """
+    report = project.edit({"use.py": use}, {"shop/__init__.py": "class Item: ...\n", **heirs})
+
+    assert report.findings[0].message == "Item has no attribute size_zork"

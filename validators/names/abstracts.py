@@ -1,6 +1,7 @@
 """Classes that are meant to be used, and leave a base's abstract method unimplemented."""
 
 import ast
+import contextlib
 import re
 from collections.abc import Iterator
 
@@ -10,6 +11,7 @@ from factlint.api import (
     Finding,
     Rule,
     Truth,
+    Unreadable,
     Withdrawn,
     fact,
     is_installed,
@@ -100,12 +102,20 @@ def _may_be_abstract(truth: Truth, name: str) -> bool:
     """Read as text, so that the bases of other classes are never parsed."""
     names = [name]
     for current in names:
-        for text in map(truth.text, sorted(truth.defining(current))):
-            for bases in re.findall(rf"class {current}\b([^:]*)", text):
-                if _ABSTRACT in text:
+        for file in filter(None, map(truth.file, sorted(truth.defining(current)))):
+            if (bases := file.derive(_written_bases).get(current)) is not None:
+                if _ABSTRACT in truth.text(file.path):
                     return True
-                names += [base for base in re.findall(r"\w+", bases) if base not in names]
+                names += [base for base in bases if base not in names]
     return False
+
+
+def _written_bases(file: File) -> dict[str, list[str]]:
+    bases: dict[str, list[str]] = {}
+    with contextlib.suppress(Unreadable):
+        for name, header in re.findall(r"class (\w+)([^:]*)", file.text):
+            bases.setdefault(name, []).extend(re.findall(r"\w+", header))
+    return bases
 
 
 def _unimplemented(truth: Truth, cls: Definition) -> list[Definition]:

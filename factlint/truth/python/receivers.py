@@ -45,6 +45,7 @@ _VAGUE = {
     "Namespace",
     "LogRecord",
 }
+_SMALL_FAMILY = 5
 _VAGUE_HOMES = ("/typing.pyi", "/types.pyi", "/_typeshed/__init__.pyi", "/typing_extensions.pyi")
 _BASE = re.compile(r"(^|[a-z_])(Base|Abstract)")
 
@@ -63,15 +64,9 @@ def receiver_member(
         if isinstance(owners[0], Module) or not may_have_another_type(truth, source, use):
             return closed[0]
         owners, closed = [None], []
-    if not truth.environment or is_known_to_sources(truth, source, use.attr):
-        return UNKNOWN
-    if is_derived_name(truth, use.attr, source.path) or may_be_anything(truth, source, use):
-        return UNKNOWN
-    # A mixin's host may be such a package's class.
-    is_unknown = None in owners or self_class(source, use.value)
-    if is_unknown and is_used_beside_a_missing_package(truth, use.attr):
-        return UNKNOWN
-    if is_known_name(truth, source, use.attr):
+    # A mixin's host is unknown too.
+    is_unknown = None in owners or self_class(source, use.value) is not None
+    if not truth.environment or not _is_nowhere(truth, source, use, is_unknown):
         return UNKNOWN
     if closed:
         return closed[0]
@@ -82,6 +77,17 @@ def receiver_member(
             return answer
     searched = Evidence(truth.environment.prefix, None, f"no installed package spells {use.attr}")
     return Absent(use.attr, "", (searched,))
+
+
+def _is_nowhere(truth: Truth, source: PythonSource, use: ast.Attribute, is_unknown: bool) -> bool:
+    """Whether nothing defines or derives the name, and nothing unseen can serve it."""
+    return bool(truth.environment) and not (
+        is_known_to_sources(truth, source, use.attr)
+        or is_derived_name(truth, use.attr, source.path)
+        or may_be_anything(truth, source, use)
+        or (is_unknown and is_used_beside_a_missing_package(truth, use.attr))
+        or is_known_name(truth, source, use.attr)
+    )
 
 
 def _member(
@@ -113,11 +119,15 @@ def _member(
     if _is_vague(owner) or inherits(truth, owner, "builtins.type"):
         return None
     if not is_exact(truth, source, use.value):
-        if _is_in_a_subclass(truth, source, use, owner):
+        # A large family is dear to read, and cannot give a name that nothing defines.
+        is_small = len(truth.deriving(owner.name)) <= _SMALL_FAMILY or "__" in name
+        may_be_declared = is_small or is_known_to_sources(truth, source, name)
+        if may_be_declared and _is_in_a_subclass(truth, source, use, owner):
             return UNKNOWN
         if _has_a_proxy_for_host(truth, source, use, owner):
             return UNKNOWN
-        if _may_be_in_a_relative(truth, source, use, owner):
+        may_matter = may_be_declared or not _is_nowhere(truth, source, use, is_unknown=True)
+        if may_matter and _may_be_in_a_relative(truth, source, use, owner):
             return None
     is_model = any("Model" in base.name for base in ancestry(truth, owner).classes)
     if (

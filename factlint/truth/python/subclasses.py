@@ -92,7 +92,7 @@ def is_exact(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
     return bool(meanings) and all(
         isinstance(meaning, Definition)
         and meaning.is_class
-        and not ancestry(truth, meaning).find("__new__")
+        and not (isinstance(value, ast.Call) and ancestry(truth, meaning).find("__new__"))
         for meaning in meanings
     )
 
