@@ -42,8 +42,8 @@ boto3.client("s3").get_object(Bucket="logs", Path="today")  # the keyword is Key
 
 Use the name from the service's API, or upgrade botocore if the operation is newer.
 
-It cannot see clients that arrive as parameters, the members of collections, or the keys of nested
-dictionaries.
+It cannot see clients that arrive as parameters, the members of collections, the keywords of helpers
+such as `upload_file`, or the keys of nested dictionaries.
 """,
 )
 
