@@ -41,8 +41,11 @@ def project(tmp_path, packages):
 
 
 @pytest.fixture
-def hooked(project, tmp_path):
-    """A project for hooks to run in. The services that they start end with the test."""
+def hooked(project, tmp_path, monkeypatch):
+    """A project for hooks to run in. The services that they start end with the test.
+
+    It takes `monkeypatch` so that a test's own cache folder is still set when they are stopped.
+    """
     project.write({"factlint.toml": PATIENT})
     yield project
     stop_services(tmp_path)

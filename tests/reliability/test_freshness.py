@@ -86,4 +86,5 @@ def test_a_full_disk_loses_no_finding_and_leaves_no_part_of_a_file(hooked, tmp_p
 
     block = agent.stop().block
     assert "parse" in block and "push" in block
-    assert list((tmp_path / "cache").rglob("*.part")) == []
+    # The service writes its record after it has replied.
+    assert eventually(lambda: not any((tmp_path / "cache").rglob("*.part")))
