@@ -30,12 +30,12 @@ from factlint.engine.workspace import Workspace
 from factlint.facts.gather import Gatherer
 from factlint.facts.page import fitting
 from factlint.facts.request import BUDGET
-from factlint.truth.python.definitions import Definition, own_members, self_class
-from factlint.truth.python.inference import definitions_of
-from factlint.truth.python.modules import Module
-from factlint.truth.python.source import source_at
-from factlint.truth.python.statements import imports_in
-from factlint.truth.python.symbols import find_symbols
+from factlint.truth.python.locations.modules import Module
+from factlint.truth.python.resolution.definitions import Definition, own_members, self_class
+from factlint.truth.python.resolution.inference import definitions_of
+from factlint.truth.python.resolution.symbols import find_symbols
+from factlint.truth.python.syntax.source import source_at
+from factlint.truth.python.syntax.statements import imports_in
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 

@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -69,3 +70,15 @@ def prune_scratch_folders() -> None:
                 shutil.rmtree(folder, ignore_errors=True)
             except (OSError, OverflowError):
                 continue
+
+
+def stamp(paths: Iterable[str]) -> tuple[tuple[int, int, int] | None, ...]:
+    """A value that changes when one of the files does."""
+    stamps: list[tuple[int, int, int] | None] = []
+    for path in paths:
+        try:
+            status = os.stat(path)
+            stamps.append((status.st_ino, status.st_size, status.st_ctime_ns))
+        except (OSError, ValueError):
+            stamps.append(None)
+    return tuple(stamps)

@@ -34,8 +34,8 @@ from factlint.truth.dependencies.versions import (
     numbers_in,
     version_of,
 )
-from factlint.truth.python.distributions import normalise
-from factlint.truth.python.roots import PROJECT_FILES
+from factlint.truth.python.locations.distributions import normalise
+from factlint.truth.python.locations.roots import PROJECT_FILES
 
 __all__ = [
     "LOCK_FILES",

@@ -1,8 +1,8 @@
 """The paths that Python expressions stand for, and the rule for one that is missing."""
 
 from factlint.truth.path_rule import MISSING_PATH
-from factlint.truth.python.path_evaluator import ENVIRONMENT_READS
-from factlint.truth.python.path_values import (
+from factlint.truth.python.paths.evaluator import ENVIRONMENT_READS
+from factlint.truth.python.paths.values import (
     RESOURCE_READERS,
     PathValue,
     files_named,

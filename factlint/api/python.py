@@ -2,11 +2,52 @@
 
 from factlint.truth.answer import either
 from factlint.truth.file import PYTHON_SUFFIXES
-from factlint.truth.python.callees import Callee, callees, named_callees
-from factlint.truth.python.classes import declared_members
-from factlint.truth.python.conditions import conditions, enclosures
-from factlint.truth.python.decorators import wrappers
-from factlint.truth.python.definitions import (
+from factlint.truth.python.calls.callees import Callee, callees, named_callees
+from factlint.truth.python.calls.keywords import constructors, lookup_keyword, variants
+from factlint.truth.python.imports.importability import lookup_module
+from factlint.truth.python.locations.distributions import (
+    SEEDED,
+    Distribution,
+    holders_of,
+    installed_distributions,
+    providers,
+    top_level_names,
+)
+from factlint.truth.python.locations.modules import (
+    Module,
+    is_stdlib_stub,
+    module_at,
+    module_name,
+    module_stem,
+    python_version,
+    stdlib_lifetime,
+    top_module_names,
+)
+from factlint.truth.python.locations.purpose import purpose_of
+from factlint.truth.python.locations.roots import PYTEST_FILES, is_package
+from factlint.truth.python.members.classes import declared_members
+from factlint.truth.python.members.lookup import (
+    evidence_for,
+    is_plainly_bound,
+    lookup_below,
+    lookup_dotted,
+    lookup_member,
+)
+from factlint.truth.python.members.outside import is_set_by_repository
+from factlint.truth.python.members.removals import (
+    removed_names,
+    removed_strings,
+    stays_in_functions,
+)
+from factlint.truth.python.members.scopes import lookup_name
+from factlint.truth.python.members.subclasses import repository_subclasses
+from factlint.truth.python.members.typing_only import (
+    absent_at_run_time,
+    is_for_type_checkers,
+    is_in_a_lazy_annotation,
+)
+from factlint.truth.python.resolution.decorators import wrappers
+from factlint.truth.python.resolution.definitions import (
     Definition,
     Meanings,
     classes_among,
@@ -16,16 +57,35 @@ from factlint.truth.python.definitions import (
     self_class,
     string_constants,
 )
-from factlint.truth.python.distributions import (
-    SEEDED,
-    Distribution,
-    holders_of,
-    installed_distributions,
-    providers,
-    top_level_names,
+from factlint.truth.python.resolution.fixtures import conftest_paths, fixtures_named
+from factlint.truth.python.resolution.functions import (
+    given_arguments,
+    parameter_default,
+    returned_values,
 )
-from factlint.truth.python.estimates import estimated_class, untyped_roots
-from factlint.truth.python.expressions import (
+from factlint.truth.python.resolution.guards import is_guarded, is_tested_for
+from factlint.truth.python.resolution.hooked_modules import hooked_modules
+from factlint.truth.python.resolution.inference import (
+    Types,
+    definitions_of,
+    diagnostics,
+    second_opinion,
+    start_screening,
+    types_of,
+)
+from factlint.truth.python.resolution.records import field_parameters
+from factlint.truth.python.resolution.screens import swallowed_keywords
+from factlint.truth.python.resolution.symbols import (
+    ancestry,
+    dotted_name,
+    find_symbols,
+    inherits,
+    resolve,
+)
+from factlint.truth.python.resolution.twins import source_twin
+from factlint.truth.python.resolution.variables import local_binders, own_definitions, reaching
+from factlint.truth.python.syntax.conditions import conditions, enclosures
+from factlint.truth.python.syntax.expressions import (
     alternatives,
     callee_of,
     decorator_names,
@@ -36,54 +96,10 @@ from factlint.truth.python.expressions import (
     root_of,
     unpacks,
 )
-from factlint.truth.python.fixtures import conftest_paths, fixtures_named
-from factlint.truth.python.focus import all_in_play, edited_text, in_play, leads_in_play
-from factlint.truth.python.functions import given_arguments, parameter_default, returned_values
-from factlint.truth.python.guards import is_guarded, is_tested_for
-from factlint.truth.python.guesses import likely_members
-from factlint.truth.python.handlers import expects_warning, is_handled
-from factlint.truth.python.hooked_modules import hooked_modules
-from factlint.truth.python.imports import lookup_module
-from factlint.truth.python.inference import (
-    Types,
-    definitions_of,
-    diagnostics,
-    second_opinion,
-    start_screening,
-    types_of,
-)
-from factlint.truth.python.installed_words import STDLIB
-from factlint.truth.python.keywords import constructors, lookup_keyword, variants
-from factlint.truth.python.lookup import (
-    evidence_for,
-    is_plainly_bound,
-    lookup_below,
-    lookup_dotted,
-    lookup_member,
-)
-from factlint.truth.python.missing_packages import is_used_beside_a_missing_package
-from factlint.truth.python.modules import (
-    Module,
-    is_stdlib_stub,
-    module_at,
-    module_name,
-    module_stem,
-    python_version,
-    stdlib_lifetime,
-    top_module_names,
-)
-from factlint.truth.python.namesakes import Parameters, namesakes
-from factlint.truth.python.openness import makes_names
-from factlint.truth.python.outside import is_set_by_repository
-from factlint.truth.python.proxies import may_be_anything
-from factlint.truth.python.purpose import purpose_of
-from factlint.truth.python.receivers import receiver_member
-from factlint.truth.python.records import field_parameters
-from factlint.truth.python.removals import removed_names, removed_strings, stays_in_functions
-from factlint.truth.python.roots import PYTEST_FILES, is_package
-from factlint.truth.python.scopes import lookup_name
-from factlint.truth.python.screens import swallowed_keywords
-from factlint.truth.python.source import (
+from factlint.truth.python.syntax.focus import all_in_play, edited_text, in_play, leads_in_play
+from factlint.truth.python.syntax.handlers import expects_warning, is_handled
+from factlint.truth.python.syntax.openness import makes_names
+from factlint.truth.python.syntax.source import (
     Function,
     InvalidSyntax,
     PythonSource,
@@ -94,17 +110,15 @@ from factlint.truth.python.source import (
     sources_at,
     sources_mentioning,
 )
-from factlint.truth.python.statements import Import, imports_in
-from factlint.truth.python.subclasses import repository_subclasses
-from factlint.truth.python.symbols import ancestry, dotted_name, find_symbols, inherits, resolve
-from factlint.truth.python.twins import source_twin
-from factlint.truth.python.typing_only import (
-    absent_at_run_time,
-    is_for_type_checkers,
-    is_in_a_lazy_annotation,
-)
-from factlint.truth.python.variables import local_binders, own_definitions, reaching
-from factlint.truth.python.vocabulary import (
+from factlint.truth.python.syntax.statements import Import, imports_in
+from factlint.truth.python.values.estimates import estimated_class, untyped_roots
+from factlint.truth.python.values.missing_packages import is_used_beside_a_missing_package
+from factlint.truth.python.values.proxies import may_be_anything
+from factlint.truth.python.values.receivers import receiver_member
+from factlint.truth.python.words.guesses import likely_members
+from factlint.truth.python.words.installed_words import STDLIB
+from factlint.truth.python.words.namesakes import Parameters, namesakes
+from factlint.truth.python.words.vocabulary import (
     imported_packages,
     is_in_sources,
     is_installed_package,

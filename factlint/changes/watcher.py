@@ -10,6 +10,7 @@ from factlint.changes.events import FolderEvents
 from factlint.changes.repository import NEVER_SOURCE, Repository
 from factlint.changes.snapshot import Snapshot
 from factlint.errors import ToolFailure
+from factlint.storage import stamp
 
 # These make a folder another repository or an environment, which a snapshot does not enter.
 _BOUNDARIES = {".git", "pyvenv.cfg", "conda-meta"}
@@ -130,15 +131,3 @@ class Watcher:
 
 def _is_never_source(path: str) -> bool:
     return any(f"/{folder}" in f"/{path}" for folder in NEVER_SOURCE)
-
-
-def stamp(paths: list[str]) -> list[tuple[int, int, int] | None]:
-    """A value that changes when one of the files does."""
-    stamps: list[tuple[int, int, int] | None] = []
-    for path in paths:
-        try:
-            status = os.stat(path)
-            stamps.append((status.st_ino, status.st_size, status.st_ctime_ns))
-        except OSError:
-            stamps.append(None)
-    return stamps

@@ -19,8 +19,8 @@ from factlint.installation import version
 from factlint.plugins import load_plugins
 from factlint.setup import liveness
 from factlint.setup.liveness import Diagnosis
-from factlint.truth.python.distributions import installed_distributions
-from factlint.truth.python.inference import diagnostics
+from factlint.truth.python.locations.distributions import installed_distributions
+from factlint.truth.python.resolution.inference import diagnostics
 
 _MARKS = {True: "ok  ", False: "FAIL", None: "note"}
 # It is added to a snapshot, and never to the working tree.

@@ -12,7 +12,7 @@ from factlint.errors import Unreadable
 from factlint.truth.data.documents import documents, format_of
 from factlint.truth.packs.breaches import RuleIndex, breaches
 from factlint.truth.packs.model import InForce, Pack, PackRule
-from factlint.truth.python.source import python_source
+from factlint.truth.python.syntax.source import python_source
 from factlint.truth.truth import Truth
 
 

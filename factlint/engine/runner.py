@@ -18,7 +18,7 @@ from factlint.plugins import Plugin, Plugins, Validator
 from factlint.truth.discovery import Discovery
 from factlint.truth.environment import Environment
 from factlint.truth.file import File
-from factlint.truth.python.source import source_at
+from factlint.truth.python.syntax.source import source_at
 from factlint.truth.tree import fact
 from factlint.truth.truth import Run, Truth
 

@@ -14,7 +14,7 @@ from factlint.engine.workspace import Workspace
 from factlint.errors import Unreadable
 from factlint.model import AddedSuppression, Finding, selects
 from factlint.truth.file import PYTHON_SUFFIXES, File
-from factlint.truth.python.source import python_source
+from factlint.truth.python.syntax.source import python_source
 from factlint.truth.secrets import masked
 
 _MARK = "factlint:"

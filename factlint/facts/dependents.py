@@ -15,8 +15,8 @@ from factlint.model import Fact, Unchecked
 from factlint.plugins import fact_source, load_plugins
 from factlint.truth.file import PYTHON_SUFFIXES, File
 from factlint.truth.paths import paths_ending
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import python_source
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.syntax.source import python_source
 from factlint.truth.roles import is_test
 from factlint.truth.truth import Truth
 

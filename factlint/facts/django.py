@@ -10,7 +10,7 @@ from factlint.model import Fact
 from factlint.plugins import fact_source
 from factlint.truth.file import File
 from factlint.truth.frameworks.django.assignments import setting_values
-from factlint.truth.python.source import python_source
+from factlint.truth.python.syntax.source import python_source
 from factlint.truth.roles import is_sample
 from factlint.truth.truth import Truth
 

@@ -19,7 +19,7 @@ from factlint.facts.references import used_symbols, versions
 from factlint.model import Fact, Unchecked
 from factlint.plugins import FactSource, load_plugins
 from factlint.truth.file import File
-from factlint.truth.python.distributions import describe_origin, distribution_in
+from factlint.truth.python.locations.distributions import describe_origin, distribution_in
 from factlint.truth.secrets import is_secret, masked
 from factlint.truth.tree import is_installed
 

@@ -11,11 +11,11 @@ from factlint.facts.signatures import members, symbol_fact, top_level
 from factlint.model import Fact
 from factlint.plugins import fact_source
 from factlint.truth.file import PYTHON_SUFFIXES, File
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.modules import Module, is_stdlib_stub
-from factlint.truth.python.source import PythonSource, python_source, source_at, sources_at
-from factlint.truth.python.statements import imports_in
-from factlint.truth.python.symbols import ancestry, find_symbols
+from factlint.truth.python.locations.modules import Module, is_stdlib_stub
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.resolution.symbols import ancestry, find_symbols
+from factlint.truth.python.syntax.source import PythonSource, python_source, source_at, sources_at
+from factlint.truth.python.syntax.statements import imports_in
 from factlint.truth.tree import folders_above, is_installed
 from factlint.truth.truth import Truth
 

@@ -10,11 +10,11 @@ from factlint.facts.references import package_versions
 from factlint.facts.signatures import members, symbol_fact, telling, top_level
 from factlint.model import Fact, Unchecked
 from factlint.truth.answer import Absent, Present
-from factlint.truth.python.definitions import Definition, Meanings
-from factlint.truth.python.lookup import lookup_below, lookup_dotted, member_names
-from factlint.truth.python.modules import Module
-from factlint.truth.python.source import sources_at
-from factlint.truth.python.symbols import ancestry, declared_member
+from factlint.truth.python.locations.modules import Module
+from factlint.truth.python.members.lookup import lookup_below, lookup_dotted, member_names
+from factlint.truth.python.resolution.definitions import Definition, Meanings
+from factlint.truth.python.resolution.symbols import ancestry, declared_member
+from factlint.truth.python.syntax.source import sources_at
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 

@@ -13,7 +13,7 @@ from factlint.facts.gather import Sheet
 from factlint.formats.agent import clipped
 from factlint.formats.wording import as_lines, counted, first_few, gaps
 from factlint.model import Fact
-from factlint.truth.python.distributions import distribution_in
+from factlint.truth.python.locations.distributions import distribution_in
 from factlint.truth.tree import folder_of
 
 VERSION = 1

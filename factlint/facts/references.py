@@ -12,15 +12,15 @@ from factlint.model import Fact
 from factlint.plugins import fact_source
 from factlint.truth.dependencies.versions import version_of
 from factlint.truth.file import File
-from factlint.truth.python.classes import declared_members
-from factlint.truth.python.definitions import Definition, Meanings
-from factlint.truth.python.distributions import providers
-from factlint.truth.python.estimates import estimated_class
-from factlint.truth.python.fixtures import fixtures_named
-from factlint.truth.python.modules import is_stdlib_stub, top_module
-from factlint.truth.python.source import PythonSource, python_source
-from factlint.truth.python.statements import imports_in
-from factlint.truth.python.symbols import find_symbols, resolve
+from factlint.truth.python.locations.distributions import providers
+from factlint.truth.python.locations.modules import is_stdlib_stub, top_module
+from factlint.truth.python.members.classes import declared_members
+from factlint.truth.python.resolution.definitions import Definition, Meanings
+from factlint.truth.python.resolution.fixtures import fixtures_named
+from factlint.truth.python.resolution.symbols import find_symbols, resolve
+from factlint.truth.python.syntax.source import PythonSource, python_source
+from factlint.truth.python.syntax.statements import imports_in
+from factlint.truth.python.values.estimates import estimated_class
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 

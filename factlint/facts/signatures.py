@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 
 from factlint.model import Fact
 from factlint.truth.packs.model import is_dotted_name
-from factlint.truth.python.definitions import Definition, Symbol, own_members
-from factlint.truth.python.expressions import decorator_names, positional_parameters
-from factlint.truth.python.source import Function, PythonSource
-from factlint.truth.python.symbols import dotted_name
+from factlint.truth.python.resolution.definitions import Definition, Symbol, own_members
+from factlint.truth.python.resolution.symbols import dotted_name
+from factlint.truth.python.syntax.expressions import decorator_names, positional_parameters
+from factlint.truth.python.syntax.source import Function, PythonSource
 from factlint.truth.secrets import is_secret
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from factlint.changes.events import FolderEvents
 from factlint.changes.snapshot import Snapshot
-from factlint.changes.watcher import Watcher, stamp
+from factlint.changes.watcher import Watcher
 from factlint.engine.workspace import Workspace
+from factlint.storage import stamp
 from factlint.truth.environment import Environment
-from factlint.truth.python.roots import installed_roots
+from factlint.truth.python.locations.roots import installed_roots
 from factlint.truth.truth import Run, Truth
 
 _MAX_LIKELY_EDITS = 8

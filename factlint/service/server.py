@@ -14,7 +14,6 @@ from typing import Any
 
 import msgspec
 
-from factlint.changes.watcher import stamp
 from factlint.engine.request import Request, answer
 from factlint.hosts.hook import respond
 from factlint.hosts.replies import Reply
@@ -24,7 +23,7 @@ from factlint.service.upkeep import Build, Memory, prepare_edit, warm_up
 from factlint.session.gate import Caller
 from factlint.session.store import Store
 from factlint.settings import AgentSettings
-from factlint.storage import write_whole
+from factlint.storage import stamp, write_whole
 
 _IDLE_SECONDS = 900.0
 _TICK_SECONDS = 1.0

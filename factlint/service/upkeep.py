@@ -13,13 +13,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from factlint.changes.change import Change
-from factlint.changes.watcher import stamp
 from factlint.engine.check import Options, check, start_run
 from factlint.engine.workspace import Workspace
 from factlint.plugins import load_plugins
 from factlint.session.store import Store
-from factlint.storage import prune_scratch_folders
-from factlint.truth.python.installed_words import installed_words
+from factlint.storage import prune_scratch_folders, stamp
+from factlint.truth.python.words.installed_words import installed_words
 from factlint.truth.tree import join
 
 _FILES_PER_STEP = 300

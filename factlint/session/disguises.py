@@ -13,7 +13,7 @@ from factlint.errors import Unreadable
 from factlint.model import Finding
 from factlint.session.emptiness import does_nothing, is_empty_code, is_placeholder
 from factlint.truth.file import PYTHON_SUFFIXES, File
-from factlint.truth.python.source import Function, PythonSource, source_at
+from factlint.truth.python.syntax.source import Function, PythonSource, source_at
 from factlint.truth.tree import Tree
 from factlint.truth.words import words_of
 

@@ -7,7 +7,7 @@ import re
 
 from factlint.changes.patterns import matcher
 from factlint.truth.file import PYTHON_SUFFIXES, File
-from factlint.truth.python.source import last_name, source_at
+from factlint.truth.python.syntax.source import last_name, source_at
 from factlint.truth.tree import Tree
 
 # Being there is all that these are for.

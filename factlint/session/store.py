@@ -18,11 +18,10 @@ import msgspec
 
 from factlint.changes.repository import Repository
 from factlint.changes.snapshot import Entry, Snapshot
-from factlint.changes.watcher import stamp
 from factlint.errors import ToolFailure
 from factlint.privacy import is_private, made_private
 from factlint.session.state import Authors, Session
-from factlint.storage import cache_folder, write_whole
+from factlint.storage import cache_folder, stamp, write_whole
 
 T = TypeVar("T")
 

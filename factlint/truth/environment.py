@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from factlint.storage import text_on_disk
+from factlint.storage import stamp, text_on_disk
 
 
 @dataclass(frozen=True)
@@ -30,19 +30,11 @@ _known: dict[object, Environment | None] = {}
 def read_environment(path: Path | str, found_by: str = "") -> Environment | None:
     """The environment of a prefix folder, an interpreter, or a bare folder of packages."""
     path = os.path.abspath(path)
-    key = path, found_by, _stamp(path), _stamp(f"{path}/pyvenv.cfg")
+    key = path, found_by, stamp([path, f"{path}/pyvenv.cfg"])
     found = _known.get(key)
     if not found or not all(map(os.path.isdir, found.site_packages)):
         found = _known[key] = _read(Path(path), found_by)
     return found
-
-
-def _stamp(path: str) -> object:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_dev, status.st_ino, status.st_ctime_ns
 
 
 def _read(path: Path, found_by: str) -> Environment | None:

@@ -1,4 +1,4 @@
-"""What a file's place and name say about it. `python/purpose.py` also looks at its project."""
+"""What a file's place and name say about it. `purpose.py` also looks at its project."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from factlint.engine.check import Options, start_run
 from factlint.engine.request import Request, answer, requested_change
 from factlint.engine.workspace import Workspace
 from factlint.truth.analysers import analyser
-from factlint.truth.python.source import source_at
+from factlint.truth.python.syntax.source import source_at
 from support import sample
 from support.cli import FAULT
 from support.work import Work

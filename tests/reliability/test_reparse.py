@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from factlint.truth.python.reparse import reparse
+from factlint.truth.python.syntax.reparse import reparse
 
 SOURCE = [
     '"""é"""',

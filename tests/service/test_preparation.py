@@ -8,7 +8,7 @@ from factlint.service.resident import ResidentWorkspace
 from factlint.service.upkeep import prepare_edit
 from factlint.session.gate import Caller
 from factlint.session.store import Store
-from factlint.truth.python import source
+from factlint.truth.python.syntax import source
 from support.agent import Agent
 
 CLIENT = "from httpx import Client\n\ndef get():\n    return Client(timeout={}).get('/')\n".format

@@ -19,8 +19,8 @@ from factlint.truth.analysers.engines import ENGINES, SearchPaths, Suspicion
 from factlint.truth.analysers.lsp import LanguageServer, RequestRefused
 from factlint.truth.analysers.mirror import Mirror, unblinded
 from factlint.truth.file import File
-from factlint.truth.python.modules import python_version
-from factlint.truth.python.roots import installed_roots, source_roots, stdlib_stubs
+from factlint.truth.python.locations.modules import python_version
+from factlint.truth.python.locations.roots import installed_roots, source_roots, stdlib_stubs
 from factlint.truth.truth import Truth
 
 # pyright has been seen to take minutes on one file.

@@ -16,7 +16,7 @@ from typing import Literal
 from factlint.changes.snapshot import Snapshot
 from factlint.errors import Unreadable
 from factlint.truth.file import PYTHON_SUFFIXES, File
-from factlint.truth.python.source import MAX_SOURCE_CHARACTERS, InvalidSyntax, python_source
+from factlint.truth.python.syntax.source import MAX_SOURCE_CHARACTERS, InvalidSyntax, python_source
 
 Event = Literal["created", "changed", "deleted"]
 # Each is replaced by text of the same length, so that no position moves.

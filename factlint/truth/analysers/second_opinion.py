@@ -13,7 +13,7 @@ from pathlib import Path
 from factlint.errors import OutOfTime, ToolFailure
 from factlint.model import Span
 from factlint.truth.analysers.analyser import Place, analyser
-from factlint.truth.python.roots import installed_roots, local_roots, source_roots
+from factlint.truth.python.locations.roots import installed_roots, local_roots, source_roots
 from factlint.truth.truth import Truth
 
 _MAX_WAIT_SECONDS = 20.0

@@ -6,7 +6,7 @@ from posixpath import dirname, join
 
 from factlint.truth.dependencies.import_names import known_distribution
 from factlint.truth.dependencies.manifests import all_declarations
-from factlint.truth.python.roots import local_roots, source_roots
+from factlint.truth.python.locations.roots import local_roots, source_roots
 from factlint.truth.tree import observed
 from factlint.truth.truth import Truth
 

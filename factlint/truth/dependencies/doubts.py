@@ -15,11 +15,15 @@ from factlint.truth.dependencies.locks import locked_versions
 from factlint.truth.dependencies.manifests import all_declarations, declarations
 from factlint.truth.dependencies.model import Dependency
 from factlint.truth.dependencies.versions import allows, floor_of
-from factlint.truth.python.distributions import installed_distributions, normalise, providers
-from factlint.truth.python.imports import widest_top_module
-from factlint.truth.python.modules import Module, module_below, top_module
-from factlint.truth.python.purpose import purpose_of
-from factlint.truth.python.roots import source_roots
+from factlint.truth.python.imports.importability import widest_top_module
+from factlint.truth.python.locations.distributions import (
+    installed_distributions,
+    normalise,
+    providers,
+)
+from factlint.truth.python.locations.modules import Module, module_below, top_module
+from factlint.truth.python.locations.purpose import purpose_of
+from factlint.truth.python.locations.roots import source_roots
 from factlint.truth.tree import fact, folder_of
 from factlint.truth.truth import Truth
 

@@ -9,8 +9,8 @@ from factlint.truth.data.documents import document
 from factlint.truth.dependencies.model import Stated, stated
 from factlint.truth.dependencies.setup_files import lines_in, setup_values
 from factlint.truth.file import File
-from factlint.truth.python.expressions import pairs_of
-from factlint.truth.python.source import python_source
+from factlint.truth.python.syntax.expressions import pairs_of
+from factlint.truth.python.syntax.source import python_source
 
 _SECTION = re.compile(r"\[(.+)\]")
 

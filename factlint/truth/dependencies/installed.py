@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from factlint.truth.dependencies.manifests import Declarations
 from factlint.truth.dependencies.model import Dependency
-from factlint.truth.python.distributions import (
+from factlint.truth.python.locations.distributions import (
     installed_distributions,
     needs_of,
 )
-from factlint.truth.python.modules import python_version
+from factlint.truth.python.locations.modules import python_version
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 

@@ -13,7 +13,7 @@ from factlint.changes.patterns import matcher
 from factlint.errors import Unreadable
 from factlint.truth.dependencies.requirements import read_requirements
 from factlint.truth.file import File
-from factlint.truth.python.distributions import normalise
+from factlint.truth.python.locations.distributions import normalise
 from factlint.truth.tree import Tree, fact, folder_of, folders_above, join
 
 LOCK_FILES = (

@@ -10,7 +10,7 @@ from factlint.errors import Unreadable
 from factlint.truth.dependencies import pyproject, requirements, setup_files
 from factlint.truth.dependencies.model import Dependency, Manifest, Stated
 from factlint.truth.file import File
-from factlint.truth.python.distributions import normalise
+from factlint.truth.python.locations.distributions import normalise
 from factlint.truth.tree import Tree, fact, folder_of, folders_above, join
 
 _READERS: dict[str, Callable[[File], Manifest]] = {

@@ -9,7 +9,7 @@ from typing import Literal
 
 from factlint.model import Span
 from factlint.truth.data.node import Node
-from factlint.truth.python.distributions import normalise
+from factlint.truth.python.locations.distributions import normalise
 
 Role = Literal["runtime", "extra", "development", "build", "constraint"]
 _LINE = re.compile(r"(?m)^[ \t]*([^#\s](?:\\\n|.)*?)(?:[ \t]+#.*)?$")

@@ -10,7 +10,7 @@ from factlint.truth.data.documents import document
 from factlint.truth.data.node import Node
 from factlint.truth.dependencies.model import Dependency, Manifest, Role, Stated, listed, stated
 from factlint.truth.file import File
-from factlint.truth.python.distributions import normalise
+from factlint.truth.python.locations.distributions import normalise
 
 _ORIGIN_KEYS = ("git", "path", "url", "file", "source", "index")
 _POETRY_CLAUSE = re.compile(r"(\^|~=?|[<>=!]=?=?)?\s*v?(\d[\w.*+!-]*)")

@@ -22,7 +22,7 @@ from factlint.truth.dependencies.model import (
     parse_requirement,
 )
 from factlint.truth.file import File
-from factlint.truth.python.distributions import normalise
+from factlint.truth.python.locations.distributions import normalise
 
 SCRIPT_MARK = "# /// script"
 _RUNTIME_FILE = re.compile(

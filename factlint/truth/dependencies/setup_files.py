@@ -18,9 +18,9 @@ from factlint.truth.dependencies.model import (
 )
 from factlint.truth.dependencies.requirements import tox_dependencies
 from factlint.truth.file import File
-from factlint.truth.python.distributions import normalise
-from factlint.truth.python.expressions import pairs_of
-from factlint.truth.python.source import PythonSource, python_source
+from factlint.truth.python.locations.distributions import normalise
+from factlint.truth.python.syntax.expressions import pairs_of
+from factlint.truth.python.syntax.source import PythonSource, python_source
 
 _ROLES: dict[str, Role] = {
     "install_requires": "runtime",

@@ -11,7 +11,7 @@ from factlint.model import Evidence
 from factlint.truth.dependencies.locks import locked_versions
 from factlint.truth.dependencies.manifests import declarations
 from factlint.truth.dependencies.model import Stated
-from factlint.truth.python.distributions import installed_distributions, normalise
+from factlint.truth.python.locations.distributions import installed_distributions, normalise
 from factlint.truth.truth import Truth
 
 _CLASSIFIER = re.compile(r"Programming Language :: Python :: (\d+)\.(\d+)")

@@ -18,7 +18,7 @@ from typing import Literal
 from factlint.storage import text_on_disk
 from factlint.truth.discovery.managers import children, past_shim
 from factlint.truth.environment import Environment, read_environment
-from factlint.truth.python.distributions import SEEDED, distribution_in, normalise
+from factlint.truth.python.locations.distributions import SEEDED, distribution_in, normalise
 
 # `chosen` needs no evidence, `likely` only no evidence against it, and `possible` needs proof.
 _Standing = Literal["chosen", "likely", "possible"]

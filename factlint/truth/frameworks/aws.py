@@ -11,9 +11,9 @@ from typing import Any
 
 from factlint.errors import Unreadable
 from factlint.truth.frameworks.class_sources import snake_case
-from factlint.truth.python.definitions import Definition, definitions_among, own_members
-from factlint.truth.python.modules import Module, top_module
-from factlint.truth.python.symbols import find_symbols
+from factlint.truth.python.locations.modules import Module, top_module
+from factlint.truth.python.resolution.definitions import Definition, definitions_among, own_members
+from factlint.truth.python.resolution.symbols import find_symbols
 from factlint.truth.texts import python_mentioning, readable
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable
 
 from factlint.truth.file import File
-from factlint.truth.python.definitions import Definition, classes_in, definitions_among
-from factlint.truth.python.expressions import callee_of
-from factlint.truth.python.source import sources_at
-from factlint.truth.python.symbols import resolve
+from factlint.truth.python.resolution.definitions import Definition, classes_in, definitions_among
+from factlint.truth.python.resolution.symbols import resolve
+from factlint.truth.python.syntax.expressions import callee_of
+from factlint.truth.python.syntax.source import sources_at
 from factlint.truth.texts import python_mentioning
 from factlint.truth.truth import Truth
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.symbols import dotted_name
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.resolution.symbols import dotted_name
 from factlint.truth.truth import Truth
 
 _COLUMNS = (

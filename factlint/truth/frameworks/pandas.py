@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from factlint.truth.frameworks.tracer import Tracer
-from factlint.truth.python.classes import declared_members
-from factlint.truth.python.definitions import Definition, definitions_among
-from factlint.truth.python.expressions import unpacks
-from factlint.truth.python.source import Function, PythonSource, argument, last_name
-from factlint.truth.python.symbols import find_symbols, resolve
-from factlint.truth.python.vocabulary import is_installed_package, package_of
+from factlint.truth.python.members.classes import declared_members
+from factlint.truth.python.resolution.definitions import Definition, definitions_among
+from factlint.truth.python.resolution.symbols import find_symbols, resolve
+from factlint.truth.python.syntax.expressions import unpacks
+from factlint.truth.python.syntax.source import Function, PythonSource, argument, last_name
+from factlint.truth.python.words.vocabulary import is_installed_package, package_of
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 

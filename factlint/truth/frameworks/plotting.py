@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from factlint.truth.python.installed_words import installed_words
+from factlint.truth.python.words.installed_words import installed_words
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 

@@ -11,14 +11,19 @@ import functools
 from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
-from factlint.truth.python.definitions import Definition, definitions_among, own_members, self_class
-from factlint.truth.python.expressions import alternatives, decorator_names, root_of
-from factlint.truth.python.focus import all_in_play
-from factlint.truth.python.modules import top_module
-from factlint.truth.python.source import Function, PythonSource, last_name
-from factlint.truth.python.subclasses import repository_subclasses
-from factlint.truth.python.symbols import ancestry, find_symbols, resolve
-from factlint.truth.python.variables import local_binders
+from factlint.truth.python.locations.modules import top_module
+from factlint.truth.python.members.subclasses import repository_subclasses
+from factlint.truth.python.resolution.definitions import (
+    Definition,
+    definitions_among,
+    own_members,
+    self_class,
+)
+from factlint.truth.python.resolution.symbols import ancestry, find_symbols, resolve
+from factlint.truth.python.resolution.variables import local_binders
+from factlint.truth.python.syntax.expressions import alternatives, decorator_names, root_of
+from factlint.truth.python.syntax.focus import all_in_play
+from factlint.truth.python.syntax.source import Function, PythonSource, last_name
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 

@@ -17,10 +17,10 @@ from factlint.truth.packs.loose import spelling_sites
 from factlint.truth.packs.model import InForce, Subject, last_part
 from factlint.truth.packs.patterns import spelled_words
 from factlint.truth.packs.sites import Site
-from factlint.truth.python.expressions import root_of
-from factlint.truth.python.guards import is_guarded
-from factlint.truth.python.handlers import expects_warning
-from factlint.truth.python.source import PythonSource, argument, python_source
+from factlint.truth.python.resolution.guards import is_guarded
+from factlint.truth.python.syntax.expressions import root_of
+from factlint.truth.python.syntax.handlers import expects_warning
+from factlint.truth.python.syntax.source import PythonSource, argument, python_source
 from factlint.truth.truth import Truth
 
 _FINDERS = {

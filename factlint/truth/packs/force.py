@@ -19,7 +19,7 @@ from factlint.truth.packs.directives import directive_pack
 from factlint.truth.packs.model import PYTHON, InForce, Pack, PackRule, Status, release
 from factlint.truth.packs.pythons import supported_pythons
 from factlint.truth.packs.reading import built_in_packs, pack_files, read_pack
-from factlint.truth.python.distributions import installed_distributions
+from factlint.truth.python.locations.distributions import installed_distributions
 from factlint.truth.tree import fact, folder_of, join
 from factlint.truth.truth import Truth
 

@@ -6,17 +6,17 @@ import ast
 from collections.abc import Sequence
 
 from factlint.truth.packs.model import is_dotted_name, last_part
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.guards import is_guarded
-from factlint.truth.python.modules import (
+from factlint.truth.python.locations.modules import (
     Module,
     module_below,
     module_name,
     relative_package,
     top_module,
 )
-from factlint.truth.python.source import Function, PythonSource, sources_at
-from factlint.truth.python.symbols import dotted_name, find_symbols, resolve
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.resolution.guards import is_guarded
+from factlint.truth.python.resolution.symbols import dotted_name, find_symbols, resolve
+from factlint.truth.python.syntax.source import Function, PythonSource, sources_at
 from factlint.truth.truth import Truth
 
 _MAX_HOPS = 8

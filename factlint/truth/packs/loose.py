@@ -10,10 +10,10 @@ from factlint.truth.packs.identity import imported_path, module_named, spellings
 from factlint.truth.packs.model import Subject, last_part
 from factlint.truth.packs.receivers import keywords_taken, receiver_classes, refers
 from factlint.truth.packs.sites import Site, import_site, named_site
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.inference import definitions_of
-from factlint.truth.python.source import PythonSource, sources_mentioning
-from factlint.truth.python.symbols import ancestry
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.resolution.inference import definitions_of
+from factlint.truth.python.resolution.symbols import ancestry
+from factlint.truth.python.syntax.source import PythonSource, sources_mentioning
 from factlint.truth.truth import Truth
 
 

@@ -16,7 +16,7 @@ from factlint.truth.file import File
 from factlint.truth.packs.mistakes import mistakes
 from factlint.truth.packs.model import FAMILY, VERSIONED, Kind, Pack, PackRule, Subject
 from factlint.truth.packs.patterns import as_rule
-from factlint.truth.python.distributions import normalise
+from factlint.truth.python.locations.distributions import normalise
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 

@@ -8,13 +8,19 @@ from collections.abc import Iterable, Sequence
 
 from factlint.truth.packs.identity import is_name, module_named, spellings
 from factlint.truth.packs.model import last_part
-from factlint.truth.python.definitions import Definition, Symbol, own_members, self_class
-from factlint.truth.python.inference import Types, definitions_of, types_of
-from factlint.truth.python.namesakes import namesakes
-from factlint.truth.python.proxies import may_be_anything
-from factlint.truth.python.source import Function, PythonSource, last_name
-from factlint.truth.python.symbols import ancestry, dotted_name, find_symbols, inherits, resolve
-from factlint.truth.python.vocabulary import (
+from factlint.truth.python.resolution.definitions import Definition, Symbol, own_members, self_class
+from factlint.truth.python.resolution.inference import Types, definitions_of, types_of
+from factlint.truth.python.resolution.symbols import (
+    ancestry,
+    dotted_name,
+    find_symbols,
+    inherits,
+    resolve,
+)
+from factlint.truth.python.syntax.source import Function, PythonSource, last_name
+from factlint.truth.python.values.proxies import may_be_anything
+from factlint.truth.python.words.namesakes import namesakes
+from factlint.truth.python.words.vocabulary import (
     BUILTIN_MEMBERS,
     imported_packages,
     is_installed_package,

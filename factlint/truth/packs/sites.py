@@ -12,10 +12,10 @@ from factlint.truth.packs.identity import imported_path, spellings
 from factlint.truth.packs.model import Subject, last_part
 from factlint.truth.packs.patterns import Match, match_of, matches_in, spelled_words
 from factlint.truth.packs.receivers import derives, is_instance, refers
-from factlint.truth.python.definitions import Definition, own_members
-from factlint.truth.python.focus import N, leads_in_play, text_in_play
-from factlint.truth.python.source import PythonSource, argument, last_name
-from factlint.truth.python.symbols import ancestry, resolve
+from factlint.truth.python.resolution.definitions import Definition, own_members
+from factlint.truth.python.resolution.symbols import ancestry, resolve
+from factlint.truth.python.syntax.focus import N, leads_in_play, text_in_play
+from factlint.truth.python.syntax.source import PythonSource, argument, last_name
 from factlint.truth.truth import Truth
 
 

@@ -12,8 +12,8 @@ from factlint.truth.answer import Absent
 from factlint.truth.packs.identity import module_named
 from factlint.truth.packs.model import InForce, Subject, is_dotted_name, last_part
 from factlint.truth.packs.receivers import keywords_taken
-from factlint.truth.python.lookup import evidence_for, lookup_dotted
-from factlint.truth.python.symbols import find_symbols
+from factlint.truth.python.members.lookup import evidence_for, lookup_dotted
+from factlint.truth.python.resolution.symbols import find_symbols
 from factlint.truth.truth import Truth
 
 _NAMES = {"name", "spelling"}

@@ -1,15 +1,14 @@
 """Python source, modules and classes, read without running them.
 
-Where to start, by question:
+Each folder answers one question, and imports only from those before it. Start at the named file.
 
-- What does one file say? `source` parses and indexes it, and `definitions` reads a definition.
-- Where does an import lead? `roots` and `search_path` give the folders, `modules` searches them,
-  and `imports` gives the verdict.
-- What does a name mean? `symbols` resolves it, and `lookup` says whether it exists.
-- Does a value have a member? `receivers` decides, from `inference` (the type), `classes` and
-  `subclasses` (its members), and `doubts` and `proxies` (why the type may be wrong).
-- Does a call take a keyword? `callees` finds what runs, and `keywords` reads its parameters.
-- Could anything define this word? `vocabulary` asks the repository and `installed_words`.
-- Does the code expect the failure? `guards`, from `conditions` and `handlers`.
-- Which file does an expression name? `path_values`.
+- `syntax`: what does one file say? `source`.
+- `locations`: where is a module? `modules`.
+- `resolution`: what does a name stand for? `symbols`.
+- `words`: could anything define this word? `vocabulary`.
+- `paths`: which file does an expression name? `values`.
+- `imports`: can this file import that module? `importability`.
+- `members`: does a module or a class have this name? `lookup` and `classes`.
+- `values`: can the value before a dot have this member? `receivers`.
+- `calls`: does a call take this keyword? `callees`, then `keywords`.
 """

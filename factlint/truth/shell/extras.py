@@ -12,9 +12,9 @@ from factlint.truth.data.documents import document_at
 from factlint.truth.data.node import Node
 from factlint.truth.dependencies.setup_files import setup_values
 from factlint.truth.paths import nearest_file
-from factlint.truth.python.distributions import normalise
-from factlint.truth.python.roots import PROJECT_FILES
-from factlint.truth.python.source import PythonSource, source_at
+from factlint.truth.python.locations.distributions import normalise
+from factlint.truth.python.locations.roots import PROJECT_FILES
+from factlint.truth.python.syntax.source import PythonSource, source_at
 from factlint.truth.tree import Tree, join
 
 Kind = Literal["extra", "dependency group"]

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
-from factlint.truth.python.definitions import Meanings
-from factlint.truth.python.imports import lookup_module
-from factlint.truth.python.lookup import (
+from factlint.truth.python.imports.importability import lookup_module
+from factlint.truth.python.locations.modules import Module, module_at, submodule_names, top_module
+from factlint.truth.python.members.lookup import (
     evidence_for,
     lookup_dotted,
     lookup_member,
 )
-from factlint.truth.python.modules import Module, module_at, submodule_names, top_module
-from factlint.truth.python.source import source_at
+from factlint.truth.python.resolution.definitions import Meanings
+from factlint.truth.python.syntax.source import source_at
 from factlint.truth.shell.arguments import parse
 from factlint.truth.shell.call import Call, Program
 from factlint.truth.shell.claims import name_claim

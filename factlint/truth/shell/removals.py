@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from factlint.changes.patterns import matcher
 from factlint.truth.containers.compose import COMPOSE_FILES
 from factlint.truth.edits import Edit, Stranding, Withdrawn, removed_lines, removed_paths
-from factlint.truth.python.removals import stays_in_functions
-from factlint.truth.python.roots import PROJECT_FILES
+from factlint.truth.python.locations.roots import PROJECT_FILES
+from factlint.truth.python.members.removals import stays_in_functions
 from factlint.truth.tasks.just import JUSTFILES
 from factlint.truth.tasks.make import MAKEFILES
 from factlint.truth.tasks.nox import NOXFILE

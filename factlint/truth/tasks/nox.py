@@ -8,7 +8,7 @@ import sys
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
-from factlint.truth.python.source import PythonSource, argument, last_name, source_at
+from factlint.truth.python.syntax.source import PythonSource, argument, last_name, source_at
 from factlint.truth.tree import Tree, fact
 
 NOXFILE = "noxfile.py"

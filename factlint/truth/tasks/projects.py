@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from factlint.truth.python.roots import PROJECT_FILES
+from factlint.truth.python.locations.roots import PROJECT_FILES
 from factlint.truth.tasks.just import JUSTFILES
 from factlint.truth.tasks.make import MAKEFILES
 from factlint.truth.tree import Tree, fact, folder_of

@@ -7,8 +7,8 @@ import re
 
 from factlint.truth.file import File
 from factlint.truth.frameworks.django.sources import django_files, installed_app_files
-from factlint.truth.python.definitions import string_constants
-from factlint.truth.python.source import last_name, source_at, sources_at
+from factlint.truth.python.resolution.definitions import string_constants
+from factlint.truth.python.syntax.source import last_name, source_at, sources_at
 from factlint.truth.texts import python_mentioning, python_paths
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth

@@ -10,7 +10,7 @@ from factlint.truth.frameworks.class_sources import classes_of
 from factlint.truth.frameworks.django.models import as_model, classes_named
 from factlint.truth.frameworks.django.sources import installed_model_files
 from factlint.truth.paths import is_ignored
-from factlint.truth.python.distributions import describe_origin
+from factlint.truth.python.locations.distributions import describe_origin
 from factlint.truth.texts import python_mentioning, readable
 from factlint.truth.tree import fact, join, name_of
 from factlint.truth.truth import Truth

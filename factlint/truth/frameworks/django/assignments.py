@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import sources_at
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.syntax.source import sources_at
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth

@@ -15,11 +15,11 @@ from factlint.truth.frameworks.django.models import (
     is_django_code,
 )
 from factlint.truth.frameworks.django.sources import django_files, installed_app_files
-from factlint.truth.python.definitions import Definition, own_members
-from factlint.truth.python.lookup import evidence_for
-from factlint.truth.python.outside import is_set_by_repository
-from factlint.truth.python.source import PythonSource, last_name
-from factlint.truth.python.symbols import ancestry, resolve
+from factlint.truth.python.members.lookup import evidence_for
+from factlint.truth.python.members.outside import is_set_by_repository
+from factlint.truth.python.resolution.definitions import Definition, own_members
+from factlint.truth.python.resolution.symbols import ancestry, resolve
+from factlint.truth.python.syntax.source import PythonSource, last_name
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 

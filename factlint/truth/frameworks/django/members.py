@@ -20,9 +20,9 @@ from factlint.truth.frameworks.django.names import (
     translated_stems,
 )
 from factlint.truth.frameworks.django.relations import Step, reverse_names, reverse_step
-from factlint.truth.python.lookup import evidence_for
-from factlint.truth.python.outside import is_set_by_repository
-from factlint.truth.python.subclasses import repository_subclasses
+from factlint.truth.python.members.lookup import evidence_for
+from factlint.truth.python.members.outside import is_set_by_repository
+from factlint.truth.python.members.subclasses import repository_subclasses
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 

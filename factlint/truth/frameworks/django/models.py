@@ -11,9 +11,9 @@ from factlint.truth.frameworks.class_sources import class_text, classes_of, is_e
 from factlint.truth.frameworks.django.assignments import setting_values
 from factlint.truth.frameworks.django.settings import is_site
 from factlint.truth.frameworks.django.sources import files_with_class
-from factlint.truth.python.definitions import Definition, definitions_among, own_members
-from factlint.truth.python.source import PythonSource, argument, last_name
-from factlint.truth.python.symbols import Ancestry, ancestry, resolve
+from factlint.truth.python.resolution.definitions import Definition, definitions_among, own_members
+from factlint.truth.python.resolution.symbols import Ancestry, ancestry, resolve
+from factlint.truth.python.syntax.source import PythonSource, argument, last_name
 from factlint.truth.tree import fact, is_installed, name_of
 from factlint.truth.truth import Truth
 

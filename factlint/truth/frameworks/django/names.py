@@ -11,7 +11,7 @@ from factlint.truth.frameworks.django.sources import (
     installed_app_files,
     model_files_mentioning,
 )
-from factlint.truth.python.distributions import installed_distributions
+from factlint.truth.python.locations.distributions import installed_distributions
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth

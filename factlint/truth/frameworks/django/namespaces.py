@@ -7,10 +7,10 @@ import re
 
 from factlint.truth.answer import Present
 from factlint.truth.frameworks.django.urlconf import ANY, Include, UrlConf, own_confs
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.imports import lookup_module
-from factlint.truth.python.modules import Module, module_name
-from factlint.truth.python.symbols import find_symbols, resolve
+from factlint.truth.python.imports.importability import lookup_module
+from factlint.truth.python.locations.modules import Module, module_name
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.resolution.symbols import find_symbols, resolve
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth

@@ -21,7 +21,7 @@ from factlint.truth.frameworks.django.models import Model
 from factlint.truth.frameworks.django.names import is_django_name
 from factlint.truth.frameworks.django.relations import Step
 from factlint.truth.frameworks.django.values import Value
-from factlint.truth.python.lookup import evidence_for
+from factlint.truth.python.members.lookup import evidence_for
 from factlint.truth.truth import Truth
 
 # How a path is used: in a filter or as a value, by `select_related`, or by `prefetch_related`.

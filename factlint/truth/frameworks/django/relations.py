@@ -19,8 +19,8 @@ from factlint.truth.frameworks.django.models import (
 )
 from factlint.truth.frameworks.django.names import fits_related_template
 from factlint.truth.frameworks.django.sources import files_with_class, model_files_mentioning
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.symbols import ancestry
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.resolution.symbols import ancestry
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 

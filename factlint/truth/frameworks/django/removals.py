@@ -10,9 +10,9 @@ from factlint.errors import Unreadable
 from factlint.truth.edits import Edit, Withdrawn
 from factlint.truth.file import File
 from factlint.truth.frameworks.django.urlconf import read_urlconf
-from factlint.truth.python.definitions import classes_in, own_members
-from factlint.truth.python.removals import stays_in_functions
-from factlint.truth.python.source import python_source
+from factlint.truth.python.members.removals import stays_in_functions
+from factlint.truth.python.resolution.definitions import classes_in, own_members
+from factlint.truth.python.syntax.source import python_source
 from factlint.truth.texts import python_mentioning
 
 # Each name that a file offers, with what it depends on; then its line.

@@ -8,11 +8,11 @@ import re
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.frameworks.django.assignments import setting_values
 from factlint.truth.frameworks.django.sources import installed_app_files
-from factlint.truth.python.imports import lookup_module
-from factlint.truth.python.lookup import evidence_for, member_names
-from factlint.truth.python.modules import module_at, top_module
-from factlint.truth.python.source import PythonSource, sources_at
-from factlint.truth.python.symbols import declared_member, find_symbols
+from factlint.truth.python.imports.importability import lookup_module
+from factlint.truth.python.locations.modules import module_at, top_module
+from factlint.truth.python.members.lookup import evidence_for, member_names
+from factlint.truth.python.resolution.symbols import declared_member, find_symbols
+from factlint.truth.python.syntax.source import PythonSource, sources_at
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth

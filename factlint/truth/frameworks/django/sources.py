@@ -6,12 +6,12 @@ import re
 from collections import defaultdict
 
 from factlint.truth.file import File
-from factlint.truth.python.distributions import (
+from factlint.truth.python.locations.distributions import (
     Distribution,
     installed_distributions,
     metadata_headers,
 )
-from factlint.truth.python.modules import module_name, top_module
+from factlint.truth.python.locations.modules import module_name, top_module
 from factlint.truth.texts import python_mentioning, python_paths, readable
 from factlint.truth.tree import fact, folder_of
 from factlint.truth.truth import Truth

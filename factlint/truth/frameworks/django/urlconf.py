@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from factlint.errors import Unreadable
 from factlint.truth.file import File
-from factlint.truth.python.source import PythonSource, argument, last_name, python_source
+from factlint.truth.python.syntax.source import PythonSource, argument, last_name, python_source
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth

@@ -23,11 +23,11 @@ from factlint.truth.frameworks.django.urlconf import (
     declares_urls,
     own_confs,
 )
-from factlint.truth.python.conditions import conditions
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.expressions import callee_of
-from factlint.truth.python.imports import lookup_module
-from factlint.truth.python.modules import module_name
+from factlint.truth.python.imports.importability import lookup_module
+from factlint.truth.python.locations.modules import module_name
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.syntax.conditions import conditions
+from factlint.truth.python.syntax.expressions import callee_of
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, is_installed, name_of
 from factlint.truth.truth import Truth

@@ -12,9 +12,9 @@ from factlint.truth.frameworks.django.members import attribute_step
 from factlint.truth.frameworks.django.models import Model, as_model, user_model
 from factlint.truth.frameworks.django.sources import installed_app_packages
 from factlint.truth.frameworks.tracer import Tracer
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.expressions import callee_of
-from factlint.truth.python.source import PythonSource, argument, last_name
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.syntax.expressions import callee_of
+from factlint.truth.python.syntax.source import PythonSource, argument, last_name
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.frameworks.class_sources import class_text, classes_of, is_extended
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.lookup import evidence_for
-from factlint.truth.python.outside import is_set_by_repository
-from factlint.truth.python.source import PythonSource, argument, last_name
-from factlint.truth.python.subclasses import repository_subclasses
-from factlint.truth.python.symbols import Ancestry, ancestry, resolve
+from factlint.truth.python.members.lookup import evidence_for
+from factlint.truth.python.members.outside import is_set_by_repository
+from factlint.truth.python.members.subclasses import repository_subclasses
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.resolution.symbols import Ancestry, ancestry, resolve
+from factlint.truth.python.syntax.source import PythonSource, argument, last_name
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth

@@ -11,7 +11,7 @@ from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.file import File
 from factlint.truth.frameworks.class_sources import class_text, classes_of, snake_case
 from factlint.truth.frameworks.sqlalchemy.mapping import Mapped, as_mapped, lookup_mapped
-from factlint.truth.python.definitions import Definition
+from factlint.truth.python.resolution.definitions import Definition
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth

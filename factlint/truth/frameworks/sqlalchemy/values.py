@@ -9,8 +9,8 @@ from typing import Literal
 
 from factlint.truth.frameworks.sqlalchemy.mapping import LIBRARIES, Mapped, as_mapped, related_class
 from factlint.truth.frameworks.tracer import Tracer
-from factlint.truth.python.definitions import Definition
-from factlint.truth.python.source import PythonSource, last_name
+from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.syntax.source import PythonSource, last_name
 
 # `items` yields instances, and `rows` tuples that hold one.
 Kind = Literal["class", "instance", "query", "statement", "rows", "items"]

@@ -1,0 +1,1 @@
+"""What a call runs, and which keywords that takes."""

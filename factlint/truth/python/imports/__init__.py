@@ -1,0 +1,1 @@
+"""Whether a module can be imported from a file."""

@@ -1,0 +1,1 @@
+"""Where modules lie: in the tree, in the environment, or nowhere until a build."""

@@ -1,0 +1,1 @@
+"""Whether a module, a class or a scope has a name."""

@@ -1,0 +1,179 @@
+"""The classes that derive from a class: a value may be one of them, whatever its declared type."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterable
+
+from factlint.truth.file import File
+from factlint.truth.python.locations.purpose import purpose_of
+from factlint.truth.python.resolution.definitions import Definition, own_members
+from factlint.truth.python.resolution.symbols import ancestry, dotted_name, resolve
+from factlint.truth.python.syntax.expressions import callee_of
+from factlint.truth.python.syntax.source import (
+    PythonSource,
+    last_name,
+    python_source,
+    source_at,
+    sources_at,
+    sources_mentioning,
+)
+from factlint.truth.python.words.installed_words import installed_words
+from factlint.truth.python.words.vocabulary import package_of
+from factlint.truth.tree import fact, is_installed
+from factlint.truth.truth import Truth
+
+_LITERALS = (ast.Constant, ast.JoinedStr, ast.List, ast.Dict, ast.Set, ast.Tuple, ast.ListComp)
+_CLASS_HEADER = re.compile(rb"class[ ]+(\w+)[\[(]([^:]*)")
+
+
+@fact
+def repository_subclasses(truth: Truth, cls: Definition) -> tuple[Definition, ...]:
+    """Descendants that reach the class through the repository's own classes."""
+    found, seen = [cls], {cls}
+    for parent in found:
+        truth.seconds_left()
+        for child in _children(truth, parent):
+            if child not in seen:
+                seen.add(child)
+                found.append(child)
+    return tuple(found[1:])
+
+
+@fact
+def relatives_with(
+    truth: Truth, cls: Definition, name: str, cousins: bool
+) -> tuple[Definition, ...]:
+    """The repository's classes that declare a name, and that a value of this class may really be.
+
+    They derive from it through a library or a computed base or, with `cousins`, share one of the
+    repository's bases with it: an annotation often names one member of such a family.
+    """
+    own_bases = {base for base in ancestry(truth, cls).classes if not is_installed(base.path)}
+    family = own_bases if cousins and own_bases else {cls}
+    names = [kin.name for kin in (cls, *repository_subclasses(truth, cls))] if own_bases else []
+    found = []
+    for source in sources_mentioning(truth, name):
+        for node in source.nodes(ast.ClassDef):
+            if name in own_members(holder := Definition(source, node)):
+                kin = (
+                    holder,
+                    *(repository_subclasses(truth, holder) if cousins and own_bases else ()),
+                )
+                lineages = [ancestry(truth, relative) for relative in kin]
+                if any(family.intersection(each.classes) for each in lineages) or (
+                    own_bases
+                    and lineages[0].unread
+                    and any(word in source.file.text for word in names)
+                ):
+                    found.append(holder)
+    return tuple(found)
+
+
+def installed_subclasses_spelling(
+    truth: Truth, cls: Definition, packages: Iterable[str], name: str
+) -> list[Definition]:
+    """Descendants in these packages, for each package that spells the name at all."""
+    words = installed_words(truth)
+    wanted = dict.fromkeys([package_of(truth, cls.path), *packages])
+    spelling = [package for package in wanted if package and words.spells(package, name)]
+    return [
+        found for package in spelling for found in _installed_subclasses(truth, cls, package, name)
+    ]
+
+
+def is_exact(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
+    """A literal, a class itself or a call of one cannot be a subclass."""
+    value = source.value(receiver)
+    if isinstance(value, _LITERALS):
+        return True
+    meanings = resolve(truth, source, callee_of(value))
+    return bool(meanings) and all(
+        isinstance(meaning, Definition)
+        and meaning.is_class
+        and not (isinstance(value, ast.Call) and ancestry(truth, meaning).find("__new__"))
+        for meaning in meanings
+    )
+
+
+def is_stand_in(truth: Truth, cls: Definition) -> bool:
+    """A test's own bare class, which has only as much of the real thing as the test needs."""
+    has_tests = any(name.startswith("test") for name in own_members(cls))
+    is_bare = not is_installed(cls.path) and len(ancestry(truth, cls).classes) == 1
+    return is_bare and not has_tests and purpose_of(truth, cls.path) == "test"
+
+
+def is_same_class(truth: Truth, one: Definition, other: Definition) -> bool:
+    """A stub and its source describe one class."""
+    return one == other or (
+        one.name == other.name and dotted_name(truth, one) == dotted_name(truth, other)
+    )
+
+
+@fact
+def _installed_subclasses(
+    truth: Truth, cls: Definition, package: str, name: str
+) -> tuple[Definition, ...]:
+    """Class headers are matched as text, so that only the files which matter are parsed."""
+    headers = _class_headers(truth, package)
+    holding = {path for path, _ in installed_words(truth).sources_holding(package, name)}
+    holding_classes = {
+        child for rows in headers.values() for path, child, _ in rows if path in holding
+    }
+    names, candidates = [cls.name], []
+    for parent in names:
+        for path, child, bases in headers.get(parent, ()):
+            names += [child] if child not in names else []
+            if path in holding or (len(bases) > 1 and holding_classes & set(bases) - {parent}):
+                candidates.append((path, child))
+    found = []
+    for path, child in dict.fromkeys(candidates):
+        truth.seconds_left()
+        source = source_at(truth, path)
+        if not source:
+            continue
+        for node in source.nodes(ast.ClassDef):
+            if node.name == child:
+                above = ancestry(truth, Definition(source, node)).classes
+                found += (
+                    [above[0]] if any(is_same_class(truth, cls, base) for base in above) else []
+                )
+    return tuple(found)
+
+
+@fact
+def _class_headers(truth: Truth, package: str) -> dict[str, list[tuple[str, str, list[str]]]]:
+    """For each word in a list of bases: the file, the class and all of those words."""
+    headers: dict[str, list[tuple[str, str, list[str]]]] = {}
+    for path, data in installed_words(truth).sources_holding(package, "class"):
+        for child, written in _CLASS_HEADER.findall(data):
+            bases = re.findall(r"\w+", re.sub(r"\[.*?\]", "", written.decode(errors="replace")))
+            for base in bases:
+                headers.setdefault(base, []).append((path, child.decode(), bases))
+    return headers
+
+
+@fact
+def _children(truth: Truth, parent: Definition) -> tuple[Definition, ...]:
+    found = []
+    for source in sources_at(truth, sorted(truth.deriving(parent.name))):
+        for node in source.file.derive(_classes_by_base).get(parent.name, ()):
+            lineage = ancestry(truth, Definition(source, node))
+            # A base that cannot be read may be this very class.
+            unread = any(name.endswith(f".{parent.name}") for name in lineage.unread)
+            if unread or any(is_same_class(truth, parent, base) for base in lineage.classes[1:]):
+                found.append(lineage.classes[0])
+    return tuple(found)
+
+
+def _classes_by_base(file: File) -> dict[str, list[ast.ClassDef]]:
+    """By the name that each base has where it is defined."""
+    source = python_source(file)
+    renamed = {alias.asname: alias.name for alias in source.nodes(ast.alias) if alias.asname}
+    classes: dict[str, list[ast.ClassDef]] = {}
+    for node in source.nodes(ast.ClassDef):
+        written = (last_name(source.value(base)) for base in node.bases)
+        for name in dict.fromkeys(renamed.get(name, name) for name in written):
+            classes.setdefault(name, []).append(node)
+    return classes

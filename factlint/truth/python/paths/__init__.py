@@ -1,0 +1,1 @@
+"""Which file an expression names."""

@@ -1,0 +1,1 @@
+"""What a name stands for, followed through imports, bases and assignments."""

@@ -1,0 +1,181 @@
+"""Reasons to doubt a receiver's inferred type: an annotation is wrong, or the analyser guessed."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from factlint.truth.python.members.classes import declared_members, is_open
+from factlint.truth.python.members.dynamics import dynamism
+from factlint.truth.python.members.subclasses import is_stand_in
+from factlint.truth.python.resolution.definitions import (
+    Definition,
+    classes_among,
+    definitions_among,
+    self_class,
+)
+from factlint.truth.python.resolution.inference import Types, definitions_of, types_of
+from factlint.truth.python.resolution.records import named_tuple_fields
+from factlint.truth.python.resolution.symbols import find_symbols, resolve
+from factlint.truth.python.syntax.source import PythonSource, last_name, sources_at
+from factlint.truth.python.values.flows import Value, given_values
+from factlint.truth.python.values.missing_packages import is_called_by_a_missing_base
+from factlint.truth.python.values.origins import Origin, made_classes, origins
+from factlint.truth.python.values.proxies import (
+    is_of_a_made_class,
+    leads_to_a_missing_package,
+    may_be_patched,
+)
+from factlint.truth.python.words.vocabulary import is_installed_package
+from factlint.truth.truth import Truth
+
+_CONTAINERS = (ast.Dict, ast.List, ast.Set, ast.DictComp, ast.ListComp, ast.SetComp)
+_BUILTIN_ALIASES = ("Dict", "List", "Set", "Tuple")
+# To an analyser these stand for a value that it knows nothing of.
+_UNKNOWN_CLASSES = ("Any", "type")
+
+
+def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
+    """Whether the receiver, whose inferred type lacks the member, may be of one that has it."""
+    if self_class(source, use.value):
+        return False
+    if is_type_a_guess(truth, source, use.value) or may_be_patched(source, use):
+        return True
+    if _is_a_stand_in_handed_over(truth, source, use.value):
+        return True
+    binders = source.bindings(use.value)
+    parameters = [Definition(source, node) for node in binders if isinstance(node, ast.arg)]
+    if any(is_called_by_a_missing_base(truth, parameter) for parameter in parameters):
+        return True
+    called, is_unknown = source.call_of(use) is not None, False
+    for value in given_values(truth, source, use.value):
+        types = _types_given(truth, value)
+        if None in types and leads_to_a_missing_package(truth, *value):
+            return True
+        is_unknown |= None in types
+        if use.attr in _tuple_fields(truth, *value):
+            return True
+        # A shared proxy, such as Flask's `request`, serves only what its annotation has.
+        is_described = value[1] is use.value and source.imported_name(use.value)
+        for cls in classes_among(types):
+            if declared_members(truth, cls, use.attr):
+                return True
+            if not is_described and is_open(truth, cls, use.attr, called):
+                return True
+    meant = (cls for found in parameters for cls in _classes_meant(truth, found, is_unknown))
+    return any(declared_members(truth, cls, use.attr) for cls in meant)
+
+
+def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
+    """Whether a value's inferred type is of a kind that is often wrong at run time."""
+    values = [receiver, *filter(None, map(source.assigned, source.bindings(receiver)))]
+    reads = [value for value in values if isinstance(value, ast.Attribute)]
+    return (
+        is_of_a_made_class(source, receiver)
+        # Arrays and tables compare element by element, whatever `==` is annotated to give.
+        or any(isinstance(value, ast.Compare) for value in values)
+        or any(_is_narrowed_by_assignment(source, read) for read in reads)
+        or any(_is_reshaped_field(truth, found) for found in definitions_of(truth, source, reads))
+        or _is_of_a_loose_container(truth, source, receiver, values)
+    )
+
+
+def _is_a_stand_in_handed_over(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
+    """A test passes its bare object to code that fits it out, and then reads what it got."""
+    name = last_name(receiver)
+    reads = (read for binder in source.bindings(receiver) for read in source.reads_of(binder, name))
+    is_passed = any(isinstance(source.parents[read], ast.Call | ast.keyword) for read in reads)
+    return is_passed and any(is_stand_in(truth, c) for c in made_classes(truth, source, receiver))
+
+
+def _types_given(truth: Truth, value: Value) -> Types:
+    source, node = value
+    # A mock with a spec has what the spec has.
+    if isinstance(node, ast.Call) and any("spec" in (k.arg or "") for k in node.keywords):
+        return ()
+    # An empty list in a class body holds the place of whatever subclasses put there.
+    if isinstance(node, ast.List) and not node.elts and _is_class_default(source, node):
+        return find_symbols(truth, "builtins.dict")
+    # A library's proxy is annotated as what it stands for, and still has members of its own.
+    is_call = isinstance(node, ast.Call)
+    types: Types = (
+        (*made_classes(truth, source, node),) if is_call or source.imported_name(node) else ()
+    )
+    if not (types and is_call):
+        types += types_of(truth, source, [node])[0]
+    return tuple(None if cls and cls.name in _UNKNOWN_CLASSES else cls for cls in types)
+
+
+def _tuple_fields(truth: Truth, source: PythonSource, value: ast.expr) -> list[str]:
+    """Those of a named tuple that is made here, which is often annotated as a plain one."""
+    makers = (
+        definitions_among(resolve(truth, source, value.func)) if isinstance(value, ast.Call) else []
+    )
+    return [name for maker in makers for name in named_tuple_fields(maker) or ()]
+
+
+def _is_class_default(source: PythonSource, value: ast.expr) -> bool:
+    is_plain = isinstance(source.parents[value], ast.Assign)
+    return is_plain and isinstance(source.scope(value), ast.ClassDef)
+
+
+def _classes_meant(truth: Truth, parameter: Definition, is_unknown: bool) -> Iterator[Definition]:
+    """What a parameter's spelling says that it is, where its annotation may be a slip.
+
+    `queue: dict` may be the repository's `Queue` or, if what it is passed is unknown, a library's
+    that the repository imports. `spec: Dict` is a dictionary, whichever `Dict` was imported.
+    """
+    annotation = last_name(getattr(parameter.node, "annotation", None) or parameter.node)
+    if annotation in _BUILTIN_ALIASES:
+        yield from classes_among(find_symbols(truth, f"builtins.{annotation.lower()}"))
+    name = parameter.name.title().replace("_", "")
+    for source in sources_at(truth, sorted(truth.defining(name))):
+        yield from classes_among(Definition(source, n) for n in source.bound_in(source.tree, name))
+    if not is_unknown:
+        return
+    for spelling in (name, name.upper()):
+        homes = [p for p, text in truth.texts_mentioning(spelling) if f"import {spelling}" in text]
+        for source in sources_at(truth, [path for path in homes if path.endswith(".py")][:1]):
+            aliases = (n for n in source.binders.get(spelling, ()) if isinstance(n, ast.alias))
+            for dotted in map(source.import_target, aliases):
+                if is_installed_package(truth, dotted.partition(".")[0]):
+                    yield from classes_among(find_symbols(truth, dotted))
+
+
+def _is_narrowed_by_assignment(source: PythonSource, read: ast.Attribute) -> bool:
+    """After `page.tags = []` an analyser takes it for a list, but a descriptor may convert it."""
+    stores = (use for use in source.attributes[read.attr] if isinstance(use.ctx, ast.Store))
+    return not self_class(source, read.value) and any(
+        ast.dump(store.value) == ast.dump(read.value) and source.scope(store) is source.scope(read)
+        for store in stores
+    )
+
+
+def _is_reshaped_field(truth: Truth, definitions: Types) -> bool:
+    """A metaclass turns the fields of a class body into something else."""
+    fields = (f for f in definitions_among(definitions) if isinstance(f.value, ast.Call))
+    return any(field.owner and dynamism(truth, field.owner) for field in fields)
+
+
+def _is_of_a_loose_container(
+    truth: Truth, source: PythonSource, receiver: ast.expr, values: list[ast.expr]
+) -> bool:
+    """An element's type is guessed from a container's first values, and it gets others later."""
+    is_unpacked = any(
+        isinstance(binder, ast.Name) and source.assigned(binder) is None
+        for binder in source.bindings(receiver)
+    )
+    is_element = is_unpacked or any(map(_takes_an_element, values))
+    return is_element and any(map(_is_undeclared_container, origins(truth, source, receiver)))
+
+
+def _takes_an_element(value: ast.expr) -> bool:
+    is_taken = isinstance(value, ast.Call) and last_name(value) in ("get", "pop", "setdefault")
+    return is_taken or isinstance(value, ast.Subscript)
+
+
+def _is_undeclared_container(origin: Origin) -> bool:
+    is_container = isinstance(origin.node, _CONTAINERS) or (
+        isinstance(origin.node, ast.Call) and last_name(origin.node) in ("dict", "list")
+    )
+    return is_container and isinstance(origin.source.parents[origin.node], ast.Assign)

@@ -1,0 +1,118 @@
+"""Values that may have any member: mocks, proxies, and what cannot be read ahead of time."""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from factlint.truth.python.locations.purpose import purpose_of
+from factlint.truth.python.members.classes import declared_members, is_open
+from factlint.truth.python.resolution.definitions import (
+    Definition,
+    Symbol,
+    classes_among,
+    definitions_among,
+)
+from factlint.truth.python.resolution.inference import types_of
+from factlint.truth.python.resolution.variables import binding_statement
+from factlint.truth.python.syntax.source import PythonSource, last_name
+from factlint.truth.python.values.flows import references
+from factlint.truth.python.values.missing_packages import is_from_a_missing_package
+from factlint.truth.python.values.origins import Origin, made_classes, origins
+from factlint.truth.tree import is_installed
+from factlint.truth.truth import Truth
+
+_MOCK_MEMBERS = ("return_value", "side_effect", "call_", "called", "assert_")
+_SETTINGS_FILE = re.compile(r"(conf|config|hooks?)\.py$")
+# What these give has whatever members it is asked for, or cannot be read ahead of time.
+_MAKE_ANYTHING = {"patch", "create_autospec", "mocker", "importorskip", "import_module", "CDLL"}
+# What these give is annotated as a base, and is of a class that they make from data.
+_MAKE_CLASSES = {"create_model", "itertuples"}
+
+
+def may_be_anything(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
+    """Whether the receiver can be traced to a package that is not installed, or to a proxy."""
+    if _leads_to_a_mock_member(source, use) or is_of_a_made_class(source, use.value):
+        return True
+    called = source.call_of(use) is not None
+    return any(
+        _is_beyond_reading(truth, origin)
+        or _is_filled_by_a_tool(truth, origin)
+        or _is_served_by_a_hook(truth, origin, called)
+        for origin in origins(truth, source, use.value, through_callers=True)
+    )
+
+
+def leads_to_a_missing_package(truth: Truth, source: PythonSource, value: ast.expr) -> bool:
+    meanings = (meaning for origin in origins(truth, source, value) for meaning in origin.meanings)
+    return any(is_from_a_missing_package(truth, meaning) for meaning in meanings)
+
+
+def may_be_patched(source: PythonSource, use: ast.Attribute) -> bool:
+    """Whether a mock's member is read on something that the same file sets or patches by name."""
+    name = last_name(use.value)
+    is_mock_member = use.attr.startswith(_MOCK_MEMBERS) or _leads_to_a_mock_member(source, use)
+    if not is_mock_member or (
+        not source.imported_name(use.value) and isinstance(use.value, ast.Name)
+    ):
+        return False
+    is_set = any(isinstance(other.ctx, ast.Store) for other in source.attributes.get(name, ()))
+    return is_set or any(text.rpartition(".")[2] == name for text in source.strings)
+
+
+def is_of_a_made_class(source: PythonSource, value: ast.expr) -> bool:
+    makers = set(source.uses(*_MAKE_CLASSES))
+    steps: list[ast.AST] = [value] if makers else []
+    for step in steps:
+        earlier = [step.func, *step.args] if isinstance(step, ast.Call) else []
+        for binder in source.bindings(step):
+            holder = binding_statement(source, binder)
+            earlier += filter(None, (getattr(holder, field, None) for field in ("value", "iter")))
+        steps += [node for node in earlier if node not in steps]
+    return not makers.isdisjoint(steps)
+
+
+def _leads_to_a_mock_member(source: PythonSource, use: ast.Attribute) -> bool:
+    while isinstance(above := source.parents[use], ast.Attribute):
+        if above.attr.startswith(_MOCK_MEMBERS):
+            return True
+        use = above
+    return False
+
+
+def _is_beyond_reading(truth: Truth, origin: Origin) -> bool:
+    names = [found.name for found in definitions_among(origin.meanings)]
+    return any(name in _MAKE_ANYTHING or name.endswith("Mock") for name in names) or any(
+        is_from_a_missing_package(truth, meaning) for meaning in origin.meanings
+    )
+
+
+def _is_filled_by_a_tool(truth: Truth, origin: Origin) -> bool:
+    """A parameter of a hook in a tool's settings, such as `app` in Sphinx's `setup(app)`.
+
+    The tool that calls it need not be installed here.
+    """
+    source = origin.source
+    if is_installed(source.path) or purpose_of(truth, source.path) not in ("example", "script"):
+        return False
+    parameters = (node for node in source.bindings(origin.node) if isinstance(node, ast.arg))
+    hooks = (Definition(source, source.scope(parameter)) for parameter in parameters)
+    return bool(_SETTINGS_FILE.search(source.file.name)) and any(
+        hook.node in source.tree.body and not any(references(truth, source, hook)) for hook in hooks
+    )
+
+
+def _is_served_by_a_hook(truth: Truth, origin: Origin, called: bool) -> bool:
+    """Whether an earlier link of the chain is itself a member that only a hook can explain."""
+    read = origin.node
+    if origin.meanings or not isinstance(read, ast.Attribute):
+        return False
+    owners: list[Symbol | None] = [*made_classes(truth, origin.source, read.value)]
+    if isinstance(read.value, ast.Name | ast.Attribute) and not is_installed(origin.source.path):
+        owners += types_of(truth, origin.source, [read.value])[0]
+    return any(
+        owner.name != "Namespace"
+        and not declared_members(truth, owner, read.attr)
+        and is_open(truth, owner, read.attr, called)
+        for owner in classes_among(owners)
+    )

@@ -1,0 +1,303 @@
+"""Whether the value before a dot can have the member after it."""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from factlint.model import Evidence
+from factlint.nearest import nearest
+from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.frameworks.derived import is_derived_name
+from factlint.truth.python.locations.modules import Module, is_stdlib_stub
+from factlint.truth.python.locations.purpose import purpose_of
+from factlint.truth.python.members.classes import (
+    class_member,
+    declared_members,
+    is_labelled_data,
+    is_open,
+)
+from factlint.truth.python.members.dynamics import Dynamism, dynamism
+from factlint.truth.python.members.lookup import evidence_for, lookup_member
+from factlint.truth.python.members.subclasses import (
+    installed_subclasses_spelling,
+    is_exact,
+    relatives_with,
+    repository_subclasses,
+)
+from factlint.truth.python.members.typing_only import is_for_type_checkers
+from factlint.truth.python.resolution.definitions import (
+    Definition,
+    Meanings,
+    Symbol,
+    own_members,
+    self_class,
+)
+from factlint.truth.python.resolution.inference import Types
+from factlint.truth.python.resolution.records import named_tuple_fields
+from factlint.truth.python.resolution.symbols import ancestry, inherits
+from factlint.truth.python.syntax.source import PythonSource, last_name
+from factlint.truth.python.values.doubts import may_have_another_type
+from factlint.truth.python.values.missing_packages import is_used_beside_a_missing_package
+from factlint.truth.python.values.proxies import may_be_anything
+from factlint.truth.python.words.vocabulary import (
+    imported_packages,
+    is_known_name,
+    is_known_to_sources,
+)
+from factlint.truth.tree import is_installed
+from factlint.truth.truth import Truth
+
+# Values of these types come in too many shapes for the type to rule a name out.
+_VAGUE = {
+    "object",
+    "type",
+    "Exception",
+    "BaseException",
+    "NoneType",
+    "ModuleType",
+    "super",
+    "Namespace",
+    "LogRecord",
+}
+_SMALL_FAMILY = 5
+_VAGUE_HOMES = ("/typing.pyi", "/types.pyi", "/_typeshed/__init__.pyi", "/typing_extensions.pyi")
+_BASE = re.compile(r"(^|[a-z_])(Base|Abstract)")
+
+
+def receiver_member(
+    truth: Truth, source: PythonSource, use: ast.Attribute, types: Types
+) -> Answer[Meanings]:
+    """There are two proofs of absence: the receiver is known, closed and lacks the name; or
+    nothing anywhere defines the name. An absence of the second kind may have no owner."""
+    owners = [owner for owner in types if owner is None or not _is_none(owner)] or [None]
+    answers = [_member(truth, source, use, owner) if owner else None for owner in owners]
+    if settled := next((a for a in answers if a and not isinstance(a, Absent)), None):
+        return settled
+    closed = [answer for answer in answers if isinstance(answer, Absent)]
+    if len(closed) == len(answers):
+        if isinstance(owners[0], Module) or not may_have_another_type(truth, source, use):
+            return closed[0]
+        owners, closed = [None], []
+    # A mixin's host is unknown too.
+    is_unknown = None in owners or self_class(source, use.value) is not None
+    if not truth.environment or not _is_nowhere(truth, source, use, is_unknown):
+        return UNKNOWN
+    if closed:
+        return closed[0]
+    for owner in filter(None, owners):
+        if isinstance(owner, Definition) and owner.name in _VAGUE:
+            continue
+        if isinstance(answer := lookup_member(truth, (owner,), use.attr), Absent):
+            return answer
+    searched = Evidence(truth.environment.prefix, None, f"no installed package spells {use.attr}")
+    return Absent(use.attr, "", (searched,))
+
+
+def _is_nowhere(truth: Truth, source: PythonSource, use: ast.Attribute, is_unknown: bool) -> bool:
+    """Whether nothing defines or derives the name, and nothing unseen can serve it."""
+    return bool(truth.environment) and not (
+        is_known_to_sources(truth, source, use.attr)
+        or is_derived_name(truth, use.attr, source.path)
+        or may_be_anything(truth, source, use)
+        or (is_unknown and is_used_beside_a_missing_package(truth, use.attr))
+        or is_known_name(truth, source, use.attr)
+    )
+
+
+def _member(
+    truth: Truth, source: PythonSource, use: ast.Attribute, owner: Symbol
+) -> Answer[Meanings] | None:
+    """None where the owner does not settle it either way."""
+    name, called = use.attr, source.call_of(use) is not None
+    if isinstance(owner, Module):
+        return lookup_member(truth, (owner,), name)
+    if not owner.is_class:
+        return _named_tuple_member(truth, owner, name)
+    if found := declared_members(truth, owner, name):
+        return Present(found)
+    if owner.owner and _is_nested_test_class(truth, owner):
+        return _member(truth, source, use, owner.owner)
+    if owner.name == "super" and (node := source.enclosing(use, ast.ClassDef)):
+        return _inherited(truth, Definition(source, node), name)
+    # What argparse's result may have is worked out from the options, among the derived names.
+    if owner.name == "Namespace":
+        return None
+    if owner.name == "MarkGenerator":
+        return _mark(truth, source, owner, name)
+    if is_open(truth, owner, name, called):
+        return UNKNOWN
+    # A descriptor that only sets is not what a read gives: that is the instance's own value.
+    if declared_members(truth, owner, "__set__") and not declared_members(truth, owner, "__get__"):
+        return None
+    # A metaclass's instances are classes, with members of their own.
+    if _is_vague(owner) or inherits(truth, owner, "builtins.type"):
+        return None
+    if not is_exact(truth, source, use.value):
+        # A large family is dear to read, and cannot give a name that nothing defines.
+        is_small = len(truth.deriving(owner.name)) <= _SMALL_FAMILY or "__" in name
+        may_be_declared = is_small or is_known_to_sources(truth, source, name)
+        if may_be_declared and _is_in_a_subclass(truth, source, use, owner):
+            return UNKNOWN
+        if _has_a_proxy_for_host(truth, source, use, owner):
+            return UNKNOWN
+        may_matter = may_be_declared or not _is_nowhere(truth, source, use, is_unknown=True)
+        if may_matter and _may_be_in_a_relative(truth, source, use, owner):
+            return None
+    is_model = any("Model" in base.name for base in ancestry(truth, owner).classes)
+    if (
+        is_model
+        and dynamism(truth, owner) >= Dynamism.CODE
+        and is_derived_name(truth, name, source.path)
+    ):
+        return UNKNOWN
+    answer = class_member(truth, owner, name, called)
+    return answer if isinstance(answer, Absent) else None
+
+
+def _is_in_a_subclass(
+    truth: Truth, source: PythonSource, use: ast.Attribute, cls: Definition
+) -> bool:
+    """Whether a subclass, which the value may really be, declares the member."""
+    name, heirs = use.attr, [*repository_subclasses(truth, cls)]
+    if not self_class(source, use.value):
+        is_shared = is_stdlib_stub(cls.path) and not inherits(truth, cls, "builtins.Exception")
+        packages = [] if is_shared else imported_packages(source)
+        heirs += installed_subclasses_spelling(truth, cls, packages, name)
+    # A handler gets every subclass of the error that it names, with all that those inherit.
+    if _is_caught(source, use.value) and is_known_name(truth, source, name):
+        heirs += installed_subclasses_spelling(truth, cls, [], cls.name)
+    return any(declared_members(truth, heir, name) for heir in heirs)
+
+
+def _may_be_in_a_relative(
+    truth: Truth, source: PythonSource, use: ast.Attribute, cls: Definition
+) -> bool:
+    """Whether the value may be of a related class that has the member, if anything at all does."""
+    is_self = self_class(source, use.value) is not None
+    return bool(
+        _open_heirs(truth, source, use, cls)
+        or relatives_with(truth, cls, use.attr, not is_self)
+        or (is_self and _awaits_a_host(truth, source, cls, repository_subclasses(truth, cls)))
+    )
+
+
+def _has_a_proxy_for_host(
+    truth: Truth, source: PythonSource, use: ast.Attribute, cls: Definition
+) -> bool:
+    """A class that sets itself up relies on no host, whatever its subclasses take in."""
+    if not self_class(source, use.value) or "__init__" in own_members(cls):
+        return False
+    return any(not is_labelled_data(truth, heir) for heir in _open_heirs(truth, source, use, cls))
+
+
+def _open_heirs(
+    truth: Truth, source: PythonSource, use: ast.Attribute, cls: Definition
+) -> list[Definition]:
+    """Subclasses that may have any member. A test's or an example's count only for their like."""
+    purposes = ("shipped", purpose_of(truth, source.path))
+    return [
+        heir
+        for heir in (() if is_installed(cls.path) else repository_subclasses(truth, cls))
+        if purpose_of(truth, heir.path) in purposes
+        and is_open(truth, heir, use.attr, source.call_of(use) is not None)
+    ]
+
+
+def _named_tuple_member(truth: Truth, made: Definition, name: str) -> Absent | None:
+    """For `Point = namedtuple(...)`, unless a subclass or its own file adds to it."""
+    fields = named_tuple_fields(made)
+    if fields is None or name in fields or name[0] == "_" or hasattr(tuple, name):
+        return None
+    is_extended = truth.deriving(made.name) or any(
+        isinstance(use.ctx, ast.Store) for use in made.source.attributes.get(name, ())
+    )
+    if is_extended or is_installed(made.path) or name in made.source.strings:
+        return None
+    return Absent(name, made.name, (evidence_for(truth, made),), fields)
+
+
+def _mark(truth: Truth, source: PythonSource, marks: Definition, name: str) -> Answer[Meanings]:
+    """Any word is a pytest mark, but an unregistered near miss of a built-in one does nothing."""
+    built_in = tuple(member for member in own_members(marks) if member[0] != "_")
+    is_near = any(real in name and real != "skip" for real in built_in) or nearest(
+        name, built_in, threshold=0.7
+    )
+    if not is_near or is_known_name(truth, source, name):
+        return UNKNOWN
+    return Absent(name, "pytest.mark", (evidence_for(truth, marks),), built_in)
+
+
+def _inherited(truth: Truth, cls: Definition, name: str) -> Absent | None:
+    """`super().name` is absent if no base has it, in this class or in any that derives from it."""
+    heirs = repository_subclasses(truth, cls)
+    bases = ancestry(truth, cls).classes[1:]
+    if not bases or _awaits_a_host(truth, cls.source, cls, heirs):
+        return None
+    # A library's private hook is overridden for the versions that have it.
+    if name.startswith("_") and name in own_members(cls) and is_installed(bases[0].path):
+        return None
+    lineages = [ancestry(truth, each) for each in (cls, *heirs)]
+    if any(lineage.unread for lineage in lineages) or hasattr(object, name):
+        return None
+    later = {
+        base
+        for lineage in lineages
+        for base in lineage.classes
+        if cls not in ancestry(truth, base).classes
+    }
+    answers = [class_member(truth, base, name) for base in (*bases, *later.difference(bases))]
+    return (
+        answers[0]
+        if isinstance(answers[0], Absent) and all(isinstance(a, Absent) for a in answers)
+        else None
+    )
+
+
+def _is_nested_test_class(truth: Truth, cls: Definition) -> bool:
+    """pytest-relaxed gives it the members of the class around it."""
+    is_test = not is_installed(cls.path) and purpose_of(truth, cls.path) == "test"
+    mentions = truth.texts_mentioning("pytest relaxed") if is_test else ()
+    return any(re.search("pytest[-_]relaxed", text) for _, text in mentions)
+
+
+def _is_caught(source: PythonSource, value: ast.expr) -> bool:
+    binders = source.bindings(value)
+    return any(isinstance(binder, ast.ExceptHandler) for binder in binders)
+
+
+def _is_none(owner: Symbol) -> bool:
+    return isinstance(owner, Definition) and owner.name == "NoneType"
+
+
+def _is_vague(cls: Definition) -> bool:
+    assert isinstance(cls.node, ast.ClassDef)
+    if is_stdlib_stub(cls.path) and (cls.name in _VAGUE or cls.path.endswith(_VAGUE_HOMES)):
+        return True
+    # The repository's class for type checkers only stands in for one that others supply.
+    if not is_installed(cls.path) and is_for_type_checkers(cls.source, cls.node):
+        return True
+    return "Protocol" in map(last_name, cls.node.bases)
+
+
+def _awaits_a_host(
+    truth: Truth, source: PythonSource, cls: Definition, heirs: tuple[Definition, ...]
+) -> bool:
+    """A class that is there to be combined or extended, perhaps by code outside the repository."""
+    assert isinstance(cls.node, ast.ClassDef)
+    lineage = ancestry(truth, cls).classes
+    titles = [cls.name, source.file.name.title()]
+    only_mixins = len(lineage) > 1 and all("Mixin" in base.name for base in lineage[1:])
+    is_concrete = "__init__" in own_members(cls)
+    is_mixin = (only_mixins and not is_concrete) or any(
+        "mixin" in title.lower() for title in titles
+    )
+    # A shipped mixin has hosts outside the repository, whatever it has inside.
+    if is_mixin and (not heirs or purpose_of(truth, cls.path) == "shipped"):
+        return True
+    is_base = _BASE.search(cls.name) or "ABC" in map(last_name, cls.node.bases)
+    # Its subclasses may attach the member in ways of their own.
+    is_extended = any(
+        ancestry(truth, h).unread or dynamism(truth, h) > dynamism(truth, cls) for h in heirs
+    )
+    return is_extended or bool(is_base and not heirs)

@@ -1,0 +1,1 @@
+"""Whether anything, in the repository or installed, could define a word."""
