@@ -6,7 +6,9 @@ import os
 import sys
 from typing import Any, Literal, NamedTuple
 
-Kind = Literal["file", "folder made", "folder deleted", "folder moved", "lost"]
+# `file written` is the end of a write, after which the file is whole.
+Kind = Literal["file", "file written", "folder made", "folder deleted", "folder moved", "lost"]
+_FLOOD = 50
 
 
 class Event(NamedTuple):
@@ -15,6 +17,10 @@ class Event(NamedTuple):
     folder: str
     name: str
 
+    @property
+    def path(self) -> str:
+        return f"{self.folder}/{self.name}".lstrip("/")
+
 
 class FolderEvents:
     """Stops `working` where the system has no inotify, or has run out of watches."""
@@ -22,6 +28,7 @@ class FolderEvents:
     def __init__(self) -> None:
         self._labels: dict[int, str] = {}
         self._inotify: Any = None
+        self._unread: list[Event] = []
         if sys.platform == "linux":
             from inotify_simple import INotify, flags
 
@@ -36,6 +43,11 @@ class FolderEvents:
     @property
     def working(self) -> bool:
         return self._inotify is not None
+
+    @property
+    def descriptor(self) -> int | None:
+        """Readable once something has happened. None after a flood, until that has been read."""
+        return self._inotify.fileno() if self._inotify and len(self._unread) < _FLOOD else None
 
     def watch(self, folder: str, label: str) -> list[os.DirEntry[str]]:
         """Start watching a folder. Returns what it holds; anything later is an event."""
@@ -53,19 +65,23 @@ class FolderEvents:
 
     def read(self) -> list[Event]:
         """The events since the last call. It does not wait."""
+        events, self._unread = self.peek(), []
+        return events
+
+    def peek(self) -> list[Event]:
+        """What `read` will give."""
         if not self._inotify:
             return [Event("lost", "", "")]
         flags = self._flags
-        events = []
         for watch, mask, _, name in self._inotify.read(timeout=0):
             label = self._labels.get(watch)
             if mask & (flags.Q_OVERFLOW | flags.UNMOUNT):
-                events.append(Event("lost", "", ""))
+                self._unread.append(Event("lost", "", ""))
             elif mask & flags.IGNORED:
                 self._labels.pop(watch, None)
             elif label is not None and name:
-                events.append(Event(self._kind(mask), label, name))
-        return events
+                self._unread.append(Event(self._kind(mask), label, name))
+        return self._unread
 
     def reset(self) -> None:
         """Forget every folder, and what has happened so far."""
@@ -80,7 +96,7 @@ class FolderEvents:
     def _kind(self, mask: int) -> Kind:
         flags = self._flags
         if not mask & flags.ISDIR:
-            return "file"
+            return "file written" if mask & (flags.CLOSE_WRITE | flags.MOVED_TO) else "file"
         if mask & flags.MOVED_FROM:
             return "folder moved"
         return "folder deleted" if mask & flags.DELETE else "folder made"

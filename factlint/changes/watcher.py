@@ -48,6 +48,28 @@ class Watcher:
                 return self._snapshot
         return self.rescan()
 
+    @property
+    def descriptor(self) -> int | None:
+        return self._events.descriptor
+
+    def after_writes(self) -> Snapshot | None:
+        """The tree with the files that have just been written, if any differs.
+
+        It is a guess at what `current` will give, which still reads every event.
+        """
+        known, last = self._snapshot, {event.path: event for event in self._events.peek()}
+        if not known or self.descriptor is None:
+            return None
+        with contextlib.suppress(_Doubt, OSError, ToolFailure):
+            written = [
+                path
+                for path, event in last.items()
+                if event.kind == "file written" and event.folder not in self._closed_off
+                if known.entry(path) or (path.endswith(".py") and self._is_new(path, known))
+            ]
+            self._snapshot = known.updated(self._repository.on_disk(written))
+        return None if self._snapshot is known else self._snapshot
+
     def rescan(self) -> Snapshot:
         """Ask git. Watching starts first, so that a write during the scan is not lost."""
         previous, self._snapshot = self._snapshot, None
@@ -101,12 +123,12 @@ class Watcher:
     def _changed_paths(self, known: Snapshot, edited: Iterable[str]) -> list[str]:
         touched = set(filter(known.entry, edited))
         for event in self._events.read():
-            path = f"{event.folder}/{event.name}".lstrip("/")
+            path = event.path
             if event.kind == "lost" or event.name in _BOUNDARIES:
                 raise _Doubt
             if event.folder in self._closed_off:
                 continue
-            if event.kind == "file":
+            if event.kind in ("file", "file written"):
                 touched.add(path)
             elif event.kind == "folder moved" or known.entry(path):
                 raise _Doubt

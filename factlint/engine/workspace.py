@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Collection, Iterator
+import time
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
+from typing import NamedTuple
 
+from factlint.changes.change import Change
 from factlint.changes.repository import Repository
 from factlint.changes.snapshot import Snapshot
 from factlint.errors import Unreadable, UsageError
+from factlint.model import Report
 from factlint.settings import OWN_FILE, SHARED_FILE, Settings, parse_settings
+from factlint.storage import stamp
 from factlint.truth.environment import Environment
 from factlint.truth.tree import Cache, Tree, fact
 from factlint.truth.truth import Resources, Run, Truth
@@ -34,6 +38,16 @@ class _Warm:
     needed: int = 0
 
 
+class Foreseen(NamedTuple):
+    """A report that was made before anyone asked for it."""
+
+    change: Change
+    environ: Mapping[str, str]
+    # On the `time.monotonic` clock.
+    good_until: float
+    report: Report
+
+
 class Workspace:
     def __init__(self, folder: Path, may_fork: bool = False) -> None:
         """`may_fork` suits a single command. What a forked copy learns is lost to later checks."""
@@ -41,6 +55,7 @@ class Workspace:
         self.repository = Repository(folder)
         self.root = self.repository.root
         self.words = WordIndex()
+        self.foreseen: Foreseen | None = None
         self._warm: dict[Environment | None, _Warm] = {}
         self._cache = Cache()
 
@@ -74,6 +89,14 @@ class Workspace:
     def expect_edit(self, path: str) -> None:
         """A hint, which a resident workspace acts on while it is idle."""
 
+    def report_foreseen(self, change: Change, environ: Mapping[str, str]) -> Report | None:
+        """The report that was made ahead for this change, if nothing has happened since."""
+        ahead = self.foreseen
+        if not ahead or (change, environ) != (ahead.change, ahead.environ):
+            return None
+        is_as_installed = all(_package_stamp(e) == warm.stamp for e, warm in self._warm.items())
+        return ahead.report if is_as_installed and time.monotonic() < ahead.good_until else None
+
     def tree(self, snapshot: Snapshot) -> Tree:
         """The files alone, with no environment."""
         return Tree(self.repository, snapshot, self._cache, self.words)
@@ -82,15 +105,16 @@ class Workspace:
         return _settings(self.tree(snapshot))
 
     def truth(self, snapshot: Snapshot, environment: Environment | None, run: Run) -> Truth:
-        stamp = _package_stamp(environment)
-        if environment in self._warm and self._warm[environment].stamp != stamp:
+        installed = _package_stamp(environment)
+        if environment in self._warm and self._warm[environment].stamp != installed:
             self._warm.pop(environment).resources.close()
-        warm = self._warm.setdefault(environment, _Warm(stamp))
+        warm = self._warm.setdefault(environment, _Warm(installed))
         return Truth(
             self.repository, snapshot, warm.cache, self.words, environment, warm.resources, run
         )
 
     def forget_environments(self) -> None:
+        self.foreseen = None
         while self._warm:
             self._warm.popitem()[1].resources.close()
 
@@ -128,4 +152,4 @@ def _settings(tree: Tree) -> Settings:
 def _package_stamp(environment: Environment | None) -> object:
     """Every install, upgrade and removal adds or removes a name in site-packages."""
     folders = environment.site_packages if environment else ()
-    return [(status.st_ino, status.st_mtime_ns) for status in map(os.stat, folders)]
+    return stamp(folders)

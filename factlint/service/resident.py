@@ -22,25 +22,21 @@ _PACKAGE_FOLDERS = ("-stubs", ".dist-info", ".egg-info")
 class ResidentWorkspace(Workspace):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self._watcher = Watcher(self.repository)
+        self.watcher = Watcher(self.repository)
         self._packages = _Packages()
         self.likely_edits: deque[str] = deque(maxlen=_MAX_LIKELY_EDITS)
 
-    @property
-    def is_watching(self) -> bool:
-        return self._watcher.working
-
     def close(self) -> None:
         super().close()
-        self._watcher.close()
+        self.watcher.close()
 
     def working_tree(self) -> Snapshot:
         self._notice_packages(thorough=True)
-        return self._watcher.rescan()
+        return self.watcher.rescan()
 
     def recent_tree(self, edited: Collection[str] = ()) -> Snapshot:
         self._notice_packages(thorough=False)
-        return self._watcher.current(edited)
+        return self.watcher.current(edited)
 
     def expect_edit(self, path: str) -> None:
         if path.endswith(".py") and path not in self.likely_edits:

@@ -18,6 +18,7 @@ from factlint.engine.request import Request, answer
 from factlint.hosts.hook import respond
 from factlint.hosts.replies import Reply
 from factlint.service import wire
+from factlint.service.foresight import check_ahead
 from factlint.service.resident import ResidentWorkspace
 from factlint.service.upkeep import Build, Memory, prepare_edit, warm_up
 from factlint.session.gate import Caller
@@ -62,14 +63,21 @@ class Server:
         try:
             while self._running:
                 _end_if_stuck(_STUCK_SECONDS)
-                if select.select([self._listener], [], [], pause)[0]:
+                has_request, has_writes = self._wait(pause)
+                if has_writes:
+                    self._workspace.foreseen = None
+                if has_request:
                     self._accept()
                     self._memory.after_request()
                     pause = _PAUSE_SECONDS
-                elif (
-                    time.time() - self._last_used > idle_limit
-                    or not self._is_reachable()
-                    or (pause == _TICK_SECONDS and self._build.was_edited())
+                elif time.time() - self._last_used > idle_limit:
+                    break
+                elif has_writes:
+                    agent = self._published or AgentSettings()
+                    check_ahead(self._workspace, self._store, self._environ, agent)
+                    pause = _PAUSE_SECONDS
+                elif not self._is_reachable() or (
+                    pause == _TICK_SECONDS and self._build.was_edited()
                 ):
                     break
                 else:
@@ -82,6 +90,12 @@ class Server:
                 Path(self._address + wire.DEADLINES).unlink(missing_ok=True)
         # Freeing a large heap object by object would keep the next service waiting.
         os._exit(0)
+
+    def _wait(self, seconds: float) -> tuple[bool, bool]:
+        """Whether a request has come, and whether something has happened to the files."""
+        requests, writes = self._listener.fileno(), self._workspace.watcher.descriptor
+        ready = select.select([requests, writes] if writes else [requests], [], [], seconds)[0]
+        return requests in ready, writes in ready
 
     def _is_reachable(self) -> bool:
         """False once the cache or the repository has been deleted."""
@@ -171,7 +185,7 @@ class Server:
             "pid": os.getpid(),
             "uptime": time.time() - self._started,
             "requests": self._requests,
-            "watching": self._workspace.is_watching,
+            "watching": self._workspace.watcher.working,
         }
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from factlint.changes.change import Change
 from factlint.changes.snapshot import Snapshot
 from factlint.engine.check import Options, check
 from factlint.engine.workspace import Workspace
@@ -29,18 +30,27 @@ def review(
     whole: bool = False,
 ) -> Report:
     """Check what changed since the last event or, if `whole`, since the baseline."""
-    since = session.baseline if whole else session.seen
-    faulty = _worth_revisiting(session, whole)
-    revisit = session.unsettled | faulty if whole else session.unsettled
-    change = session.change(workspace.repository, now, since, revisit)
-    report = check(workspace, replace(change, faulty=frozenset(faulty)), options)
-    settled = {*report.checked, *revisit, *faulty, *now.differences(since)} - {*report.unfinished}
+    change = unseen_change(workspace, session, now, whole)
+    report = workspace.report_foreseen(change, options.environ) or check(workspace, change, options)
+    changed = now.differences(change.since or now)
+    settled = {*report.checked, *change.revisit, *change.faulty, *changed} - {*report.unfinished}
     findings = [*report.findings, *silenced(workspace, session, now, report)]
     hidden, unfinished = covered_up(workspace, session, now, findings, settled, options)
     _record(session, [*findings, *hidden], settled - unfinished, now, agent)
     session.unsettled = {*report.unfinished, *unfinished}
     session.seen = now
     return report
+
+
+def unseen_change(
+    workspace: Workspace, session: Session, now: Snapshot, whole: bool = False
+) -> Change:
+    """What `review` checks."""
+    since = session.baseline if whole else session.seen
+    faulty = _worth_revisiting(session, whole)
+    revisit = session.unsettled | faulty if whole else session.unsettled
+    change = session.change(workspace.repository, now, since, revisit)
+    return replace(change, faulty=frozenset(faulty))
 
 
 def _worth_revisiting(session: Session, whole: bool) -> set[str]:

@@ -25,7 +25,7 @@ from factlint.truth.paths import is_ignored
 from factlint.truth.tree import name_of
 
 # A check notices its deadline only between steps, and the reply must still be in time.
-_SHARE_FOR_CHECKING = 0.8
+SHARE_FOR_CHECKING = 0.8
 _WRITING_COMMAND = re.compile(r"(?<![2&])>|\s-\w*i\b|\b(?:tee|cp|mv|patch|apply|python3?)\b")
 
 
@@ -183,5 +183,5 @@ class Gate:
         """With the deadline for this event."""
         seconds = self._settings.stop_deadline if self._is_stop else self._settings.deadline
         self._caller.expect(self._settings)
-        left = seconds * _SHARE_FOR_CHECKING - max(time.time() - self._caller.began, 0)
+        left = seconds * SHARE_FOR_CHECKING - max(time.time() - self._caller.began, 0)
         return Options(environ=self._caller.environ, deadline=time.monotonic() + left)

@@ -62,6 +62,12 @@ class Store:
         keys = (record.parent.name for record in records if record.parent.name != "authors")
         return filter(None, (self._load(key, Session) for key in keys))
 
+    @property
+    def latest(self) -> Session | None:
+        """The session that was last handed out, to be read only."""
+        values = (held.value for held in reversed(self._held.values()))
+        return next((value for value in values if isinstance(value, Session)), None)
+
     def was_damaged(self, name: str) -> bool:
         return (self.folder / _digest(name)).exists()
 

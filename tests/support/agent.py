@@ -152,5 +152,5 @@ def service_pid(project):
 
 
 def stop_services(folder):
-    for marker in folder.rglob(".git"):
+    for marker in list(folder.rglob(".git")):
         control.stop(os.path.realpath(marker.parent))
