@@ -87,3 +87,42 @@ def test_any_page_is_held_to_a_command_that_it_had_right(project):
     """
     before = {"Makefile": "database:\n", "docs/start.md": page.format("database", "database")}
     project.edit({"docs/start.md": page.format("database_main", "html")}, before)
+
+
+def test_prose_that_denies_a_command_claims_nothing(project):
+    agents = """
+        - There is no `make format` or `make fmt`; use `make check`.
+        - Use `make check`, not `make checks`, and instead of `make unit`.
+        - Do not run `make deploy`. We don't have a `make docs` target.
+        - `make old` was removed, and `python tools/gone.py` no longer exists.
+        - In the infra repository, run `make apply`.
+        - `Cart.empty()` was removed. Python 3.8 and 3.9 are no longer supported.
+        - Never commit without `make verify`. expect: unknown-target
+        - Don't forget to run `make verify`. expect: unknown-target
+        - If it is not there, run `make verify`. expect: unknown-target
+        - `make verify` is not slow. expect: unknown-target
+        - Call `Cart.empty()`. expect: stale-instruction
+
+        ```sh
+        # Wrong:
+        make build
+        # Right:
+        make verify  # expect: unknown-target
+        ```
+
+        ```sh
+        git clone https://example.com/libzork.git && cd libzork
+        make install
+        ```
+
+        ```sh
+        git clone https://example.com/shop.git && cd shop
+        make install  # expect: unknown-target
+        ```
+        """
+    before = {
+        **PROJECT,
+        "pyproject.toml": '[project]\nname = "shop"\nrequires-python = ">=3.11"\n',
+        "cart.py": "class Cart: ...\n",
+    }
+    project.edit({"AGENTS.md": agents}, before)

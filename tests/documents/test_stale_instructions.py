@@ -222,7 +222,9 @@ def test_prose_that_is_right_about_what_is_missing(project):
 
         Use the `Runs.on_lost` callback. On httpx 0.20+ it may be called twice.
 
-        `Runs.stop_all()` is gone.  <!-- warn: stale-instruction -->
+        `Runs.stop_all()` is gone.
+
+        `Runs.stop_all()` did too much.  <!-- warn: stale-instruction -->
 
         Run `make migrate-all`.  <!-- expect: unknown-target -->
 

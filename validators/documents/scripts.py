@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from factlint.api import File, Span, Truth, folders_above, join
+from factlint.api import File, Span, Truth, folders_above, join, name_parts
+from factlint.api.dependencies import all_declarations
 from factlint.api.instructions import Fence, Passage, governed_folder, is_instruction_file, markdown
 from factlint.api.shell import Claim, Place, Scope, Shell, Snippet
+
+from .denials import COUNTER_EXAMPLE, is_denied
+from .placeholders import is_placeholder
 
 _SHELLS = ("sh", "bash", "zsh", "shell", "console", "shell-session", "terminal")
 # Where nothing says that code is shell, its first word has to.
@@ -16,7 +20,8 @@ _COMMAND = re.compile(
 )
 _PROMPT = r"(?m)^[ \t]*(?:\(\S+\) )?[$%] "
 # After this the reader is in the root of their copy of the repository.
-_CLONING = r"git clone .*(?:\n+\s*|&& *)cd \S+"
+_CLONING = r"git clone .*(?:\n+\s*|&& *)cd (\S+)"
+_ANY_PROJECT = ("repo", "repository", "project", "folder", "directory")
 
 
 def claims_in(truth: Truth, file: File, elsewhere: tuple[str, ...] = ()) -> list[Claim]:
@@ -36,9 +41,19 @@ def claims_in(truth: Truth, file: File, elsewhere: tuple[str, ...] = ()) -> list
         for script in _scripts(file, block):
             folders = [*usual, *(folder for group in named.values() for folder in group)]
             scope = Scope(Place(tuple(dict.fromkeys(folders))))
-            shell.run_in(script.sub(_CLONING, ":"), scope)
+            clones = re.findall(_CLONING, script.text)
+            is_foreign = any(_is_another_project(truth, name) for name in clones)
+            shell.run_in(script.sub(_CLONING, "cd" if is_foreign else ":"), scope)
             named[max(named)] += scope.place.folders
     return shell.claims
+
+
+def _is_another_project(truth: Truth, clone: str) -> bool:
+    """Whether the name of a clone's folder has nothing in common with the project's."""
+    own = "".join(manifest.name for manifest in all_declarations(truth).manifests)
+    if not own or not re.fullmatch(r"[\w./-]+", clone) or is_placeholder(clone, is_path=True):
+        return False
+    return not any(part in own or part in _ANY_PROJECT for part in name_parts(clone))
 
 
 def _folders_named(truth: Truth, home: str, passage: Passage) -> Iterator[str]:
@@ -51,6 +66,8 @@ def _folders_named(truth: Truth, home: str, passage: Passage) -> Iterator[str]:
 def _scripts(file: File, block: Passage | Fence) -> Iterator[Snippet]:
     if isinstance(block, Passage):
         for piece in (piece for piece in block.code if _COMMAND.match(piece.text)):
+            if is_denied(block, piece):
+                continue
             yield Snippet.of(file, *file.offsets(piece.span)).meaning(piece.text).sub(_PROMPT, "")
     elif block.language in _SHELLS or (
         block.language in ("", "text") and _COMMAND.match(block.text)
@@ -59,7 +76,7 @@ def _scripts(file: File, block: Passage | Fence) -> Iterator[Snippet]:
         if re.search(_PROMPT, script.text):
             # What follows no prompt, and continues no command, is output.
             script = script.sub(rf"(?m)(?<!\\\n)^(?!{_PROMPT[5:]}).+", "").sub(_PROMPT, "")
-        yield script
+        yield script.sub(COUNTER_EXAMPLE, "")
 
 
 def _snippet(file: File, fence: Fence) -> Snippet:

@@ -42,6 +42,7 @@ from factlint.api.python import (
     sources_mentioning,
 )
 
+from .denials import is_denied
 from .named_paths import files_meant
 from .staleness import STALE_INSTRUCTION, gravity, line_at, passages
 
@@ -61,7 +62,12 @@ _MAX_FILES_READ = 12
 @validator(STALE_INSTRUCTION, files=INSTRUCTION_FILES, stranded_by=[removed_names])
 def stale_symbols(file: File, truth: Truth) -> Iterator[Finding]:
     unspelled: list[tuple[Piece, str]] = []
-    for piece in (piece for passage in passages(truth, file) for piece in passage.code):
+    for piece in (
+        piece
+        for passage in passages(truth, file)
+        for piece in passage.code
+        if not is_denied(passage, piece)
+    ):
         text = re.sub(r"^([A-Z]\w*)\(\)\.", r"\1.", _IMPORT.sub(r"\1.\2", piece.text))
         if in_file := _IN_FILE.fullmatch(text):
             absent = _absent_in_file(truth, file, in_file["path"], in_file["name"])

@@ -30,6 +30,7 @@ from factlint.api.dependencies import (
 from factlint.api.history import while_it_stood
 from factlint.api.instructions import INSTRUCTION_FILES
 
+from .denials import denies
 from .staleness import STALE_INSTRUCTION, line_at, passages
 
 _STATED = re.compile(
@@ -93,6 +94,9 @@ def _statements(truth: Truth, file: File) -> dict[str, list[StatedVersion]]:
     by_name = defaultdict(list)
     for passage in passages(truth, file):
         for found in _STATED.finditer(passage.text):
+            after = re.sub(r"^(?:(?:,| and| or)+ [\d.]+\d)*", "", passage.text[found.end() :])
+            if denies(passage.text[: found.start()], after):
+                continue
             version = tuple(map(int, found["version"].split(".")))
             is_floor = found["sign"] in (">=", "≥", "~=") or found["open"] == "+"
             start = file.find(found["name"], passage.line)
