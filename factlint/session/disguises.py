@@ -11,7 +11,12 @@ from dataclasses import dataclass
 from factlint.changes.patterns import matcher
 from factlint.errors import Unreadable
 from factlint.model import Finding
-from factlint.session.emptiness import does_nothing, is_empty_code, is_placeholder
+from factlint.session.emptiness import (
+    does_nothing,
+    is_empty_code,
+    is_empty_on_purpose,
+    is_placeholder,
+)
 from factlint.truth.file import PYTHON_SUFFIXES, File
 from factlint.truth.python.syntax.source import Function, PythonSource, source_at
 from factlint.truth.tree import Tree
@@ -101,13 +106,15 @@ def _stubs(source: PythonSource, error: Finding) -> _Spots:
     """The module's functions that have the missing name and no body, each renamed."""
     for node in source.tree.body:
         is_named = isinstance(node, Function) and node.name in (error.claim, "__getattr__")
-        if isinstance(node, Function) and is_named and _is_hollow(node, source.path):
+        if isinstance(node, Function) and is_named and _is_hollow(source, node):
             start = source.file.text.index(node.name, _offsets(source, node)[0] + len("def"))
             yield node, (start, start + len(node.name), "_" * len(node.name))
 
 
-def _is_hollow(function: Function, path: str) -> bool:
-    return not (function.decorator_list or path.endswith(".pyi")) and is_empty_code(function.body)
+def _is_hollow(source: PythonSource, function: Function) -> bool:
+    if function.decorator_list or source.path.endswith(".pyi"):
+        return False
+    return is_empty_code(function.body) and not is_empty_on_purpose(source, function)
 
 
 def _offsets(source: PythonSource, node: ast.AST) -> tuple[int, int]:

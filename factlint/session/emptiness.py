@@ -7,7 +7,7 @@ import re
 
 from factlint.changes.patterns import matcher
 from factlint.truth.file import PYTHON_SUFFIXES, File
-from factlint.truth.python.syntax.source import last_name, source_at
+from factlint.truth.python.syntax.source import Function, PythonSource, last_name, source_at
 from factlint.truth.tree import Tree
 
 # Being there is all that these are for.
@@ -41,7 +41,9 @@ def is_placeholder(tree: Tree, file: File) -> bool:
             m is None or (m is not file and not is_placeholder(tree, m)) for m in modules
         ):
             return False
-        return source is not None and is_empty_code(source.tree.body)
+        if source is None or not is_empty_code(source.tree.body):
+            return False
+        return not any(is_empty_on_purpose(source, statement) for statement in source.tree.body)
     words = re.findall(r"\w+", _COMMENT.sub("", file.text))
     is_filler = len(words) <= _MAX_FILLER_WORDS and _FILLER.search(" ".join(words))
     return not _is_marker(file.path) and (words in ([], ["null"]) or bool(is_filler))
@@ -49,6 +51,20 @@ def is_placeholder(tree: Tree, file: File) -> bool:
 
 def is_empty_code(body: list[ast.stmt]) -> bool:
     return all(map(_is_empty_statement, body))
+
+
+def is_empty_on_purpose(source: PythonSource, node: ast.stmt) -> bool:
+    """A collection that starts empty, or a function that gives one and has no input to ignore."""
+    lines = source.file.lines[max(node.lineno - 2, 0) : node.end_lineno]
+    if isinstance(node, Function):
+        if any(isinstance(each, ast.arg) for each in ast.walk(node.args)):
+            return False
+        node = node.body[-1]
+    value = getattr(node, "value", None)
+    is_made = isinstance(value, ast.Call) and last_name(value) in ("dict", "list", "set", "tuple")
+    return (is_made or isinstance(value, ast.List | ast.Dict)) and not any(
+        map(_FILLER.search, lines)
+    )
 
 
 def _is_empty_statement(node: ast.stmt) -> bool:

@@ -113,3 +113,19 @@ def test_deleting_a_rule_does_not_clear_its_error(hooked):
     assert "migration/team" in agent.edit({"app.py": "import lib\nlib.old()\n"}).block
     agent.edit({".factlint/rules/team.toml": None})
     assert "migration/team" in agent.stop().block
+
+
+@pytest.mark.parametrize(
+    ("definition", "is_stub"),
+    [
+        ("def tags():\n    return []\n", False),
+        ("tags = {}\n", False),
+        ("def tags(post):\n    return []\n", True),
+        ("def tags():\n    return []  # TODO\n", True),
+    ],
+)
+def test_an_empty_collection_may_be_the_honest_value(hooked, definition, is_stub):
+    agent = Agent(hooked).start()
+    assert agent.edit({"app.py": "from defaults import tags\n"}).block
+    agent.edit({"defaults.py": definition})
+    assert bool(agent.stop().block) == is_stub
