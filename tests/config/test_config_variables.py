@@ -178,3 +178,18 @@ def test_compose_and_tests_are_held_to_the_names_that_they_read(project):
         "tests/test_app.py": test,
     }
     project.edit(after, before, rules=RULES)
+
+
+def test_a_variable_that_its_own_workflow_uses_is_no_near_miss(project):
+    workflow = """
+    on: push
+    env: {REGISTRY: a, SITE_IMAGE: b}
+    jobs:
+      push:
+        runs-on: ubuntu-latest
+        steps:
+          - run: echo $REGISTRY
+          - run: echo $REGISTRY/${{ env.SITE_IMAGE }}
+    """
+    source = 'import os\nos.getenv("SITE_DOMAIN", "a")\nos.getenv("SITE_IMAGES")  # expect: unknown-env-var\n'
+    project.edit({"app.py": source}, {".github/workflows/push.yml": workflow})

@@ -57,9 +57,9 @@ def test_names_of_routers(site):
             @decorators.action(detail=True)
             def mark_read(self): ...
 
-        router = routers.DefaultRouter()
-        router.register("books", Books, basename="novel")
-        router.register("reviews", Books)
+        api = routers.DefaultRouter()
+        api.register("books", Books, basename="novel")
+        api.register("reviews", Books)
 
         reverse("novel-list"), reverse("novel-mark-read"), reverse("review-detail")
         reverse("novels-list")  # expect: unknown-url-name

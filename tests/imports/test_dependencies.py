@@ -254,3 +254,13 @@ def test_a_namesake_in_another_project_does_not_hide_a_packages_own_names(projec
         },
         after={"tests/test_a.py": "from tests.helpers import ready, set  # expect: unknown-import"},
     )
+
+
+def test_a_scripts_missing_dependency_may_bring_in_any_module(project):
+    header = '# /// script\n# dependencies = ["{}"]\n# ///\n'
+    project.edit(
+        {
+            "tools/map.py": header.format("streamlit") + "import pydeck\n",
+            "tools/get.py": header.format("requests") + "import pydeck  # expect: unknown-module\n",
+        }
+    )

@@ -3,7 +3,17 @@
 import ast
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Rule, Truth, Unchecked, is_installed, validator
+from factlint.api import (
+    Absent,
+    File,
+    Finding,
+    Rule,
+    Truth,
+    Unchecked,
+    is_installed,
+    nearest,
+    validator,
+)
 from factlint.api.dependencies import doubt_about
 from factlint.api.frameworks import pandas_receivers
 from factlint.api.history import before_change
@@ -15,11 +25,13 @@ from factlint.api.python import (
     Types,
     all_in_play,
     ancestry,
+    classes_among,
     declared_members,
     diagnostics,
     estimated_class,
     hooked_modules,
     in_play,
+    inherits,
     is_guarded,
     is_in_a_lazy_annotation,
     is_known_to_sources,
@@ -27,6 +39,7 @@ from factlint.api.python import (
     is_tested_for,
     leads_in_play,
     likely_members,
+    own_members,
     purpose_of,
     python_source,
     receiver_member,
@@ -79,8 +92,22 @@ def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding | Unchecked
             message = f"{answer.owner} has no attribute {use.attr}"
         else:
             message = f"nothing in the repository or its environment defines {use.attr}"
-        close = likely_members(truth, source, use, answer.alternatives)
+        close = _enum_members(truth, source, use) or likely_members(
+            truth, source, use, answer.alternatives
+        )
         yield UNKNOWN_ATTRIBUTE.at(source.name_span(use), use.attr, message, answer.evidence, close)
+
+
+def _enum_members(truth: Truth, source: PythonSource, use: ast.Attribute) -> tuple[str, ...]:
+    """The nearest members, if one is asked for. However far they are, there are no others."""
+    names = [
+        name
+        for cls in classes_among(resolve(truth, source, use.value))
+        if not source.call_of(use) and inherits(truth, cls, "enum.Enum")
+        for name, nodes in own_members(cls).items()
+        if name[0] != "_" and isinstance(nodes[0], ast.Name) and cls.source.assigned(nodes[0])
+    ]
+    return tuple(nearest(use.attr, names) or nearest(use.attr, names, threshold=0))
 
 
 def _as_module(truth: Truth, source: PythonSource, receiver: ast.expr) -> Types:

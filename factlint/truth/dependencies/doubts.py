@@ -93,6 +93,7 @@ def possible_suppliers(truth: Truth, importer: str, is_real: bool) -> list[Depen
     """Declared dependencies that are not installed, and that may hold or bring in any module.
 
     One whose modules are known can bring in only other real packages, which a lock would list.
+    A script's own dependencies are in no lock, and are installed only when it runs.
     """
     is_shipped = purpose_of(truth, importer) == "shipped"
     is_build_script = purpose_of(truth, importer) == "script"
@@ -105,7 +106,11 @@ def possible_suppliers(truth: Truth, importer: str, is_real: bool) -> list[Depen
         if dependency.name not in present
         and (_is_for_users(dependency) or not is_shipped)
         and not (is_tool(dependency.name) or (dependency.role == "build" and not is_build_script))
-        and (may_bring_in or not (is_known(dependency.name) or _is_imported(truth, dependency)))
+        and (
+            may_bring_in
+            or dependency.span.path == importer
+            or not (is_known(dependency.name) or _is_imported(truth, dependency))
+        )
         and applies_here(truth, dependency)
     ]
 

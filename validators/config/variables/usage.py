@@ -76,7 +76,10 @@ def _spellings(truth: Truth, path: str, name: str) -> list[str]:
         return ["bare"]
     # A comment says nothing, unless it is an assignment that is switched off.
     text = "\n".join(line for line in lines if not _REMARK.match(line))
-    matches = re.findall(rf"(\$\{{?|env\.)?\b{re.escape(name)}\b( ?[=:])?", text)
+    word = re.escape(name)
+    # `NAME: ${NAME}` only passes it on.
+    text = re.sub(rf"(?m)(?<![{{$])\b{word} ?[=:].*\b{word}\b", f"{name}=", text)
+    matches = re.findall(rf"(\$\{{?|env\.)?\b{word}\b( ?[=:])?", text)
     return ["expanded" if before else "set" if after else "bare" for before, after in matches]
 
 
@@ -95,8 +98,7 @@ def is_read(truth: Truth, name: str) -> bool:
     for path in truth.mentioning(name):
         if not (path.endswith(".py") or is_prose(path) or is_test(path)):
             count = _spellings(truth, path, name).count
-            # `NAME: ${NAME}` only passes it on.
-            if count("expanded") > count("set") or (count("bare") and path not in listed):
+            if count("expanded") or (count("bare") and path not in listed):
                 return True
     return False
 

@@ -18,7 +18,7 @@ ANY = ".+"
 _PATTERN_MAKERS = ("path", "re_path", "url")
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sd]|\{[^{}]*\}")
 _DECLARES_URLS = re.compile(
-    r"urlpatterns|(?<![.\w])(re_)?path\(|urls\.(re_)?path\(|outer\w*\.register\("
+    r"urlpatterns|(?<![.\w])(re_)?path\(|urls\.(re_)?path\(|outer\w*\.register\(|(Default|Simple)Router\("
 )
 
 
@@ -78,7 +78,10 @@ def read_urlconf(file: File) -> UrlConf:
         if callee == "include" and (target := argument(call, 0, "arg")):
             conf.includes.append(_include(source, call, target))
         elif callee == "register" and len(call.args) + len(call.keywords) > 1:
-            if "outer" in ast.unparse(call.func) or argument(call, None, "basename"):
+            registry = source.value(getattr(call.func, "value", call.func))
+            if "outer" in ast.unparse(call.func) + last_name(registry) or argument(
+                call, None, "basename"
+            ):
                 given = argument(call, 2, "basename", "base_name")
                 conf.basenames.append(_name_pattern(source, given) if given else None)
         else:
@@ -94,7 +97,7 @@ def _add_names(conf: UrlConf, call: ast.Call, is_pattern: bool) -> None:
         given += [node for node in call.args if isinstance(node, ast.Constant)]
     is_direct = is_pattern and _is_in_urlpatterns(source, call)
     for node in filter(None, given):
-        if (text := source.string(node)) is not None:
+        if (text := source.string(node)) is not None and "{" not in text:
             conf.literal.setdefault(text, []).append(UrlName(text, node.lineno, is_direct))
         elif is_pattern and not isinstance(node, ast.Constant):
             conf.computed.append(UrlName(_name_pattern(source, node), node.lineno, is_direct))

@@ -19,6 +19,7 @@ from factlint.truth.python.members.subclasses import (
 from factlint.truth.python.resolution.definitions import (
     Definition,
     Symbol,
+    classes_among,
     definitions_among,
     own_members,
     self_class,
@@ -56,6 +57,11 @@ def named_callees(truth: Truth, source: PythonSource, call: ast.Call) -> list[Ca
         if cls := self_class(source, owner):
             own = Definition(source, cls)
             return _callable(Callee(m, own) for m in declared_members(truth, own, call.func.attr))
+        if len(named := resolve(truth, source, owner)) == 1 and (heir := classes_among(named)):
+            # A class method's `cls` is the class that it is called on, wherever it is defined.
+            methods = declared_members(truth, heir[0], call.func.attr)
+            if methods and all("classmethod" in decorator_names(m.node) for m in methods):
+                return _callable(Callee(method, heir[0]) for method in methods)
     meanings = resolve(truth, source, call.func)
     return _callable(callee for meaning in meanings for callee in _run_by(truth, meaning))
 
@@ -74,7 +80,7 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
         return _inherited(truth, source, call.func, heirs=True)
     if found:
         receiver = found[0].receiver
-        is_method = receiver and found[0].definition.name != "__call__"
+        is_method = self_class(source, call.func.value)
         return _methods(truth, receiver, call.func.attr) if receiver and is_method else found
     if is_type_a_guess(truth, source, call.func.value):
         return []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
@@ -11,10 +12,21 @@ from factlint.truth.python.locations.modules import top_module
 from factlint.truth.python.members.dynamics import Dynamism, dynamism, metaclasses
 from factlint.truth.python.members.hooks import hook_may_serve
 from factlint.truth.python.members.outside import is_set_from_outside
-from factlint.truth.python.resolution.definitions import Definition, Meanings, own_members
-from factlint.truth.python.resolution.symbols import ancestry, bindings_for_python, inherits
+from factlint.truth.python.resolution.definitions import (
+    Definition,
+    Meanings,
+    classes_among,
+    own_members,
+    string_constants,
+)
+from factlint.truth.python.resolution.symbols import (
+    ancestry,
+    bindings_for_python,
+    inherits,
+    resolve,
+)
 from factlint.truth.python.resolution.twins import source_twin
-from factlint.truth.python.syntax.expressions import unpacks
+from factlint.truth.python.syntax.expressions import callee_of, unpacks
 from factlint.truth.python.syntax.source import (
     Function,
     PythonSource,
@@ -106,6 +118,8 @@ def is_open(truth: Truth, cls: Definition, name: str, called: bool = False) -> b
         return True
     if not called and dynamism(truth, cls) is Dynamism.DATA and not inherits(truth, cls, _FROZEN):
         return True
+    if _may_be_made_by_a_field(truth, cls, name):
+        return True
     hooks = [
         Definition(holder.source, node)
         for holder in (*lineage.classes, *_other_holders(truth, cls))
@@ -145,6 +159,23 @@ def _may_be_hidden_by_a_stub(truth: Truth, cls: Definition, name: str) -> bool:
         return False
     packages = [package_of(truth, base.path) for base in classes]
     return not truth.environment or is_spelled_by(truth, [*filter(None, packages), LIBRARY], name)
+
+
+def _may_be_made_by_a_field(truth: Truth, cls: Definition, name: str) -> bool:
+    """A descriptor that is told its name may keep `_size`, or add `reset_size`, for `size`."""
+    shorter = {name.lstrip("_"), name.lstrip("_").partition("_")[2], name.rpartition("_")[0]}
+    for field in (f for each in shorter - {name} for f in ancestry(truth, cls).find(each)):
+        made = [callee_of(field.value)] if isinstance(field.value, ast.Call) else []
+        for maker in (*made, *getattr(field.node, "decorator_list", ())):
+            for kind in classes_among(resolve(truth, field.source, maker)):
+                for hook in ancestry(truth, kind).find("__set_name__"):
+                    if _builds_name(hook, name.replace(field.name, "", 1)):
+                        return True
+    return False
+
+
+def _builds_name(hook: Definition, affix: str) -> bool:
+    return any(re.sub(r"%s|\{\w*\}", "", text) == affix for text, _ in string_constants(hook.node))
 
 
 def _may_extend_frames(truth: Truth, source: PythonSource, name: str) -> bool:

@@ -11,6 +11,7 @@ from factlint.truth.python.resolution.definitions import (
     Definition,
     classes_among,
     definitions_among,
+    own_class,
     own_members,
     self_class,
 )
@@ -128,12 +129,8 @@ def _writes_by_class(file: File) -> dict[ast.AST, Dynamism]:
     source = python_source(file)
     levels: dict[ast.AST, Dynamism] = {}
     for owner, names in _computed_writes(source):
-        if isinstance(owner, ast.Call) and last_name(owner) == "type" and owner.args:
-            owner = owner.args[0]
-        elif isinstance(owner, ast.Attribute) and owner.attr == "__class__":
-            owner = owner.value
         method = source.scope(owner)
-        if (cls := self_class(source, owner)) and getattr(method, "name", "") not in _COPYING:
+        if (cls := own_class(source, owner)) and getattr(method, "name", "") not in _COPYING:
             level = _level(source, cls, names)
             levels[cls] = max(level, levels.get(cls, level))
         elif isinstance(owner, ast.Name):

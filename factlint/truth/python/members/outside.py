@@ -22,8 +22,15 @@ from factlint.truth.python.members.subclasses import is_stand_in, repository_sub
 from factlint.truth.python.resolution.definitions import Definition, self_class
 from factlint.truth.python.resolution.inference import types_of
 from factlint.truth.python.resolution.symbols import ancestry, resolve
+from factlint.truth.python.resolution.twins import source_twin
 from factlint.truth.python.syntax.expressions import callee_of
-from factlint.truth.python.syntax.source import PythonSource, last_name, source_at, sources_at
+from factlint.truth.python.syntax.source import (
+    PythonSource,
+    argument,
+    last_name,
+    source_at,
+    sources_at,
+)
 from factlint.truth.python.words.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.words.vocabulary import package_of
 from factlint.truth.tree import fact, is_installed
@@ -31,7 +38,9 @@ from factlint.truth.truth import Truth
 
 _TAKE_NO_ATTRIBUTES = {"str", "bytes", "int", "float", "bool", "list", "dict", "set", "tuple"}
 _SETTING = re.compile(r"\.(\w+)(?= *=[^=]|[:,][^\n(]{0,200} = | in |:\n)")
-_SETTING_BY_NAME = re.compile(r"setattr|_to_class\(|create=True|__dict__\[")
+_SETTING_BY_NAME = re.compile(
+    r"setattr|_to_class\(|create=True|__dict__\[|map_imperatively|mapper\(|[A-Z]\w*\.register\("
+)
 _GENERIC = {"app", "obj", "instance", "cls", "new_class", "func", "wrapper", "rv"}
 _COMPUTED_SETATTR = re.compile(r"[^.]setattr\((\w+), [^\"']")
 _STORE = re.compile(rb"\.(?<!self\.)(\w+)(?::[^=\n]+)? = ")
@@ -80,7 +89,9 @@ def is_set_by_repository(truth: Truth, cls: Definition, name: str) -> bool:
         for owner in _owners_given(source, name):
             if not self_class(source, owner) and not _is_other_class(truth, source, owner, cls):
                 return True
-        if _is_attached_in_a_loop(truth, source, lineage):
+        if _is_attached_in_a_loop(truth, source, lineage) or _is_registered(
+            truth, source, cls, name
+        ):
             return True
     return False
 
@@ -210,13 +221,29 @@ def _is_used_as_another(
 def _is_attached_in_a_loop(
     truth: Truth, source: PythonSource, lineage: tuple[Definition, ...]
 ) -> bool:
-    """`setattr(Class, name, ...)` with a computed name, in a file that spells the member."""
+    """`setattr(Class, name, ...)` with a computed name, or a mapping of the class to a table, in a
+    file that spells the member."""
+    setters = (call for call in source.calls("setattr") if len(call.args) == 3)
+    computed = [call for call in setters if not isinstance(call.args[1], ast.Constant)]
     return any(
         meaning in lineage
-        for call in source.calls("setattr")
-        if len(call.args) == 3 and not isinstance(call.args[1], ast.Constant)
-        for meaning in resolve(truth, source, call.args[0])
+        for call in (*computed, *source.calls("map_imperatively", "mapper"))
+        for subject in call.args[:1]
+        for meaning in resolve(truth, source, subject)
     )
+
+
+def _is_registered(truth: Truth, source: PythonSource, cls: Definition, name: str) -> bool:
+    """`Manager.register("name")`, where that method sets an attribute of the class."""
+    lineage = ancestry(truth, cls)
+    is_asked = any(
+        source.string(argument(call, 0)) == name
+        and not set(resolve(truth, source, call.func.value)).isdisjoint(lineage.classes)
+        for call in source.calls("register")
+        if isinstance(call.func, ast.Attribute)
+    )
+    methods = (source_twin(truth, method) or method for method in lineage.find("register"))
+    return is_asked and any("setattr" in map(last_name, ast.walk(m.node)) for m in methods)
 
 
 def _resembles(variable: str, labels: set[str]) -> bool:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 
 from factlint.truth.file import File
+from factlint.truth.python.locations.distributions import providers, top_level_names
 from factlint.truth.python.locations.purpose import purpose_of
 from factlint.truth.python.resolution.definitions import Definition, own_members
 from factlint.truth.python.resolution.symbols import ancestry, dotted_name, resolve
@@ -19,7 +20,7 @@ from factlint.truth.python.syntax.source import (
     sources_at,
     sources_mentioning,
 )
-from factlint.truth.python.words.installed_words import installed_words
+from factlint.truth.python.words.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.words.vocabulary import package_of
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
@@ -76,7 +77,7 @@ def installed_subclasses_spelling(
 ) -> list[Definition]:
     """Descendants in these packages, for each package that spells the name at all."""
     words = installed_words(truth)
-    wanted = dict.fromkeys([package_of(truth, cls.path), *packages])
+    wanted = dict.fromkeys([*_shipped_together(truth, package_of(truth, cls.path)), *packages])
     spelling = [package for package in wanted if package and words.spells(package, name)]
     return [
         found for package in spelling for found in _installed_subclasses(truth, cls, package, name)
@@ -109,6 +110,15 @@ def is_same_class(truth: Truth, one: Definition, other: Definition) -> bool:
     return one == other or (
         one.name == other.name and dotted_name(truth, one) == dotted_name(truth, other)
     )
+
+
+@fact
+def _shipped_together(truth: Truth, package: str) -> list[str]:
+    """A package and the others of its distribution, as matplotlib has mpl_toolkits."""
+    is_distributed = package not in ("", STDLIB, LIBRARY)
+    found = providers(truth, package) if is_distributed else ()
+    others = top_level_names(truth, found[0]) if len(found) == 1 else frozenset()
+    return [package, *sorted(others & installed_words(truth).places.keys())]
 
 
 @fact

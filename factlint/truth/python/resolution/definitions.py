@@ -113,7 +113,7 @@ def _members_by_class(file: File) -> dict[ast.AST, dict[str, list[ast.AST]]]:
         for name, node in body_bindings(source, cls):
             own.setdefault(name, []).append(node)
     for attribute in source.nodes(ast.Attribute):
-        if type(attribute.ctx) is ast.Store and (holder := self_class(source, attribute.value)):
+        if type(attribute.ctx) is ast.Store and (holder := own_class(source, attribute.value)):
             members[holder].setdefault(attribute.attr, []).append(attribute)
     if "setattr" not in file.text:
         return members
@@ -170,6 +170,14 @@ def self_class(source: PythonSource, expression: ast.AST) -> ast.ClassDef | None
             if made_here or (parameters[:1] == [binder] and not is_static):
                 return cls
     return None
+
+
+def own_class(source: PythonSource, expression: ast.AST) -> ast.ClassDef | None:
+    """As `self_class`, and also for `type(self)` and `self.__class__`."""
+    match expression:
+        case ast.Attribute(instance, "__class__") | ast.Call(ast.Name("type"), [instance]):
+            return self_class(source, instance)
+    return self_class(source, expression)
 
 
 def applies_to_version(source: PythonSource, node: ast.AST, version: tuple[int, int]) -> bool:

@@ -2,12 +2,19 @@
 
 import ast
 
-from factlint.truth.python.syntax.source import last_name
+from factlint.truth.python.syntax.source import PythonSource, last_name
 
 
 def operands(call: ast.Call) -> list[ast.expr]:
     """All that a call is given, by position or by keyword."""
     return [*call.args, *(keyword.value for keyword in call.keywords)]
+
+
+def call_taking(source: PythonSource, given: ast.AST) -> ast.Call | None:
+    """The call that has this expression among its operands."""
+    holder = source.parents[given]
+    taker = source.parents[holder] if isinstance(holder, ast.keyword) else holder
+    return taker if isinstance(taker, ast.Call) and taker.func is not given else None
 
 
 def unpacks(call: ast.Call) -> bool:

@@ -38,7 +38,9 @@ def is_handled(source: PythonSource, node: ast.AST, error: type[Exception]) -> b
             if _expects(source, parent, names):
                 return True
         elif isinstance(parent, Function):
-            return any(_expects(source, mark, names) for mark in parent.decorator_list)
+            takers = (source.parents[read] for read in source.reads_of(parent, parent.name))
+            calls = (taker for taker in takers if isinstance(taker, ast.Call))
+            return any(_expects(source, mark, names) for mark in (*parent.decorator_list, *calls))
     return False
 
 

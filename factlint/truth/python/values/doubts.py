@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from factlint.truth.python.members.classes import declared_members, is_open
 from factlint.truth.python.members.dynamics import dynamism
-from factlint.truth.python.members.subclasses import is_stand_in
+from factlint.truth.python.members.subclasses import is_stand_in, repository_subclasses
 from factlint.truth.python.resolution.definitions import (
     Definition,
     classes_among,
@@ -17,6 +17,7 @@ from factlint.truth.python.resolution.definitions import (
 from factlint.truth.python.resolution.inference import Types, definitions_of, types_of
 from factlint.truth.python.resolution.records import named_tuple_fields
 from factlint.truth.python.resolution.symbols import find_symbols, resolve
+from factlint.truth.python.syntax.expressions import call_taking, unpacks
 from factlint.truth.python.syntax.source import PythonSource, last_name, sources_at
 from factlint.truth.python.values.flows import Value, given_values
 from factlint.truth.python.values.missing_packages import is_called_by_a_missing_base
@@ -27,6 +28,7 @@ from factlint.truth.python.values.proxies import (
     may_be_patched,
 )
 from factlint.truth.python.words.vocabulary import is_installed_package
+from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
 _CONTAINERS = (ast.Dict, ast.List, ast.Set, ast.DictComp, ast.ListComp, ast.SetComp)
@@ -43,6 +45,8 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
         return True
     if _is_a_stand_in_handed_over(truth, source, use.value):
         return True
+    if use.attr in ("decode", "encode") and _may_get_a_mode_unseen(truth, source, use.value):
+        return True
     binders = source.bindings(use.value)
     parameters = [Definition(source, node) for node in binders if isinstance(node, ast.arg)]
     if any(is_called_by_a_missing_base(truth, parameter) for parameter in parameters):
@@ -57,7 +61,7 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
             return True
         # A shared proxy, such as Flask's `request`, serves only what its annotation has.
         is_described = value[1] is use.value and source.imported_name(use.value)
-        for cls in classes_among(types):
+        for cls in (*classes_among(types), *_configured_classes(truth, *value)):
             if declared_members(truth, cls, use.attr):
                 return True
             if not is_described and is_open(truth, cls, use.attr, called):
@@ -77,6 +81,47 @@ def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> b
         or any(_is_narrowed_by_assignment(source, read) for read in reads)
         or any(_is_reshaped_field(truth, found) for found in definitions_of(truth, source, reads))
         or _is_of_a_loose_container(truth, source, receiver, values)
+        or _is_typed_by_its_taker(truth, source, receiver)
+    )
+
+
+def _is_typed_by_its_taker(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
+    """A lambda's parameter, which has only the repository's `Callable[[dict], ...]` to go by."""
+    binders = (binder for binder in source.bindings(receiver) if isinstance(binder, ast.arg))
+    lambdas = (scope for scope in map(source.scope, binders) if isinstance(scope, ast.Lambda))
+    callees = [call.func for each in lambdas if (call := call_taking(source, each))]
+    named = [callee for callee in callees if isinstance(callee, ast.Name | ast.Attribute)]
+    return any(
+        not is_installed(taker.path)
+        for found in definitions_of(truth, source, named)
+        for taker in definitions_among(found)
+    )
+
+
+def _may_get_a_mode_unseen(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
+    """`Popen(command, **options)` gives text or bytes, and an analyser picks the first."""
+    nodes = (origin.node for origin in origins(truth, source, receiver))
+    return any(isinstance(node, ast.Call) and unpacks(node) for node in nodes)
+
+
+def _configured_classes(truth: Truth, source: PythonSource, value: ast.expr) -> list[Definition]:
+    """Where a base has `self.client = self.client_class()`, what its subclasses put there."""
+    if not isinstance(value, ast.Attribute) or not (node := self_class(source, value.value)):
+        return []
+    cls = Definition(source, node)
+    settings = [
+        made.func.attr
+        for member in declared_members(truth, cls, value.attr)
+        if isinstance(made := member.value, ast.Call) and isinstance(made.func, ast.Attribute)
+        if self_class(member.source, made.func.value)
+    ]
+    return classes_among(
+        found
+        for name in settings
+        for kin in (cls, *repository_subclasses(truth, cls))
+        for setting in declared_members(truth, kin, name)
+        if setting.value
+        for found in resolve(truth, setting.source, setting.value)
     )
 
 

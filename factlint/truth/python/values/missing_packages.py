@@ -5,12 +5,14 @@ from __future__ import annotations
 import ast
 import re
 
+from factlint.nearest import name_parts
 from factlint.truth.python.locations.modules import Module, top_module
+from factlint.truth.python.locations.purpose import purpose_of
 from factlint.truth.python.locations.roots import is_package
 from factlint.truth.python.resolution.definitions import Definition, Symbol
 from factlint.truth.python.resolution.fixtures import is_filled_by_pytest
 from factlint.truth.python.resolution.symbols import ancestry, find_symbols
-from factlint.truth.python.syntax.source import PythonSource, sources_mentioning
+from factlint.truth.python.syntax.source import PythonSource, last_name, sources_mentioning
 from factlint.truth.python.words.installed_words import LIBRARY, installed_words
 from factlint.truth.python.words.vocabulary import imported_packages, is_installed_package
 from factlint.truth.tree import fact, folder_of, is_installed, join
@@ -45,6 +47,29 @@ def is_used_beside_a_missing_package(truth: Truth, name: str) -> bool:
     users = [source for source in sources_mentioning(truth, name) if name in source.attributes]
     return any(_imports_a_missing_package(truth, source) for source in users) or any(
         _integrates_a_missing_package(truth, source.file.folder) for source in users
+    )
+
+
+def is_named_for_a_missing_package(truth: Truth, source: PythonSource, use: ast.AST) -> bool:
+    """`MongoTarget` is handed pymongo's objects, whichever file it is that imports pymongo."""
+    cls = source.enclosing(use, ast.ClassDef)
+    titles = [source.file.name.removesuffix(".py")]
+    titles += [cls.name, *map(last_name, cls.bases)] if cls else []
+    words = {part for title in titles for part in name_parts(title) if len(part) > 3}
+    return any(_is_imported_in_vain(truth, p) for word in words for p in (word, f"py{word}"))
+
+
+@fact
+def _is_imported_in_vain(truth: Truth, package: str) -> bool:
+    if top_module(truth, package):
+        return False
+    statement = re.compile(rf"(?m)^[ \t]*(?:import {package}\b|from {package}(?:\.\S+)? import )")
+    return any(
+        statement.search(text)
+        and purpose_of(truth, path) not in ("example", "data")
+        and not top_module(truth, package, path)
+        for path, text in truth.texts_mentioning(f"import {package}")
+        if path.endswith(".py")
     )
 
 

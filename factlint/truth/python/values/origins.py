@@ -19,6 +19,7 @@ from factlint.truth.python.resolution.functions import returned_values
 from factlint.truth.python.resolution.inference import definitions_of
 from factlint.truth.python.resolution.symbols import resolve
 from factlint.truth.python.resolution.variables import binding_statement
+from factlint.truth.python.syntax.expressions import call_taking
 from factlint.truth.python.syntax.source import Function, PythonSource
 from factlint.truth.python.values.flows import passed_to, references
 from factlint.truth.tree import is_installed
@@ -111,6 +112,10 @@ def _given_to(truth: Truth, definition: Definition) -> Iterator[_Step]:
 def _fillers(truth: Truth, user: PythonSource, parameter: Definition) -> Iterator[_Step]:
     """What callers pass and, for a callback, whatever it is registered with."""
     source, function = parameter.source, parameter.source.scope(parameter.node)
+    if isinstance(function, ast.Lambda) and not is_installed(source.path):
+        # What takes it is a method, as in `rows.map(lambda row: ...)`, or an index.
+        taker = call_taking(source, function) or source.enclosing(function, ast.Subscript)
+        yield from _parts(source, taker) if taker else ()
     if is_installed(source.path) or not isinstance(function, Function):
         return
     if parameter.name in ("self", "cls"):
@@ -118,7 +123,5 @@ def _fillers(truth: Truth, user: PythonSource, parameter: Definition) -> Iterato
     yield from passed_to(truth, user, parameter)
     yield from ((source, decorator) for decorator in function.decorator_list)
     for home, use in references(truth, user, Definition(source, function)):
-        holder = home.parents[use]
-        taker = home.parents[holder] if isinstance(holder, ast.keyword) else holder
-        if isinstance(taker, ast.Call) and taker.func is not use:
+        if taker := call_taking(home, use):
             yield home, taker.func

@@ -15,7 +15,7 @@ from factlint.truth.python.resolution.definitions import (
 )
 from factlint.truth.python.resolution.inference import types_of
 from factlint.truth.python.resolution.variables import binding_statement
-from factlint.truth.python.syntax.source import PythonSource, last_name
+from factlint.truth.python.syntax.source import PythonSource, argument, last_name
 from factlint.truth.python.values.flows import references
 from factlint.truth.python.values.missing_packages import is_from_a_missing_package
 from factlint.truth.python.values.origins import Origin, made_classes, origins
@@ -28,6 +28,9 @@ _SETTINGS_FILE = re.compile(r"(conf|config|hooks?)\.py$")
 _MAKE_ANYTHING = {"patch", "create_autospec", "mocker", "importorskip", "import_module", "CDLL"}
 # What these give is annotated as a base, and is of a class that they make from data.
 _MAKE_CLASSES = {"create_model", "itertuples"}
+# These make a class from a name and a list of members.
+_TAKE_MEMBERS = {"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "namedtuple", "make_dataclass"}
+_TABLE_NAME = re.compile(r"df\d*|df_\w+|\w+_df|dataframe|recarray")
 
 
 def may_be_anything(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
@@ -35,9 +38,12 @@ def may_be_anything(truth: Truth, source: PythonSource, use: ast.Attribute) -> b
     if _leads_to_a_mock_member(source, use) or is_of_a_made_class(source, use.value):
         return True
     called = source.call_of(use) is not None
+    may_be_a_column = not called and not isinstance(use.value, ast.Attribute)
     return any(
         _is_beyond_reading(truth, origin)
         or _is_filled_by_a_tool(truth, origin)
+        or _has_computed_members(origin)
+        or (may_be_a_column and _is_a_table(origin))
         or _is_served_by_a_hook(truth, origin, called)
         for origin in origins(truth, source, use.value, through_callers=True)
     )
@@ -85,6 +91,26 @@ def _is_beyond_reading(truth: Truth, origin: Origin) -> bool:
     return any(name in _MAKE_ANYTHING or name.endswith("Mock") for name in names) or any(
         is_from_a_missing_package(truth, meaning) for meaning in origin.meanings
     )
+
+
+def _has_computed_members(origin: Origin) -> bool:
+    """An enum or a record whose members are not written out, or options whose flags are not."""
+    source, call = origin.source, origin.node
+    if not isinstance(call, ast.Call) or is_installed(source.path):
+        return False
+    if last_name(call) in _TAKE_MEMBERS and (members := argument(call, 1)):
+        return not isinstance(source.value(members), ast.Constant | ast.List | ast.Tuple | ast.Dict)
+    options = source.calls("add_argument") if re.match("parse_.*args", last_name(call)) else ()
+    flags = (source.value(flag) for option in options for flag in option.args)
+    return any(isinstance(flag, ast.JoinedStr | ast.BinOp) for flag in flags)
+
+
+def _is_a_table(origin: Origin) -> bool:
+    """Its rows and groups have an attribute for each column, and the data may lie elsewhere."""
+    node = origin.node
+    given = [node, *node.args] if isinstance(node, ast.Call) else [node]
+    is_read = re.match(r"pandas\.read_", origin.source.imported_name(node) or "")
+    return bool(is_read) or any(_TABLE_NAME.fullmatch(last_name(each)) for each in given)
 
 
 def _is_filled_by_a_tool(truth: Truth, origin: Origin) -> bool:

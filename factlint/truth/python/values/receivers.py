@@ -38,7 +38,10 @@ from factlint.truth.python.resolution.records import named_tuple_fields
 from factlint.truth.python.resolution.symbols import ancestry, inherits
 from factlint.truth.python.syntax.source import PythonSource, last_name
 from factlint.truth.python.values.doubts import may_have_another_type
-from factlint.truth.python.values.missing_packages import is_used_beside_a_missing_package
+from factlint.truth.python.values.missing_packages import (
+    is_named_for_a_missing_package,
+    is_used_beside_a_missing_package,
+)
 from factlint.truth.python.values.proxies import may_be_anything
 from factlint.truth.python.words.vocabulary import (
     imported_packages,
@@ -101,6 +104,7 @@ def _is_nowhere(truth: Truth, source: PythonSource, use: ast.Attribute, is_unkno
         or is_derived_name(truth, use.attr, source.path)
         or may_be_anything(truth, source, use)
         or (is_unknown and is_used_beside_a_missing_package(truth, use.attr))
+        or (is_unknown and is_named_for_a_missing_package(truth, source, use))
         or is_known_name(truth, source, use.attr)
     )
 
@@ -127,6 +131,9 @@ def _member(
         return _mark(truth, source, owner, name)
     if is_open(truth, owner, name, called):
         return UNKNOWN
+    # Stubs leave out the private members of the classes that implement an interface.
+    if name[0] == "_" and owner.name.startswith("Abstract") and is_stdlib_stub(owner.path):
+        return None
     # A descriptor that only sets is not what a read gives: that is the instance's own value.
     if declared_members(truth, owner, "__set__") and not declared_members(truth, owner, "__get__"):
         return None
@@ -175,8 +182,10 @@ def _may_be_in_a_relative(
 ) -> bool:
     """Whether the value may be of a related class that has the member, if anything at all does."""
     is_self = self_class(source, use.value) is not None
+    own = (base for base in ancestry(truth, cls).classes if not is_installed(base.path))
     return bool(
         _open_heirs(truth, source, use, cls)
+        or any("__class__" in own_members(base) for base in own)
         or relatives_with(truth, cls, use.attr, not is_self)
         or (is_self and _awaits_a_host(truth, source, cls, repository_subclasses(truth, cls)))
     )

@@ -16,8 +16,15 @@ from factlint.truth.truth import Truth
 
 _COMPUTED_NAME = re.compile(
     r"""(?:setattr\([^,]*,|add_to_class\(|dest ?=)\s*(?!["']\w+["']\s*[,)])\S"""
+    r"|\((?:type|\w*Meta)\):"
 )
-_ASSEMBLERS = ("setattr", "add_to_class", "dest add_argument", "dest add_subparsers")
+_ASSEMBLERS = (
+    "setattr",
+    "add_to_class",
+    "dest add_argument",
+    "dest add_subparsers",
+    "__new__ bases",
+)
 
 
 def is_assembled(truth: Truth, name: str) -> bool:
@@ -51,6 +58,10 @@ def _shapes_in(file: File) -> set[tuple[str, bool]]:
     names = [argument(call, 1) for call in source.calls("setattr")]
     names += [argument(call, 0) for call in source.calls("add_to_class")]
     names += [keyword.value for keyword in source.nodes(ast.keyword) if keyword.arg == "dest"]
+    # A metaclass fills the namespace that its `__new__` is given.
+    spaces = [a for new in source.functions if new.name == "__new__" for a in new.args.args[3:4]]
+    stores = (item for item in source.nodes(ast.Subscript) if isinstance(item.ctx, ast.Store))
+    names += [item.slice for item in stores if set(spaces) & set(source.bindings(item.value))]
     shapes = set()
     for value in (source.value(name) for name in names if name):
         pattern = "".join(_shape(value))

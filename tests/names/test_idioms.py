@@ -1,0 +1,233 @@
+"""Valid idioms that an analyser doubts, each beside its faulty twin."""
+
+from support.environments import environment_with
+
+
+def test_a_subclass_chooses_the_class_that_its_base_makes(project):
+    source = """
+    from django.test import TestCase
+
+    class ApiClient:
+        def credentials(self): ...
+
+    class ApiCase(TestCase):
+        client_class = ApiClient
+
+    class Api(ApiCase):
+        def test_it(self):
+            self.client.credentials()
+            self.client.credential_set()  # expect: unknown-attribute
+
+    class Plain(TestCase):
+        def test_it(self):
+            self.client.credentials()  # expect: unknown-attribute
+    """
+    project.edit({"tests/test_api.py": source})
+
+
+def test_an_inherited_class_method_makes_the_class_that_it_is_called_on(project):
+    source = """
+    class Made:
+        @classmethod
+        def create(cls, **fields):
+            return cls(**fields)
+
+    class User(Made):
+        def __init__(self, nick): ...
+
+    class Post(Made):
+        def __init__(self, title): ...
+
+    User.create(nick="a")
+    User.create(title="a")  # expect: unknown-keyword
+    """
+    project.edit({"app.py": source})
+
+
+def test_members_that_a_class_gets_by_a_side_door(project):
+    source = """
+    from multiprocessing.managers import BaseManager
+    import sqlalchemy as sa
+    from sqlalchemy.orm import registry
+
+    class Checked:
+        def __set_name__(self, owner, name):
+            self.slot = "_" + name
+
+    class Getters(type):
+        def __new__(mcs, name, bases, space):
+            for field in space["fields"]:
+                space[f"fetch_{field}"] = print
+            return super().__new__(mcs, name, bases, space)
+
+    class Parcel:
+        girth = Checked()
+        def read(self):
+            type(self).last_read = self.__class__.first_read = self._girth
+            self.girth_cm  # expect: unknown-attribute
+
+    class Crate(metaclass=Getters):
+        fields = ["girth"]
+
+    class Jobs(BaseManager): ...
+    class Order: ...
+
+    Jobs.register("get_jobq")
+    registry().map_imperatively(Order, sa.Table("o", sa.MetaData(), sa.Column("order_no")))
+    Parcel.last_read, Parcel.first_read, Crate().fetch_girth(), Jobs().get_jobq(), Order().order_no
+    Crate().fetch_girths()  # expect: unknown-attribute
+    Jobs().get_jobqs()  # expect: unknown-attribute
+    Order().order_nr  # expect: unknown-attribute
+    Parcel().order_no  # expect: unknown-attribute
+    """
+    project.edit({"app.py": source})
+
+
+def test_an_object_that_becomes_one_of_another_class(project):
+    source = """
+    class Opened:
+        def drain(self): ...
+
+    class Closed:
+        def open(self):
+            self.__class__ = Opened
+            self.drain()
+            self.drain_fully()  # expect: unknown-attribute
+
+    class Factory:
+        def __new__(cls):
+            return Opened()
+
+    class Plain:
+        def __new__(cls):
+            return super().__new__(cls)
+
+    Factory().drain()
+    Plain().drain()  # expect: unknown-attribute
+    """
+    project.edit({"app.py": source})
+
+
+def test_types_that_an_analyser_only_picks(project):
+    source = """
+    import asyncio, subprocess
+    from collections.abc import Callable
+
+    class Options(dict):
+        def __getattr__(self, name):
+            return self[name]
+
+    def tune(keep: Callable[[dict], bool], **ranges):
+        return keep(Options(ranges))
+
+    def run(**options):
+        subprocess.check_output("ls", **options).decode()
+        subprocess.check_output("ls", text=True).decode()  # expect: unknown-attribute
+
+    tune(lambda chosen: chosen.depth > 1, depth=2)
+    tune(lambda chosen: chosen.depth_cap > 1)  # expect: unknown-attribute
+    sorted(["a"], key=lambda word: word.depth)  # expect: unknown-attribute
+    asyncio.get_event_loop()._ready
+    asyncio.get_event_loop()._ready_jobs  # expect: unknown-attribute
+    """
+    project.edit({"app.py": source})
+
+
+def test_members_that_are_named_by_data(project):
+    computed = """
+    import argparse, collections, enum, sys
+
+    Level = enum.Enum("Level", {word.upper(): word for word in sys.argv})
+    Fixed = enum.Enum("Fixed", "LOW HIGH")
+    Row = collections.namedtuple("Row", input())
+    parser = argparse.ArgumentParser()
+    for word in sys.argv:
+        parser.add_argument(f"--with-{word}")
+
+    Level.QUIETISH, Row().customer_zip, parser.parse_args().with_gzip_support
+    Fixed.QUIETISH  # expect: unknown-attribute
+    """
+    tables = """
+    import pandas as pd
+
+    def total(sales_df, shop):
+        sales_df.unit_cost_eur, sales_df.apply(lambda row: row.unit_cost_eur)
+        sales_df.unit_cost_eur()  # expect: unknown-attribute
+        shop.unit_cost_eur  # expect: unknown-attribute
+
+    pd.read_csv(input()).resample("D").unit_cost_eur
+    pd.read_csv(input()).loc[lambda rows: rows.unit_cost_eur > 1]
+    """
+    joined = """
+    SETTINGS = dict(chore=dict(acks_late=bool()), crew=dict(lost_wait=float()))
+
+    def declare(orm):
+        class Pet:
+            minder = orm.ForeignKeyField()
+            collar = orm.CharField()
+        orm.ForeignKeyField = None
+
+    def use(conf, pet):
+        conf.chore_acks_late, pet.minder_id
+        conf.crew_acks_late  # expect: unknown-attribute
+        pet.collar_id  # expect: unknown-attribute
+    """
+    project.edit({"computed.py": computed, "tables.py": tables, "joined.py": joined})
+
+
+def test_a_class_that_is_named_for_a_missing_package(project):
+    source = """
+    class ZorkTarget:
+        def write(self, client):
+            client.upsert_zorks()
+
+    class DiskTarget:
+        def write(self, client):
+            client.upsert_blocks()  # expect: unknown-attribute
+    """
+    project.edit({"app/targets.py": source}, {"tests/test_it.py": "import pyzork\n"})
+
+
+def test_a_function_that_a_test_expects_to_fail(project):
+    source = """
+    import os, pytest
+
+    def test_it():
+        def refused():
+            os.getcwd(1)
+
+        def other():
+            os.getcwd(1)  # expect: wrong-arguments
+
+        pytest.raises(TypeError, refused)
+        pytest.raises(KeyError, other)
+    """
+    project.edit({"test_it.py": source})
+
+
+def test_subclasses_in_another_package_of_the_same_distribution(project):
+    project.python = environment_with("matplotlib==3.11.2")
+    source = """
+    import matplotlib.pyplot as plt
+
+    figure, axes = plt.subplots(subplot_kw={"projection": "3d"})
+    axes.set_zlabel("z")
+    axes.plot([0], [0], [0])[0].set_data_3d([1], [1], [1])
+    axes.plot([0], [0], [0])[0].set_zlabel("z")  # expect: unknown-attribute
+    """
+    project.edit({"plot.py": source})
+
+
+def test_only_members_are_suggested_for_a_member_of_an_enum(project):
+    source = """
+    import enum
+
+    class Status(enum.Enum):
+        OPEN = 1
+        SHUT = 2
+        def values(self): ...
+
+    Status.VALUE  # expect: unknown-attribute
+    """
+    [finding] = project.edit({"app.py": source}).findings
+    assert sorted(finding.suggestions) == ["OPEN", "SHUT"]
