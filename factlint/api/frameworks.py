@@ -7,12 +7,20 @@ from factlint.truth.frameworks.aws import (
     has_custom_services,
     resource_extras,
     service_data_folder,
+    service_helpers,
     service_names,
 )
 from factlint.truth.frameworks.class_sources import class_text
 from factlint.truth.frameworks.derived import is_derived_name
 from factlint.truth.frameworks.django.additions import is_annotation
 from factlint.truth.frameworks.django.apps import app_folders, lookup_migration, lookup_model
+from factlint.truth.frameworks.django.contributions import (
+    COMMANDS,
+    LIBRARIES,
+    lookup_contribution,
+    lookup_template_word,
+    offered_words,
+)
 from factlint.truth.frameworks.django.managers import lookup_method
 from factlint.truth.frameworks.django.members import lookup_attribute
 from factlint.truth.frameworks.django.models import django_bases, is_django_code
@@ -36,6 +44,8 @@ from factlint.truth.frameworks.sqlalchemy.values import Entity, EntityTracer
 from factlint.truth.frameworks.tracer import Tracer
 
 __all__ = [
+    "COMMANDS",
+    "LIBRARIES",
     "Entity",
     "EntityTracer",
     "Mapped",
@@ -60,19 +70,23 @@ __all__ = [
     "is_migration",
     "lookup_attribute",
     "lookup_column",
+    "lookup_contribution",
     "lookup_mapped",
     "lookup_method",
     "lookup_migration",
     "lookup_model",
     "lookup_setting",
+    "lookup_template_word",
     "lookup_url",
     "mapped_named",
+    "offered_words",
     "pandas_receivers",
     "related_class",
     "removed_model_names",
     "removed_url_names",
     "resource_extras",
     "service_data_folder",
+    "service_helpers",
     "service_names",
     "synchronous",
     "unknown_field",

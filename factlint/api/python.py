@@ -3,6 +3,7 @@
 from factlint.truth.answer import either
 from factlint.truth.file import PYTHON_SUFFIXES
 from factlint.truth.python.calls.callees import Callee, callees, named_callees
+from factlint.truth.python.calls.choices import literal_choices, lookup_choice, removed_choices
 from factlint.truth.python.calls.keywords import constructors, lookup_keyword, variants
 from factlint.truth.python.imports.importability import lookup_module
 from factlint.truth.python.locations.distributions import (
@@ -111,7 +112,11 @@ from factlint.truth.python.syntax.source import (
     sources_mentioning,
 )
 from factlint.truth.python.syntax.statements import Import, imports_in
+from factlint.truth.python.values.dictionaries import declared_key, removed_keys, written_key
+from factlint.truth.python.values.doubts import is_type_a_guess
 from factlint.truth.python.values.estimates import estimated_class, untyped_roots
+from factlint.truth.python.values.flows import given_values
+from factlint.truth.python.values.implied import assigned_member, implied_read, refuses_new_members
 from factlint.truth.python.values.missing_packages import is_used_beside_a_missing_package
 from factlint.truth.python.values.proxies import may_be_anything
 from factlint.truth.python.values.receivers import receiver_member
@@ -120,6 +125,7 @@ from factlint.truth.python.words.installed_words import STDLIB
 from factlint.truth.python.words.namesakes import Parameters, namesakes
 from factlint.truth.python.words.vocabulary import (
     imported_packages,
+    is_data_name,
     is_in_sources,
     is_installed_package,
     is_known_name,
@@ -127,6 +133,7 @@ from factlint.truth.python.words.vocabulary import (
     is_parameter_name,
     is_spelled_anywhere,
     is_spelled_by,
+    package_of,
 )
 
 __all__ = [
@@ -150,6 +157,7 @@ __all__ = [
     "alternatives",
     "ancestry",
     "argument",
+    "assigned_member",
     "callee_of",
     "callees",
     "classes_among",
@@ -157,6 +165,7 @@ __all__ = [
     "conditions",
     "conftest_paths",
     "constructors",
+    "declared_key",
     "declared_members",
     "decorator_names",
     "definitions_among",
@@ -173,13 +182,16 @@ __all__ = [
     "find_symbols",
     "fixtures_named",
     "given_arguments",
+    "given_values",
     "holders_of",
     "hooked_modules",
+    "implied_read",
     "imported_packages",
     "imports_in",
     "in_play",
     "inherits",
     "installed_distributions",
+    "is_data_name",
     "is_for_type_checkers",
     "is_guarded",
     "is_handled",
@@ -196,13 +208,16 @@ __all__ = [
     "is_spelled_by",
     "is_stdlib_stub",
     "is_tested_for",
+    "is_type_a_guess",
     "is_used_beside_a_missing_package",
     "items_of",
     "last_name",
     "leads_in_play",
     "likely_members",
+    "literal_choices",
     "local_binders",
     "lookup_below",
+    "lookup_choice",
     "lookup_dotted",
     "lookup_keyword",
     "lookup_member",
@@ -218,6 +233,7 @@ __all__ = [
     "operands",
     "own_definitions",
     "own_members",
+    "package_of",
     "pairs_of",
     "parameter_default",
     "positional_parameters",
@@ -227,6 +243,9 @@ __all__ = [
     "python_version",
     "reaching",
     "receiver_member",
+    "refuses_new_members",
+    "removed_choices",
+    "removed_keys",
     "removed_names",
     "removed_strings",
     "repository_subclasses",
@@ -251,4 +270,5 @@ __all__ = [
     "untyped_roots",
     "variants",
     "wrappers",
+    "written_key",
 ]

@@ -50,6 +50,8 @@ SCENES = {
     "unknown-attribute": ("a.py", "import httpx\nurl = input()\n{}", {}),
     "unknown-aws-name": ("a.py", "import boto3\n{}", {}),
     "unknown-build-stage": ("Dockerfile", "{}", {}),
+    "unknown-choice": ("a.py", "from typing import Literal\n{}", {}),
+    "unknown-key": ("a.py", "{}", {}),
     "unknown-ci-name": (".gitlab-ci.yml", "test:\n  script: [pwd]\n{}  script: [pwd]\n", {}),
     "unknown-config-key": (
         "a.py",

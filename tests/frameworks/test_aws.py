@@ -14,6 +14,9 @@ def test_clients(project, repairs):
                 self.s3.put_item()  # expect: unknown-aws-name
                 self.s3.get_object(BucketName="a")  # expect: unknown-aws-name
                 self.s3.get_paginator("list_keys")  # expect: unknown-aws-name
+                self.s3.get_paginator("get_object")  # expect: unknown-aws-name
+                self.s3.get_waiter("bucket_exists")
+                self.s3.get_waiter("bucket_created")  # expect: unknown-aws-name
                 self.s3.exceptions.NoSuchObject  # expect: unknown-aws-name
 
         boto3.client("logs").create_export_task(fromTime=1)

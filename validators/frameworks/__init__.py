@@ -2,6 +2,7 @@
 
 from .arguments import argparse_destinations
 from .aws import aws_clients
+from .django_apps import management_commands, template_words
 from .django_labels import model_labels
 from .django_migrations import migration_parents
 from .django_options import django_options
@@ -19,12 +20,14 @@ __all__ = [
     "django_options",
     "django_paths",
     "django_settings",
+    "management_commands",
     "migration_parents",
     "mock_assertions",
     "model_labels",
     "pydantic_fields",
     "sqlalchemy_links",
     "sqlalchemy_members",
+    "template_words",
     "url_names_in_python",
     "url_names_in_templates",
 ]

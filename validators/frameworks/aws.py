@@ -13,6 +13,7 @@ from factlint.api.frameworks import (
     has_custom_services,
     resource_extras,
     service_data_folder,
+    service_helpers,
     service_names,
 )
 from factlint.api.python import (
@@ -33,8 +34,8 @@ UNKNOWN_AWS_NAME = Rule(
     "unknown-aws-name",
     "A service, method, keyword or error that boto3's service data does not have",
     """\
-Checks the service in `boto3.client` and `boto3.resource`, a client's methods, paginators and
-`exceptions`, a resource's members, and the keywords of both, against the installed service data.
+Checks the service in `boto3.client` and `boto3.resource`, a client's methods, paginators, waiters
+and `exceptions`, a resource's members, and the keywords of both, against the installed data.
 
 ```python
 boto3.client("s3").get_object(Bucket="logs", Path="today")  # the keyword is Key
@@ -123,6 +124,14 @@ class ParamValidationError(Exception):
     """Stands for botocore's own, which handlers name."""
 
 
+class OperationNotPageableError(Exception):
+    """Stands for botocore's own, which handlers name."""
+
+
+# With the errors that each raises for an unknown name.
+_HELPERS = {"get_paginator": (OperationNotPageableError, KeyError), "get_waiter": (ValueError,)}
+
+
 def _check_shortcut(truth: Truth, source: PythonSource, call: ast.Call) -> Iterator[Finding]:
     """`boto3.client` passes its keywords to the default session's method of that name."""
     unusual = [k for k in call.keywords if k.arg and k.arg not in _USUAL_KEYWORDS]
@@ -149,10 +158,14 @@ def _check_use(
         if parent.attr not in known and not parent.attr.startswith("_"):
             span = source.name_span(parent)
             yield missing(span, parent.attr, known, f"the {service.name} client has no error")
-    elif name == "get_paginator" and call and isinstance(given := argument(call, 0), ast.Constant):
-        if (paged := str(given.value)) not in methods:
-            span = part_span(source, given, paged)
-            yield missing(span, paged, methods, f"the {service.name} client has no method")
+    elif name in _HELPERS and call and isinstance(given := argument(call, 0), ast.Constant):
+        kind, wanted = name.removeprefix("get_"), str(given.value)
+        real = service_helpers(truth, service.name, f"{kind}s")
+        if wanted not in real and not any(
+            is_guarded(truth, source, call, e) for e in _HELPERS[name]
+        ):
+            span = part_span(source, given, wanted)
+            yield missing(span, wanted, real, f"the {service.name} client has no {kind}")
     elif name in service.operations:
         yield from _check_keywords(truth, source, node, service, name)
     elif name not in extras.members and name[0] != "_" and not is_assigned_to(truth, _CLIENT, name):

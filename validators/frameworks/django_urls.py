@@ -8,7 +8,7 @@ from factlint.api import Absent, File, Finding, Rule, Span, Truth, nearest, vali
 from factlint.api.frameworks import lookup_url, removed_url_names, uses_django
 from factlint.api.python import argument, is_guarded, last_name, python_source
 
-from .findings import part_span
+from .findings import NOT_RENDERED, part_span
 
 UNKNOWN_URL_NAME = Rule(
     "unknown-url-name",
@@ -37,7 +37,6 @@ _REVERSERS = {
 }
 # With `as`, the tag gives an empty string for an unknown name.
 _TAG = re.compile(rf"""\{{%\s*url\s+(["'])({_NAME})\1(?=[\s%])(?![^%]*\sas\s)""")
-_NOT_RENDERED = re.compile(r"(?s)\{#[^\n]*?#\}|\{%\s*(comment|verbatim)\b.*?\{%\s*end\1\b")
 
 
 class NoReverseMatch(Exception):
@@ -77,7 +76,7 @@ def url_names_in_python(file: File, truth: Truth) -> Iterator[Finding]:
 def url_names_in_templates(file: File, truth: Truth) -> Iterator[Finding]:
     if not uses_django(truth) or file.name.endswith(".py"):
         return
-    hidden = [range(*found.span()) for found in _NOT_RENDERED.finditer(file.text)]
+    hidden = [range(*found.span()) for found in NOT_RENDERED.finditer(file.text)]
     for tag in _TAG.finditer(file.text):
         if not any(tag.start() in part for part in hidden):
             yield from _check(truth, file.span(*tag.span(2)), tag[2])

@@ -1,6 +1,7 @@
 """What the framework validators share in making a finding."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from factlint.api import Absent, Finding, Rule, Span, Truth
@@ -13,6 +14,8 @@ from factlint.api.python import (
     is_set_by_repository,
     last_name,
 )
+
+NOT_RENDERED = re.compile(r"(?s)\{#[^\n]*?#\}|\{%\s*(comment|verbatim)\b.*?\{%\s*end\1\b")
 
 
 def report(rule: Rule, span: Span, absent: Absent, message: str) -> Finding:

@@ -66,7 +66,7 @@ reads is reported if it is a near miss of a parameter that the call leaves out.
 """,
 )
 
-_PASSING_ON = ("partial", "to_thread", "add_middleware", "replace", "evolve")
+_PASSING_ON = ("partial", "to_thread", "add_middleware")
 _ASGI = frozenset(("fastapi", "starlette"))
 
 
@@ -147,15 +147,11 @@ def _refused_by_pandas(
 
 
 def _meant_call(source: PythonSource, call: ast.Call) -> ast.Call:
-    """`partial(f, x=1)` claims what `f(x=1)` does, and `replace(Box(), x=1)` `Box(x=1)`."""
+    """`partial(f, x=1)` claims what `f(x=1)` does."""
     if not call.args or last_name(call) not in _PASSING_ON:
         return call
     first, name = call.args[0], source.imported_name(call.func)
-    if name in ("dataclasses.replace", "attrs.evolve", "attr.evolve"):
-        made = source.value(first)
-        if isinstance(made, ast.Call) and last_name(made)[:1].isupper():
-            return ast.Call(made.func, [], call.keywords)
-    elif isinstance(first, ast.Name | ast.Attribute) and (
+    if isinstance(first, ast.Name | ast.Attribute) and (
         name in ("functools.partial", "asyncio.to_thread")
         or (last_name(call) == "add_middleware" and not _ASGI.isdisjoint(imported_packages(source)))
     ):

@@ -1,9 +1,19 @@
-"""What the two checks of calls share."""
+"""What the checks that start from the analyser's leads share."""
 
 import ast
+from typing import TypeVar
 
 from factlint.api import Span, Truth
-from factlint.api.python import PythonSource, diagnostics, is_guarded, is_handled, leads_in_play
+from factlint.api.python import (
+    PythonSource,
+    diagnostics,
+    is_guarded,
+    is_handled,
+    last_name,
+    leads_in_play,
+)
+
+N = TypeVar("N", bound=ast.expr)
 
 
 class ValidationError(ValueError):
@@ -12,16 +22,32 @@ class ValidationError(ValueError):
 
 def doubted_calls(truth: Truth, source: PythonSource) -> set[ast.Call]:
     """The calls that the analyser could not bind, and those that a doubted argument is in."""
+    return set(doubted_nodes(truth, source, ast.Call, "call"))
+
+
+def doubted_nodes(truth: Truth, source: PythonSource, kind: type[N], *suspicions: str) -> list[N]:
+    """The nodes of a class that overlap one of the analyser's leads."""
     by_line: dict[int, list[Span]] = {}
     for lead in diagnostics(truth, source.file):
-        if lead.suspicion == "call":
+        if lead.suspicion in suspicions:
             by_line.setdefault(lead.span.line, []).append(lead.span)
-    return {
-        call
-        for call in leads_in_play(truth, source, source.nodes(ast.Call) if by_line else ())
-        for line in range(call.lineno, (call.end_lineno or call.lineno) + 1)
-        if any(source.span(call).overlaps(span) for span in by_line.get(line, ()))
-    }
+    return [
+        node
+        for node in leads_in_play(truth, source, source.nodes(kind) if by_line else ())
+        if any(
+            source.span(node).overlaps(span)
+            for line in range(node.lineno, (node.end_lineno or node.lineno) + 1)
+            for span in by_line.get(line, ())
+        )
+    ]
+
+
+def is_provoked(truth: Truth, source: PythonSource, node: ast.AST, error: type[Exception]) -> bool:
+    """Whether the fault is guarded, or a test expects an error, which code may have turned into
+    one of its own."""
+    items = (item for above in source.ancestors(node) for item in getattr(above, "items", ()))
+    expects_error = any("raises" in last_name(item.context_expr).lower() for item in items)
+    return expects_error or is_guarded(truth, source, node, error, portable=True)
 
 
 def is_expected_to_fail(truth: Truth, source: PythonSource, call: ast.Call) -> bool:

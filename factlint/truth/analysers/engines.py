@@ -13,7 +13,9 @@ from typing import Any, Literal
 
 from factlint.errors import UsageError
 
-Suspicion = Literal["attribute", "call", "name", "syntax", "deprecated"]
+Suspicion = Literal[
+    "attribute", "call", "choice", "key", "operator", "name", "syntax", "deprecated"
+]
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,11 @@ TY_CODES: dict[str, Suspicion] = {
     "no-matching-overload": "call",
     "pydantic-discarded-extra-argument": "call",
     "unknown-typed-dict-constructor-key": "call",
+    "invalid-argument-type": "choice",
+    "invalid-typed-dict-key": "key",
+    "not-subscriptable": "operator",
+    "not-iterable": "operator",
+    "invalid-context-manager": "operator",
     "unresolved-reference": "name",
     "deprecated": "deprecated",
 }
@@ -57,6 +64,9 @@ _PYRIGHT_CODES: dict[str, Suspicion] = {
     "reportAttributeAccessIssue": "attribute",
     "reportFunctionMemberAccess": "attribute",
     "reportCallIssue": "call",
+    "reportArgumentType": "choice",
+    "reportGeneralTypeIssues": "key",
+    "reportIndexIssue": "operator",
     "reportUndefinedVariable": "name",
     "reportDeprecated": "deprecated",
 }
@@ -97,7 +107,15 @@ def _configure_ty(scratch: Path, paths: SearchPaths) -> Launch:
 
 def _classify_ty(diagnostic: dict[str, Any]) -> Suspicion | None:
     code = diagnostic.get("code", "")
-    return "syntax" if code == "invalid-syntax" else TY_CODES.get(code)
+    suspicion = "syntax" if code == "invalid-syntax" else TY_CODES.get(code)
+    return _wrong_argument(diagnostic["message"]) if suspicion == "choice" else suspicion
+
+
+def _wrong_argument(message: str) -> Suspicion | None:
+    """Nearly all are faults of type, which are not ours."""
+    if "Sized" in message:
+        return "operator"
+    return "choice" if re.search(r"(found `|type \"|type `)Literal\[[\"']", message) else None
 
 
 def _configure_pyright(scratch: Path, paths: SearchPaths) -> Launch:
@@ -125,7 +143,10 @@ def _classify_pyright(diagnostic: dict[str, Any]) -> Suspicion | None:
         return "syntax"
     if re.match("Cannot assign", diagnostic["message"]):
         return None
-    return _PYRIGHT_CODES.get(diagnostic.get("code", ""))
+    suspicion, message = _PYRIGHT_CODES.get(diagnostic.get("code", "")), diagnostic["message"]
+    if suspicion == "key" and "defined key" not in message:
+        return "operator" if re.search("not iterable|used with", message) else None
+    return _wrong_argument(message) if suspicion == "choice" else suspicion
 
 
 def _package_folder(name: str) -> Path:

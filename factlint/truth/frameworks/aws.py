@@ -79,6 +79,18 @@ def aws_service(truth: Truth, name: str) -> Service | None:
     return Service(name, path, operations, frozenset(exceptions), resources)
 
 
+@fact
+def service_helpers(truth: Truth, name: str, kind: str) -> tuple[str, ...]:
+    """The `paginators` or the `waiters` of a service, as a client names them."""
+    stem, key = (
+        ("waiters-2.json", kind) if kind == "waiters" else ("paginators-1.json", "pagination")
+    )
+    path = _newest(truth, "botocore", name, stem)
+    return tuple(
+        _method_name(truth, helper) for helper in (_load(path).get(key, ()) if path else ())
+    )
+
+
 def is_aws_name(truth: Truth, name: str) -> bool:
     """Whether a service that the repository uses has a method, resource or error of this name."""
     services = (aws_service(truth, service) for service in _services_used(truth))

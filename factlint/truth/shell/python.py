@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.frameworks.django.contributions import COMMANDS, lookup_contribution
 from factlint.truth.python.imports.importability import lookup_module
 from factlint.truth.python.locations.modules import Module, module_at, submodule_names, top_module
 from factlint.truth.python.members.lookup import (
@@ -19,7 +21,7 @@ from factlint.truth.python.syntax.source import source_at
 from factlint.truth.shell.arguments import parse
 from factlint.truth.shell.call import Call, Program
 from factlint.truth.shell.claims import name_claim
-from factlint.truth.shell.rules import UNKNOWN_TEST, UNRUNNABLE_MODULE
+from factlint.truth.shell.rules import UNKNOWN_TARGET, UNKNOWN_TEST, UNRUNNABLE_MODULE
 from factlint.truth.shell.utilities import config_files, unknown
 from factlint.truth.snippet import Snippet
 from factlint.truth.tree import folder_of, join
@@ -58,7 +60,19 @@ def _python(call: Call) -> None:
 def run_script(call: Call, words: list[Snippet]) -> None:
     if re.search("[./]", words[0].text):
         call.run_script(words[0])
+    management_command(call, words)
     unknown(replace(call, words=words[1:]))
+
+
+def management_command(call: Call, words: Sequence[Snippet]) -> None:
+    """`manage.py NAME`, where the script only hands its words to Django."""
+    if not words[0].text.endswith("manage.py") or not words[1:]:
+        return
+    texts = [call.truth.text(path) for path in call.paths(words[0])]
+    is_plain = any("execute_from_command_line(" in t and t.count("argv") == 1 for t in texts)
+    if is_plain and re.fullmatch(r"(?!help$|version$)[a-z]\w*", name := words[1].text):
+        answer = lookup_contribution(call.truth, COMMANDS, name)
+        call.record(name_claim(UNKNOWN_TARGET, words[1], "command", answer))
 
 
 def run_module(call: Call, words: list[Snippet]) -> None:

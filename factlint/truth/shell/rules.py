@@ -7,10 +7,11 @@ from factlint.truth.path_rule import MISSING_PATH
 
 UNKNOWN_TARGET = Rule(
     "unknown-target",
-    "A make target, just recipe, npm script, tox environment or nox session that is not defined",
+    "A target of make, just, npm, tox or nox, or a Django command, that is not defined",
     """\
 Checks the names given to `make`, `just`, `npm run`, `tox -e` and `nox -s`, and the prerequisites of
 rules and recipes, against the file that the runner reads. Includes, variables and patterns count.
+Django's commands, in `manage.py` and `call_command`, are looked for in every app.
 
 ```sh
 make verify    # the Makefile calls it check

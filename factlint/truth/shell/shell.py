@@ -69,6 +69,7 @@ class Shell:
         else:
             if own or (is_path and is_script):
                 call.run_script(first)
+                python.management_command(call, words)
             elif is_path and not re.search(r"env|node_modules", first.text):
                 call.read([first])
             utilities.unknown(call)

@@ -12,11 +12,13 @@ from factlint.truth.frameworks.django.members import attribute_step
 from factlint.truth.frameworks.django.models import Model, as_model, user_model
 from factlint.truth.frameworks.django.sources import installed_app_packages
 from factlint.truth.frameworks.tracer import Tracer
-from factlint.truth.python.resolution.definitions import Definition
+from factlint.truth.python.members.subclasses import repository_subclasses
+from factlint.truth.python.resolution.definitions import Definition, own_members, self_class
+from factlint.truth.python.resolution.symbols import ancestry
 from factlint.truth.python.syntax.expressions import callee_of
 from factlint.truth.python.syntax.source import PythonSource, argument, last_name
 from factlint.truth.texts import python_mentioning
-from factlint.truth.tree import fact
+from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _SAME_ROWS = {
@@ -26,6 +28,7 @@ _SAME_ROWS = {
 }
 _ONE_ROW = {"get", "first", "last", "latest", "earliest", "create"}
 _ROW_AND_FLAG = {"get_or_create", "update_or_create"}
+_STOCK_VIEWS = re.compile(r"/(django/views/generic/\w+|rest_framework/generics)\.pyi?$")
 Kind = Literal["class", "instance", "manager", "related manager", "queryset", "list", "pair"]
 
 
@@ -108,6 +111,8 @@ class ModelTracer(Tracer[Value]):
             owner = self.of(source, call.func.value)
             if owner and owner.is_query:
                 return _after_method(source, owner, synchronous(name), call)
+        if name in ("get_queryset", "get_object") and (rows := self._of_view(source, call)):
+            return rows if name == "get_queryset" else self.of_element(rows)
         if name == "get_user_model":
             model = user_model(self.truth)
             return Value("class", model) if model else None
@@ -119,6 +124,38 @@ class ModelTracer(Tracer[Value]):
         made = self.of(source, call.func)
         return replace(made, kind="instance") if made and made.kind == "class" else None
 
+    def _of_view(self, source: PythonSource, call: ast.Call) -> Value | None:
+        """The rows of a generic view's `queryset` or `model`, if no one overrides the method."""
+        owner, node = getattr(call.func, "value", call), source.enclosing(call, ast.ClassDef)
+        is_super = last_name(owner) == "super"
+        if not node or not (is_super or self_class(source, owner)):
+            return None
+        view = Definition(source, node)
+        lineage = ancestry(self.truth, view)
+        hooks = {"get_queryset", last_name(call)}
+        holders = [
+            (base, hook) for base in lineage.classes for hook in hooks & own_members(base).keys()
+        ]
+        # `super()` passes over the view's own method, but not over those that the stock one calls.
+        holders = [each for each in holders if not is_super or each != (view, last_name(call))]
+        if (
+            lineage.unread
+            or not holders
+            or not all(_STOCK_VIEWS.search(b.path) for b, _ in holders)
+        ):
+            return None
+        if repository_subclasses(self.truth, view) or _is_given_options(self.truth, view):
+            return None
+        for option in ("queryset", "model"):
+            values = [m for m in lineage.find(option) if not is_installed(m.path)]
+            if values:
+                is_fixed = len(values) == 1 and values[0].owner
+                found = self.of(values[0].source, values[0].node) if is_fixed else None
+                if found and found.kind == "class":
+                    found = self.of_member(found, "_default_manager")
+                return replace(found, kind="queryset") if found and found.is_query else None
+        return None
+
     def shortcut_query(self, source: PythonSource, call: ast.Call) -> Value | None:
         """The query that `get_object_or_404` and its kin filter."""
         given = argument(call, 0, "klass") if last_name(call).endswith("_or_404") else None
@@ -128,6 +165,11 @@ class ModelTracer(Tracer[Value]):
         if found and found.kind == "class":
             return self.of_member(found, "_default_manager")
         return found if found and found.is_query and found.has_instances else None
+
+
+def _is_given_options(truth: Truth, view: Definition) -> bool:
+    given = re.compile(rf"{view.name}\.as_view\((?!\))")
+    return any(given.search(file.text) for file in python_mentioning(truth, f"{view.name} as_view"))
 
 
 @fact

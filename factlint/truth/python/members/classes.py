@@ -56,6 +56,8 @@ _LABELLED_DATA = (
 _INSPECTORS = ("dir", "getmembers", "vars", "__dict__")
 # Its `__setattr__` is there to refuse new attributes.
 _FROZEN = "pandas.core.base.NoNewAttributesMixin"
+# Python supplies many special names unasked, but never these.
+_OPERATOR = re.compile(r"__((get|set|del)item|a?iter|a?enter|len)__")
 _FRAME_REGISTRARS = (
     *("register_dataframe_accessor", "register_series_accessor", "register_dataframe_method"),
     *("PandasObject", "progress_apply", "parallel_apply"),
@@ -73,7 +75,7 @@ def class_member(
     if (
         lineage.unread
         or is_open(truth, cls, name, called)
-        or (name.startswith("__") and name.endswith("__"))
+        or (name.startswith("__") and name.endswith("__") and not _OPERATOR.fullmatch(name))
     ):
         return UNKNOWN
     if name.startswith("_") and _may_be_hidden_by_a_stub(truth, cls, name):

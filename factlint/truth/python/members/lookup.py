@@ -16,6 +16,7 @@ from factlint.truth.python.locations.distributions import describe_origin
 from factlint.truth.python.locations.generated import is_generated
 from factlint.truth.python.locations.modules import Module, submodule, submodule_names
 from factlint.truth.python.members.classes import class_member
+from factlint.truth.python.members.compiled import compiled_member
 from factlint.truth.python.members.hooks import can_refuse, hook_may_serve
 from factlint.truth.python.members.outside import is_set_on_module
 from factlint.truth.python.resolution.definitions import (
@@ -119,6 +120,8 @@ def _member(truth: Truth, owner: Symbol, name: str) -> Answer[Meanings]:
 @fact
 def _module_member(truth: Truth, module: Module, name: str) -> Answer[Meanings]:
     answer = declared_member(truth, module, name)
+    if answer is UNKNOWN and isinstance(absent := compiled_member(truth, module, name), Absent):
+        return UNKNOWN if is_set_on_module(truth, module, name) else absent
     if not isinstance(answer, Absent):
         return answer
     hooks = declared_member(truth, module, "__getattr__")

@@ -65,7 +65,7 @@ def relatives_with(
                 lineages = [ancestry(truth, relative) for relative in kin]
                 if any(family.intersection(each.classes) for each in lineages) or (
                     own_bases
-                    and lineages[0].unread
+                    and not all(base.endswith(".TypedDict") for base in lineages[0].unread)
                     and any(word in source.file.text for word in names)
                 ):
                     found.append(holder)

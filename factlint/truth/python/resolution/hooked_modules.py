@@ -1,4 +1,4 @@
-"""Finds the imported modules that have a `__getattr__`, without parsing the others."""
+"""Finds the imported modules in which an analyser accepts any name, without parsing the others."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _MODULE_HOOK = re.compile(r"__getattr__(?!\(\s*(?:self|cls))")
 
 @fact
 def hooked_modules(truth: Truth, dotted: str, importer: str) -> tuple[Module, ...]:
-    """The module that an import names, if its text has a `__getattr__`. Others are not parsed."""
+    """The module that an import names, if it has a `__getattr__` or is compiled."""
     level, parts = split_dotted(dotted)
     module = (
         relative_package(truth, importer, level)
@@ -33,7 +33,8 @@ def hooked_modules(truth: Truth, dotted: str, importer: str) -> tuple[Module, ..
     for part in parts:
         module = module and (submodule(truth, module, part) or _re_exported(truth, module, part))
     files = filter(None, map(truth.file, module.files if module else ()))
-    if not module or not any(file.derive(_has_module_hook) for file in files):
+    is_compiled = module and module.opaque and not module.files
+    if not module or not (is_compiled or any(file.derive(_has_module_hook) for file in files)):
         return ()
     # A package may bind the name of a submodule to something else.
     return (module,) if find_symbols(truth, dotted, importer) == (module,) else ()

@@ -1,0 +1,137 @@
+import pytest
+
+RECORDS = """
+    from collections import namedtuple
+    from dataclasses import dataclass
+    from typing import NamedTuple
+    import attrs
+    from pydantic import BaseModel
+
+    @dataclass
+    class Job:
+        status: str = ""
+
+    @dataclass(frozen=True)
+    class Point:
+        x: int
+
+    @dataclass(frozen=True)
+    class Point3(Point):
+        z: int
+
+    @attrs.define
+    class Box:
+        width: int
+
+    class Pair(NamedTuple):
+        left: int
+
+    Row = namedtuple("Row", "key")
+
+    class User(BaseModel):
+        name: str
+
+    class Loose(BaseModel, extra="allow"): ...
+
+    class Source: ...
+
+    class Listing(Source):
+        def __getitem__(self, index): ...
+"""
+
+
+@pytest.mark.parametrize("engine", ["ty", "pyright"])
+def test_operators(project, engine):
+    user = """
+        from records import Job, Source, User
+
+        def use(job: Job, user: User, source: Source, count: int):
+            source[0], count[0], [field for field in user]
+            user["name"]  # expect: unknown-attribute
+            len(job)  # expect: unknown-attribute
+            for step in job:  # expect: unknown-attribute
+                pass
+            with job:  # expect: unknown-attribute
+                pass
+    """
+    before = {"records.py": RECORDS, "factlint.toml": f'engine = "{engine}"\n'}
+    report = project.edit({"app.py": user}, before)
+
+    assert report.findings[0].suggestions == (".name",)
+
+
+def test_getattr_without_a_default(project):
+    user = """
+        from records import Job
+
+        def use(job: Job, anything):
+            getattr(job, "status"), getattr(job, "state", None), getattr(anything, "state")
+            return getattr(job, "state")  # expect: unknown-attribute
+    """
+    project.edit({"app.py": user}, {"records.py": RECORDS})
+
+
+def test_stores_that_fail_or_are_lost(project):
+    user = """
+        from records import Box, Job, Loose, Source, User
+
+        def use(job: Job, user: User, loose: Loose, box: Box, source: Source):
+            user.name = loose.nickname = source.note = job.seen = job.status = ""
+            print(job.seen)
+            user.nickname = ""  # expect: unknown-attribute
+            box.height = 1  # expect: unknown-attribute
+            job.state = "done"  # expect: unknown-attribute
+    """
+    project.edit({"app.py": user}, {"records.py": RECORDS})
+
+
+def test_a_renamed_attribute_strands_its_writers(project):
+    lib = "class Cache:\n    def __init__(self):\n        self.size = 1\n"
+    user = (
+        "from lib import Cache\nCache().note = 1\nCache().size = 2  # expect: unknown-attribute\n"
+    )
+    project.edit({"lib.py": lib.replace("size", "capacity")}, {"lib.py": lib, "app.py": user})
+
+
+def test_the_fields_of_a_copy(project):
+    user = """
+        from dataclasses import replace
+        import attrs
+        from records import Box, Pair, Point, Row
+
+        def use(point: Point, box: Box, pair: Pair, anything):
+            replace(point, x=1, z=2), attrs.evolve(box, width=1), pair._replace(left=1)
+            replace(anything, x=1)
+            replace(point, y=1)  # expect: unknown-keyword
+            attrs.evolve(box, height=1)  # expect: unknown-keyword
+            pair._replace(right=1)  # expect: unknown-keyword
+            Row(1)._replace(value=1)  # expect: unknown-keyword
+    """
+    project.edit({"app.py": user}, {"records.py": RECORDS})
+
+
+def test_a_compiled_module_that_ships_its_source(project):
+    user = """
+        from lxml import etree
+        from lxml.etree import LIBXSLT_COMPILED_VERSION, XMLSyntaxError
+        from lxml.etree import XMLParseError  # expect: unknown-import
+
+        etree.fromstring, etree.iterparse, etree.XPathEvalError
+        etree.parse_string  # expect: unknown-attribute
+    """
+    project.edit({"app.py": user})
+
+
+def test_a_typed_dict_is_no_relative_of_other_classes(project):
+    lib = """
+        from typing import TypedDict
+
+        class Movie(TypedDict):
+            title: str
+
+        class Job: ...
+
+        def use(job: Job):
+            return job.title  # expect: unknown-attribute
+    """
+    project.edit({"lib.py": lib})

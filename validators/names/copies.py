@@ -1,0 +1,75 @@
+"""Fields that are given to the copy of a record."""
+
+import ast
+from collections.abc import Iterator
+
+from factlint.api import UNKNOWN, Absent, File, Finding, Truth, nearest, validator
+from factlint.api.python import (
+    Definition,
+    PythonSource,
+    either,
+    in_play,
+    is_type_a_guess,
+    last_name,
+    lookup_keyword,
+    own_members,
+    purpose_of,
+    python_source,
+    removed_names,
+    repository_subclasses,
+    types_of,
+)
+
+from .keywords import UNKNOWN_KEYWORD
+from .leads import is_provoked
+
+_COPIERS = ("dataclasses.replace", "attrs.evolve", "attr.evolve")
+
+
+@validator(
+    UNKNOWN_KEYWORD,
+    files=["*.py"],
+    mentions=["dataclasses", "evolve", "._replace("],
+    stranded_by=[removed_names],
+)
+def copied_fields(file: File, truth: Truth) -> Iterator[Finding]:
+    if purpose_of(truth, file.path) == "data":
+        return
+    source = python_source(file)
+    calls = in_play(truth, source, source.calls("replace", "evolve", "_replace"))
+    originals = {call: found for call in calls if (found := _original(source, call))}
+    for call, types in zip(originals, types_of(truth, source, [*originals.values()]), strict=True):
+        classes = [cls for cls in types if isinstance(cls, Definition) and cls.name != "NoneType"]
+        family = [kin for cls in classes for kin in (cls, *repository_subclasses(truth, cls))]
+        if None in types or not all(_is_record(kin, call) for kin in classes):
+            continue
+        for keyword in call.keywords:
+            name = keyword.arg
+            answer = either([lookup_keyword(truth, c, name) for c in family]) if name else UNKNOWN
+            if not isinstance(answer, Absent) or is_type_a_guess(truth, source, originals[call]):
+                continue
+            if not any(is_provoked(truth, source, call, e) for e in (TypeError, ValueError)):
+                yield UNKNOWN_KEYWORD.at(
+                    source.name_span(keyword),
+                    answer.name,
+                    f"{classes[0].name} has no field {name}",
+                    answer.evidence,
+                    answer.closest or nearest(answer.name, answer.alternatives, threshold=0),
+                )
+
+
+def _original(source: PythonSource, call: ast.Call) -> ast.expr | None:
+    if not call.keywords:
+        return None
+    if source.imported_name(call.func) in _COPIERS:
+        return call.args[0] if call.args and not isinstance(call.args[0], ast.Starred) else None
+    return getattr(call.func, "value", None) if last_name(call) == "_replace" else None
+
+
+def _is_record(cls: Definition, call: ast.Call) -> bool:
+    """A named tuple is copied without its constructor, and any other record through it."""
+    if last_name(call) != "_replace":
+        return bool(getattr(cls.node, "decorator_list", None))
+    makers = [cls.value] if cls.value else getattr(cls.node, "bases", [])
+    is_plain = "_replace" not in own_members(cls)
+    return is_plain and any(last_name(maker).lower() == "namedtuple" for maker in makers)
