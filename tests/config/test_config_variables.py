@@ -191,5 +191,19 @@ def test_a_variable_that_its_own_workflow_uses_is_no_near_miss(project):
           - run: echo $REGISTRY
           - run: echo $REGISTRY/${{ env.SITE_IMAGE }}
     """
-    source = 'import os\nos.getenv("SITE_DOMAIN", "a")\nos.getenv("SITE_IMAGES")  # expect: unknown-env-var\n'
+    source = """
+    import os
+    os.getenv("SITE_DOMAIN", "a")
+    os.getenv("SITE_IMAGES")  # expect: unknown-env-var
+    """
     project.edit({"app.py": source}, {".github/workflows/push.yml": workflow})
+
+
+def test_a_documented_variable_is_no_guess_at_another(project):
+    source = """
+    import os
+    os.getenv("SITE_NAME"), os.getenv("SITE_DOTENV_PATH")
+    os.getenv("SITE_DOTENV_FILE")  # expect: unknown-env-var
+    """
+    before = {".env.example": "SITE_NAME=\nSITE_DOTENV=\n", "README.md": "Set SITE_DOTENV_PATH.\n"}
+    project.edit({"app.py": source}, before)

@@ -264,3 +264,9 @@ def test_a_scripts_missing_dependency_may_bring_in_any_module(project):
             "tools/get.py": header.format("requests") + "import pydeck  # expect: unknown-module\n",
         }
     )
+
+
+def test_a_missing_package_brings_in_its_own_parts(project):
+    source = "import gradio_client\nimport radio_client  # expect: unknown-module\n"
+    manifest = '[project]\nname = "a"\ndependencies = ["gradio"]\n'
+    project.edit({"app.py": source}, {"pyproject.toml": manifest})

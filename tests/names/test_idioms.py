@@ -231,3 +231,107 @@ def test_only_members_are_suggested_for_a_member_of_an_enum(project):
     """
     [finding] = project.edit({"app.py": source}).findings
     assert sorted(finding.suggestions) == ["OPEN", "SHUT"]
+
+
+def test_what_the_project_relies_on_again_and_again_only_warns(project):
+    old = """
+    import json, os
+    os.patched_in(), os.patched_in(), os.patched_in(), os.slip(), os.slip()
+    os.getcwd(how=1), os.getcwd(how=2), os.getcwd(how=3), os.getcwd(why=1)
+
+    class Page:
+        status = 1
+    def show(response: Page):
+        response.status, response.status, response.status
+    """
+    new = """
+    import os
+    os.patched_in()  # warn: unknown-attribute
+    os.slip()  # expect: unknown-attribute
+    os.getcwd(how=4)  # warn: unknown-keyword
+    os.getcwd(why=2)  # expect: unknown-keyword
+
+    def show(response: str):
+        response.status  # expect: unknown-attribute
+    """
+    project.edit({"new.py": new}, {"old.py": old})
+
+
+def test_what_a_class_tells_type_checkers_and_older_libraries(project):
+    source = """
+    import datetime, pydantic
+    from typing import TYPE_CHECKING
+
+    class Loose(pydantic.BaseModel):
+        if pydantic.VERSION > "2":
+            model_config = {"extra": "allow"}
+
+    class Served:
+        if TYPE_CHECKING:
+            def __getattr__(self, name): ...
+
+    class Hidden:
+        if not TYPE_CHECKING:
+            def __getattr__(self, name): ...
+
+    class Span: ...
+    class AgeConverter: ...
+
+    if TYPE_CHECKING:
+        Span = datetime.datetime
+
+    @print
+    def mute(span: Span, age: AgeConverter):
+        span.isoformat(), age.isoformat(), Loose().zork_level, Served().zork_level
+        Hidden().zork_level  # expect: unknown-attribute
+        get_ipython().run_zork_magic()
+
+    def plain(age: AgeConverter):
+        age.isoformat()  # expect: unknown-attribute
+    """
+    project.edit({"app.py": source})
+
+
+def test_what_extensions_add_to_a_library(project):
+    source = """
+    import dataclasses, os
+    from typing import TypedDict, Unpack
+    from alembic import op
+    from alembic.operations import Operations
+
+    Operations.register_operation("sync_enums")
+
+    def _borrow(target):
+        for name in os.__all__:
+            setattr(target, name, getattr(os, name))
+
+    class System:
+        def __init__(self):
+            _borrow(self)
+
+    def record(cls):
+        return dataclasses.dataclass(cls)
+
+    @record
+    class Message:
+        role: str
+
+    class Reply(Message):
+        def __init__(self, **fields):
+            super().__init__(**fields)
+
+    class Known(TypedDict):
+        hidden: bool
+
+    def command(kind, **kwargs: Unpack[Known]):
+        return kind(kwargs)
+
+    def aliased(kwargs):
+        return kwargs.get("root_aliases")
+
+    op.sync_enums(), System().getcwd(), Reply(role="a"), command(aliased, root_aliases=1)
+    op.sync_enum()  # expect: unknown-attribute
+    System().get_cwd_now()  # expect: unknown-attribute
+    command(aliased, top_aliases=1)  # expect: unknown-keyword
+    """
+    project.edit({"app.py": source})

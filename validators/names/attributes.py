@@ -37,6 +37,7 @@ from factlint.api.python import (
     is_known_to_sources,
     is_spelled_by,
     is_tested_for,
+    last_name,
     leads_in_play,
     likely_members,
     own_members,
@@ -52,6 +53,8 @@ from factlint.api.python import (
     types_of,
     untyped_roots,
 )
+
+from .precedent import tempered
 
 UNKNOWN_ATTRIBUTE = Rule(
     "unknown-attribute",
@@ -71,6 +74,7 @@ response.status_code  # the repair
 ```
 
 A use passes behind a version, platform or `hasattr` test, or a handler of `AttributeError`.
+It only warns where the project already had the same read three times before the change.
 A real name on the wrong receiver goes unseen where the receiver's class cannot be inferred.
 """,
 )
@@ -95,7 +99,18 @@ def unknown_attributes(file: File, truth: Truth) -> Iterator[Finding | Unchecked
         close = _enum_members(truth, source, use) or likely_members(
             truth, source, use, answer.alternatives
         )
-        yield UNKNOWN_ATTRIBUTE.at(source.name_span(use), use.attr, message, answer.evidence, close)
+        found = UNKNOWN_ATTRIBUTE.at(
+            source.name_span(use), use.attr, message, answer.evidence, close
+        )
+        receiver = last_name(use.value)
+        yield tempered(truth, found, answer, _like_reads, receiver, f"{receiver}.{use.attr}")
+
+
+def _like_reads(truth: Truth, source: PythonSource, receiver: str, name: str) -> Iterator[object]:
+    reads = [use for use in source.attributes.get(name, ()) if last_name(use.value) == receiver]
+    for use, types in zip(reads, types_of(truth, source, [u.value for u in reads]), strict=True):
+        if not is_guarded(truth, source, use, AttributeError):
+            yield receiver_member(truth, source, use, types)
 
 
 def _enum_members(truth: Truth, source: PythonSource, use: ast.Attribute) -> tuple[str, ...]:

@@ -43,6 +43,7 @@ from factlint.api.python import (
 )
 
 from .leads import doubted_calls, is_expected_to_fail
+from .precedent import tempered
 from .swallowed import lookup_swallowed
 from .unpacked import unpacked_keys
 
@@ -63,6 +64,7 @@ httpx.get(url, follow_redirects=True)  # the repair
 A call passes behind a version test or a handler of `TypeError`, and where `**kwargs` is stored,
 searched or ignored, or a decorator may take the keyword. Even then, a keyword that nothing anywhere
 reads is reported if it is a near miss of a parameter that the call leaves out.
+It only warns where the project already passed the same keyword three times before the change.
 """,
 )
 
@@ -116,7 +118,17 @@ def _judged(
     message = f"{callee.removeprefix('builtins.').lstrip('.')}() has no parameter {keyword}"
     unused = set(answer.alternatives) - {given.arg for given in call.keywords}
     close = nearest(keyword, unused) or nearest(keyword, unused, threshold=0)
-    yield UNKNOWN_KEYWORD.at(source.name_span(place), keyword, message, answer.evidence, close)
+    found = UNKNOWN_KEYWORD.at(source.name_span(place), keyword, message, answer.evidence, close)
+    yield tempered(truth, found, answer, _like_calls, last_name(written), f"{keyword}=")
+
+
+def _like_calls(truth: Truth, source: PythonSource, callee: str, keyword: str) -> Iterator[object]:
+    for given in source.keywords.get(keyword, ()):
+        call = source.parents[given]
+        if not isinstance(call, ast.Call) or last_name(call) != callee:
+            continue
+        if not is_expected_to_fail(truth, source, call):
+            yield _lookup(truth, source, call, keyword)
 
 
 def _is_only_deprecated(truth: Truth, source: PythonSource, keyword: ast.AST) -> bool:

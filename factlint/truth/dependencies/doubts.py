@@ -136,6 +136,10 @@ def _missing(truth: Truth, dotted: str, importer: str) -> Doubt | None:
     top = dotted.partition(".")[0]
     if doubt := _uninstalled(truth, dotted, importer):
         return doubt
+    for name, state in _not_installed(truth, importer):
+        # A package brings in its own parts, as gradio does gradio_client.
+        if normalise(top).startswith(f"{name}-") and not is_tool(name):
+            return Doubt(f"{name} is {state} but not installed")
     path = install_instruction(truth, top, known_distribution(dotted))
     return Doubt(f"{top} is not installed; {path} names it") if path else None
 

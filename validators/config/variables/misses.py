@@ -74,6 +74,9 @@ def _is_meant(truth: Truth, name: str, real: str, listing: Listing) -> bool:
     is_varied = is_variation(name, real)
     if not (is_varied or is_rewording(name, real)) or is_provided(real) or is_read(truth, real):
         return False
+    # The manual has it as a variable of its own.
+    if is_documented(truth, name):
+        return False
     read = [other for other in listing.entries if is_read(truth, other)]
     if not (listing.is_own or read) or _may_be_for_a_library(truth, name, real):
         return False

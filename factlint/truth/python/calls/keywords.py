@@ -12,7 +12,7 @@ from factlint.truth.frameworks.extensions import must_be_named
 from factlint.truth.python.locations.distributions import describe_origin
 from factlint.truth.python.locations.modules import is_stdlib_stub
 from factlint.truth.python.members.dynamics import metaclasses
-from factlint.truth.python.members.outside import is_set_by_repository
+from factlint.truth.python.members.outside import is_set_by_repository, is_written_around
 from factlint.truth.python.resolution.decorators import wrappers
 from factlint.truth.python.resolution.definitions import Definition, own_members, self_class
 from factlint.truth.python.resolution.functions import returned_values
@@ -162,9 +162,18 @@ class _Search:
         ):
             tables = resolve(self.truth, function.source, annotation.slice)
             declared = [self._fields(t) for t in tables if isinstance(t, Definition) and t.is_class]
-            if (by_type := either([own, *declared])) is not UNKNOWN and declared:
+            if (
+                (by_type := either([own, *declared])) is not UNKNOWN
+                and declared
+                and not self._is_picked_out(function)
+            ):
                 return by_type
         return either([own, *onward]) if onward else UNKNOWN
+
+    def _is_picked_out(self, function: Definition) -> bool:
+        """Whether code that extends the function's package takes the keyword from `**kwargs`."""
+        picking = rf"""kw\w*\.(?:get|pop)\(["']{self.keyword}["']"""
+        return is_written_around(self.truth, function.path, self.keyword, picking)
 
     def _forwards(self, function: Definition, kwargs: ast.arg) -> list[ast.Call]:
         """The calls that get the keywords; none if the function may use this one itself."""
@@ -251,6 +260,8 @@ class _Search:
                 return self.callee(Definition(base.source, methods[0]))
             if name == "__init__" and declares_record(base):
                 return self._fields(base)
+            if name == "__init__" and decorator_names(base.node) and not is_stdlib_stub(base.path):
+                return UNKNOWN
         return self._absent(function, []) if name == "__init__" and self.receiver else UNKNOWN
 
     def _decorator_may_take(self, function: Definition) -> bool:

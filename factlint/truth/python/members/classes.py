@@ -12,6 +12,7 @@ from factlint.truth.python.locations.modules import top_module
 from factlint.truth.python.members.dynamics import Dynamism, dynamism, metaclasses
 from factlint.truth.python.members.hooks import hook_may_serve
 from factlint.truth.python.members.outside import is_set_from_outside
+from factlint.truth.python.members.typing_only import is_for_type_checkers
 from factlint.truth.python.resolution.definitions import (
     Definition,
     Meanings,
@@ -151,7 +152,9 @@ def _other_holders(truth: Truth, cls: Definition) -> tuple[Definition, ...]:
 def _is_hidden(hook: Definition) -> bool:
     """Under `if not TYPE_CHECKING`, its author says that it serves no interface."""
     branch = hook.source.enclosing(hook.node, ast.If)
-    return branch is not None and "TYPE_CHECKING" in ast.dump(branch.test)
+    if branch is None or "TYPE_CHECKING" not in ast.dump(branch.test):
+        return False
+    return is_installed(hook.path) or not is_for_type_checkers(hook.source, hook.node)
 
 
 def _may_be_hidden_by_a_stub(truth: Truth, cls: Definition, name: str) -> bool:
@@ -204,6 +207,8 @@ def _may_be_attached(truth: Truth, cls: Definition, name: str) -> bool:
     if _is_given_to_a_method(truth, cls, name):
         return True
     dynamic = [base for base in ancestry(truth, cls).classes if dynamism(truth, base)]
+    if level is Dynamism.BORROWED and is_known_name(truth, cls.source, name):
+        return True
     if level is Dynamism.KEYWORDS:
         return _may_be_a_keyword(truth, cls, name)
     makers = [maker.source for maker in (*dynamic, *_other_holders(truth, cls))]

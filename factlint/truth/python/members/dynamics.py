@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
 from enum import IntEnum
 
 from factlint.truth.file import File
@@ -38,8 +39,10 @@ class Dynamism(IntEnum):
     KEYWORDS = 1
     # Code attaches members, whose names must be spelled somewhere.
     CODE = 2
+    # Code outside the class gives it the members that some other object lists.
+    BORROWED = 3
     # Data from outside becomes attributes.
-    DATA = 3
+    DATA = 4
 
 
 @fact
@@ -59,7 +62,7 @@ def dynamism(truth: Truth, cls: Definition) -> Dynamism:
         written = base.source.file.derive(_writes_by_class).get(base.node, level)
         # A library's large class that sets what it is given is setting its own properties.
         if is_installed(base.path) and len(own_members(base)) > _MAX_RECORD_MEMBERS:
-            written = min(written, Dynamism.CODE)
+            written = Dynamism.CODE if written is Dynamism.DATA else written
         level = max(level, written)
         if _is_reshaped(truth, base):
             level = max(level, Dynamism.CODE)
@@ -134,12 +137,30 @@ def _writes_by_class(file: File) -> dict[ast.AST, Dynamism]:
             level = _level(source, cls, names)
             levels[cls] = max(level, levels.get(cls, level))
         elif isinstance(owner, ast.Name):
-            named = (b for b in source.bindings(owner) if isinstance(b, ast.ClassDef))
-            levels |= {cls: max(Dynamism.CODE, levels.get(cls, Dynamism.CODE)) for cls in named}
+            loop = source.enclosing(names, ast.For)
+            is_listed = (
+                loop
+                and isinstance(loop.iter, ast.Attribute)
+                and not self_class(source, loop.iter.value)
+            )
+            level = Dynamism.BORROWED if is_listed else Dynamism.CODE
+            for cls in _classes_called(source, owner):
+                levels[cls] = max(level, levels.get(cls, level))
     for call in source.calls("locals", "vars", "exec"):
         if isinstance(scope := source.scope(call), ast.ClassDef):
             levels.setdefault(scope, Dynamism.CODE)
     return levels
+
+
+def _classes_called(source: PythonSource, owner: ast.Name) -> Iterator[ast.ClassDef]:
+    """The class of this name or, for a helper's first parameter, those that pass it `self`."""
+    for binder in source.bindings(owner):
+        helper = source.scope(binder)
+        if isinstance(binder, ast.ClassDef):
+            yield binder
+        elif isinstance(helper, Function) and binder in helper.args.args[:1]:
+            calls = (call for call in source.calls(helper.name) if isinstance(call.func, ast.Name))
+            yield from filter(None, (self_class(source, c.args[0]) for c in calls if c.args))
 
 
 def _computed_writes(source: PythonSource) -> list[tuple[ast.expr, ast.expr]]:

@@ -18,7 +18,7 @@ from factlint.truth.python.locations.modules import Module, submodule, submodule
 from factlint.truth.python.members.classes import class_member
 from factlint.truth.python.members.compiled import compiled_member
 from factlint.truth.python.members.hooks import can_refuse, hook_may_serve
-from factlint.truth.python.members.outside import is_set_on_module
+from factlint.truth.python.members.outside import is_set_on_module, is_written_around
 from factlint.truth.python.resolution.definitions import (
     Definition,
     Meanings,
@@ -32,6 +32,7 @@ from factlint.truth.python.resolution.symbols import (
     resolve,
     star_imports,
 )
+from factlint.truth.python.syntax.openness import makes_names
 from factlint.truth.python.syntax.source import PythonSource, last_name, source_at, sources_at
 from factlint.truth.python.words.vocabulary import is_spelled_anywhere
 from factlint.truth.tree import fact, is_installed
@@ -133,10 +134,21 @@ def _module_member(truth: Truth, module: Module, name: str) -> Answer[Meanings]:
         return UNKNOWN
     if any(_is_set_by_a_helper(truth, source, name) for source in sources_at(truth, module.files)):
         return UNKNOWN
+    if _is_registered(truth, module, name):
+        return UNKNOWN
     if module.folders and may_make_submodule(truth, module, name):
         return UNKNOWN
     evidence = (evidence_for(truth, module),)
     return Absent(name, module.name or ".", evidence, member_names(truth, module))
+
+
+def _is_registered(truth: Truth, module: Module, name: str) -> bool:
+    """A stub cannot list what others register with a module that fills itself, as `alembic.op`."""
+    registering = rf"""\bregister\w*\(\s*["']{name}["']"""
+    return any(
+        makes_names(source) and is_written_around(truth, source.path, name, registering)
+        for source in sources_at(truth, module.files)
+    )
 
 
 def _may_serve(truth: Truth, hook: Definition, name: str) -> bool:

@@ -60,6 +60,20 @@ def is_set_on_module(truth: Truth, module: Module, name: str) -> bool:
     )
 
 
+def is_written_around(truth: Truth, path: str, name: str, pattern: str) -> bool:
+    """Whether the repository, or a package that builds on the one at `path`, has such code."""
+    if any(re.search(pattern, text) for _, text in truth.texts_mentioning(name)):
+        return True
+    words, package = installed_words(truth), package_of(truth, path)
+    users = _packages_built_on(truth, package) if package not in ("", STDLIB, LIBRARY) else ()
+    return any(
+        re.search(pattern.encode(), data)
+        for user in users
+        if words.spells(user, name)
+        for _, data in words.sources_holding(user, name)
+    )
+
+
 def is_set_from_outside(truth: Truth, cls: Definition, name: str) -> bool:
     """Whether other code assigns the member to something that may be of this class."""
     lineage = ancestry(truth, cls).classes

@@ -187,7 +187,10 @@ def _has_aliases(classes: Iterable[Definition]) -> bool:
 def _settings(cls: Definition) -> list[ast.AST]:
     assert isinstance(cls.node, ast.ClassDef)
     found: list[ast.AST] = [keyword for keyword in cls.node.keywords if keyword.arg != "metaclass"]
-    for statement in cls.node.body:
+    statements = [*cls.node.body]
+    for statement in statements:
+        if isinstance(statement, ast.If):
+            statements += [*statement.body, *statement.orelse]
         targets = getattr(statement, "targets", [getattr(statement, "target", statement)])
         if getattr(statement, "name", last_name(targets[0])) in _CONFIG_NAMES:
             found.append(statement)

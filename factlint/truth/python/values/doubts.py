@@ -16,8 +16,8 @@ from factlint.truth.python.resolution.definitions import (
 )
 from factlint.truth.python.resolution.inference import Types, definitions_of, types_of
 from factlint.truth.python.resolution.records import named_tuple_fields
-from factlint.truth.python.resolution.symbols import find_symbols, resolve
-from factlint.truth.python.syntax.expressions import call_taking, unpacks
+from factlint.truth.python.resolution.symbols import ancestry, find_symbols, resolve
+from factlint.truth.python.syntax.expressions import call_taking, decorator_names, unpacks
 from factlint.truth.python.syntax.source import PythonSource, last_name, sources_at
 from factlint.truth.python.values.flows import Value, given_values
 from factlint.truth.python.values.missing_packages import is_called_by_a_missing_base
@@ -28,10 +28,10 @@ from factlint.truth.python.values.proxies import (
     may_be_patched,
 )
 from factlint.truth.python.words.vocabulary import is_installed_package
-from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
 _CONTAINERS = (ast.Dict, ast.List, ast.Set, ast.DictComp, ast.ListComp, ast.SetComp)
+_TAKE_ELEMENTS = ("sorted", "sort", "min", "max", "map", "filter", "groupby")
 _BUILTIN_ALIASES = ("Dict", "List", "Set", "Tuple")
 # To an analyser these stand for a value that it knows nothing of.
 _UNKNOWN_CLASSES = ("Any", "type")
@@ -49,7 +49,7 @@ def may_have_another_type(truth: Truth, source: PythonSource, use: ast.Attribute
         return True
     binders = source.bindings(use.value)
     parameters = [Definition(source, node) for node in binders if isinstance(node, ast.arg)]
-    if any(is_called_by_a_missing_base(truth, parameter) for parameter in parameters):
+    if any(is_called_by_a_missing_base(truth, p) or _is_converted(truth, p) for p in parameters):
         return True
     called, is_unknown = source.call_of(use) is not None, False
     for value in given_values(truth, source, use.value):
@@ -81,21 +81,26 @@ def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> b
         or any(_is_narrowed_by_assignment(source, read) for read in reads)
         or any(_is_reshaped_field(truth, found) for found in definitions_of(truth, source, reads))
         or _is_of_a_loose_container(truth, source, receiver, values)
-        or _is_typed_by_its_taker(truth, source, receiver)
+        or _is_typed_by_its_taker(source, receiver)
     )
 
 
-def _is_typed_by_its_taker(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
-    """A lambda's parameter, which has only the repository's `Callable[[dict], ...]` to go by."""
+def _is_typed_by_its_taker(source: PythonSource, receiver: ast.expr) -> bool:
+    """A lambda's parameter has only someone's `Callable[...]` to go by, unless it sorts or maps."""
     binders = (binder for binder in source.bindings(receiver) if isinstance(binder, ast.arg))
     lambdas = (scope for scope in map(source.scope, binders) if isinstance(scope, ast.Lambda))
-    callees = [call.func for each in lambdas if (call := call_taking(source, each))]
-    named = [callee for callee in callees if isinstance(callee, ast.Name | ast.Attribute)]
-    return any(
-        not is_installed(taker.path)
-        for found in definitions_of(truth, source, named)
-        for taker in definitions_among(found)
-    )
+    takers = (call_taking(source, each) for each in lambdas)
+    return any(not taker or last_name(taker) not in _TAKE_ELEMENTS for taker in takers)
+
+
+def _is_converted(truth: Truth, parameter: Definition) -> bool:
+    """A command's parameter gets what the class in its annotation converts the input to."""
+    annotation = getattr(parameter.node, "annotation", None)
+    if not annotation or not decorator_names(parameter.source.scope(parameter.node)):
+        return False
+    named = (resolve(truth, parameter.source, node) for node in ast.walk(annotation))
+    classes = (cls for found in named for cls in classes_among(found))
+    return any("Converter" in base.name for cls in classes for base in ancestry(truth, cls).classes)
 
 
 def _may_get_a_mode_unseen(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:

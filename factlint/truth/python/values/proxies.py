@@ -87,6 +87,9 @@ def _leads_to_a_mock_member(source: PythonSource, use: ast.Attribute) -> bool:
 
 
 def _is_beyond_reading(truth: Truth, origin: Origin) -> bool:
+    # A shell or a host supplies it, as IPython does `get_ipython`.
+    if isinstance(origin.node, ast.Name) and not origin.meanings:
+        return not origin.source.bindings(origin.node) and not is_installed(origin.source.path)
     names = [found.name for found in definitions_among(origin.meanings)]
     return any(name in _MAKE_ANYTHING or name.endswith("Mock") for name in names) or any(
         is_from_a_missing_package(truth, meaning) for meaning in origin.meanings

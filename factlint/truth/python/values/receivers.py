@@ -137,6 +137,9 @@ def _member(
     # A descriptor that only sets is not what a read gives: that is the instance's own value.
     if declared_members(truth, owner, "__set__") and not declared_members(truth, owner, "__get__"):
         return None
+    # An analyser that loses track of a property's value gives the property itself.
+    if owner.name == "cached_property" and isinstance(use.value, ast.Attribute):
+        return None
     # A metaclass's instances are classes, with members of their own.
     if _is_vague(owner) or inherits(truth, owner, "builtins.type"):
         return None
@@ -285,6 +288,10 @@ def _is_vague(cls: Definition) -> bool:
         return True
     # The repository's class for type checkers only stands in for one that others supply.
     if not is_installed(cls.path) and is_for_type_checkers(cls.source, cls.node):
+        return True
+    # The file tells type checkers that the name means something else.
+    others = cls.source.bound_in(cls.source.scope(cls.node), cls.name)
+    if any(isinstance(n, ast.Name) and is_for_type_checkers(cls.source, n) for n in others):
         return True
     return "Protocol" in map(last_name, cls.node.bases)
 
