@@ -15,7 +15,7 @@ def test_an_instruction_files_commands(project):
         - `make verify` expect: unknown-target
         - `pytest tests/test_cart.py::test_totals` expect: unknown-test
         - `npm run dev`
-        - `make <target>`, `pytest tests/test_foo.py`, `python script.py`
+        - `make <target>`, `pytest tests/test_foo.py`, `python script.py`, `python mytool.py`
         - `pytest tests/test_cart.py::test_name`
 
         1. Then:

@@ -335,3 +335,29 @@ def test_what_extensions_add_to_a_library(project):
     command(aliased, top_aliases=1)  # expect: unknown-keyword
     """
     project.edit({"app.py": source})
+
+
+def test_names_that_outgrow_their_declaration(project):
+    source = """
+    import pydantic
+
+    class Base(pydantic.BaseModel): ...
+
+    class Item(pydantic.BaseModel):
+        size: int
+
+    class Broker:
+        def __getattr__(self, name):
+            if not name.startswith("do_"):
+                raise AttributeError(name)
+            return print
+
+    def use(source: str, other: str, made: Base, item: Item, broker):
+        with open(source) as source:
+            source.readline()
+        other.readline()  # expect: unknown-attribute
+        made.keys, broker.do_zork()
+        item.keys  # expect: unknown-attribute
+        broker.go_zork()  # expect: unknown-attribute
+    """
+    project.edit({"app.py": source})

@@ -16,6 +16,9 @@ _ALIKE = 0.6
 def is_placeholder(name: str, is_path: bool) -> bool:
     last = name_of(name.rstrip("/"))
     stem = last.partition(".")[0] if is_path else last.rpartition(".")[2]
+    # `mytool` is the reader's, and `mysql` is not.
+    if stem.startswith("my") and stem[2:] in (*_GENERAL, "app", "tool", "plugin", "project"):
+        return True
     words = set(name_parts(stem)) - {"test"}
     is_general = bool(words) and words <= _GENERAL
     is_shouted = stem.isupper() and stem == last

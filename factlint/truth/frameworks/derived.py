@@ -5,7 +5,7 @@ from __future__ import annotations
 from factlint.truth.frameworks.aws import is_aws_name
 from factlint.truth.frameworks.django.names import is_django_name
 from factlint.truth.frameworks.django.sources import is_migration
-from factlint.truth.frameworks.joined import is_grouped_option, is_key_column
+from factlint.truth.frameworks.joined import is_grouped_option, is_key_column, is_served_by_prefix
 from factlint.truth.frameworks.options import is_option_name
 from factlint.truth.frameworks.plotting import is_artist_alias
 from factlint.truth.truth import Truth
@@ -26,6 +26,7 @@ def is_derived_name(truth: Truth, name: str, user: str = "") -> bool:
         or is_django_name(truth, name, not user or is_migration(user))
         or is_grouped_option(truth, name)
         or is_key_column(truth, name)
+        or is_served_by_prefix(truth, name)
         or is_artist_alias(truth, name)
         or is_aws_name(truth, name)
     )

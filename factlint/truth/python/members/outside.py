@@ -307,4 +307,6 @@ def _packages_built_on(truth: Truth, base: str) -> list[str]:
         if any(need.name in wanted for need in needs_of(truth, distribution))
     )
     names = {name for user in users for name in top_level_names(truth, user)}
+    # A plugin that is named for its host often takes the host for granted.
+    names.update(name for name in installed_words(truth).places if name.startswith(f"{base}_"))
     return sorted(names & installed_words(truth).places.keys() - {base})

@@ -17,6 +17,7 @@ from factlint.truth.python.resolution.definitions import (
 from factlint.truth.python.resolution.inference import Types, definitions_of, types_of
 from factlint.truth.python.resolution.records import named_tuple_fields
 from factlint.truth.python.resolution.symbols import ancestry, find_symbols, resolve
+from factlint.truth.python.resolution.variables import binding_statement
 from factlint.truth.python.syntax.expressions import call_taking, decorator_names, unpacks
 from factlint.truth.python.syntax.source import PythonSource, last_name, sources_at
 from factlint.truth.python.values.flows import Value, given_values
@@ -82,6 +83,16 @@ def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> b
         or any(_is_reshaped_field(truth, found) for found in definitions_of(truth, source, reads))
         or _is_of_a_loose_container(truth, source, receiver, values)
         or _is_typed_by_its_taker(source, receiver)
+        or _is_a_reused_parameter(source, receiver)
+    )
+
+
+def _is_a_reused_parameter(source: PythonSource, receiver: ast.expr) -> bool:
+    """An analyser keeps to the annotation, whatever a `with` or a loop then gives the name."""
+    binders = source.bindings(receiver)
+    holders = (binding_statement(source, binder) for binder in binders[1:])
+    return any(getattr(binder, "annotation", None) for binder in binders[:1]) and any(
+        isinstance(holder, ast.withitem | ast.For | ast.AsyncFor) for holder in holders
     )
 
 

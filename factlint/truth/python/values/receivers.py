@@ -34,7 +34,7 @@ from factlint.truth.python.resolution.definitions import (
     self_class,
 )
 from factlint.truth.python.resolution.inference import Types
-from factlint.truth.python.resolution.records import named_tuple_fields
+from factlint.truth.python.resolution.records import field_names, named_tuple_fields
 from factlint.truth.python.resolution.symbols import ancestry, inherits
 from factlint.truth.python.syntax.source import PythonSource, last_name
 from factlint.truth.python.values.doubts import may_have_another_type
@@ -144,6 +144,8 @@ def _member(
     if _is_vague(owner) or inherits(truth, owner, "builtins.type"):
         return None
     if not is_exact(truth, source, use.value):
+        if _is_a_base_of_models(truth, owner) and not self_class(source, use.value):
+            return None
         # A large family is dear to read, and cannot give a name that nothing defines.
         is_small = len(truth.deriving(owner.name)) <= _SMALL_FAMILY or "__" in name
         may_be_declared = is_small or is_known_to_sources(truth, source, name)
@@ -163,6 +165,14 @@ def _member(
         return UNKNOWN
     answer = class_member(truth, owner, name, called)
     return answer if isinstance(answer, Absent) else None
+
+
+def _is_a_base_of_models(truth: Truth, cls: Definition) -> bool:
+    """A model with no fields stands for those that a factory makes from it."""
+    if cls.name == "BaseModel" or not inherits(truth, cls, "pydantic.BaseModel"):
+        return False
+    fields = field_names(truth, cls)
+    return fields is not None and not fields[0]
 
 
 def _is_in_a_subclass(
