@@ -49,5 +49,5 @@ def _report(request: Request) -> Report:
     with progress_bar() as progress:
         if report := report_from_service(request):
             return report
-        with Workspace(Path(request.cwd), may_fork=True) as workspace:
+        with Workspace(Path(request.cwd), is_one_off=True) as workspace:
             return answer(workspace, request, progress)

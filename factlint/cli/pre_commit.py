@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     request = reporting.request_from(arguments)
-    with Workspace(Path(request.cwd), may_fork=True) as workspace:
+    with Workspace(Path(request.cwd), is_one_off=True) as workspace:
         change = _change(workspace, request, arguments.paths)
         branch = workspace.repository.branch()
         patterns = workspace.settings(change.after).branches

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from factlint.changes.change import Change
 from factlint.engine.novelty import introduced
 from factlint.engine.runner import Found, Progress, Runner
-from factlint.engine.selection import Selection, select
+from factlint.engine.selection import Selection, edited_paths, select
 from factlint.engine.suppressions import added_suppressions, suppressions
 from factlint.engine.workspace import Workspace
 from factlint.model import Evidence, Finding, Report, Suppressed, Unchecked, selects
@@ -66,6 +66,8 @@ def _needs(tree: Tree, folder: str) -> frozenset[str]:
 
 def check(workspace: Workspace, change: Change, options: Options) -> Report:
     runner = start_run(workspace, change, options)
+    if workspace.is_one_off:
+        runner.start_analyser(change.after, edited_paths(runner, change, options.paths))
     plugins = load_plugins()
     runner.note_broken(plugins)
     for name in () if plugins.broken else runner.run.settings.severity:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import inspect
 import traceback
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
 from factlint.changes.snapshot import Snapshot
@@ -15,6 +15,7 @@ from factlint.engine.workspace import Workspace
 from factlint.errors import OutOfTime, ToolFailure, Unreadable, UsageError
 from factlint.model import Finding, Unchecked
 from factlint.plugins import Plugin, Plugins, Validator
+from factlint.truth.analysers.analyser import analyser
 from factlint.truth.discovery import Discovery
 from factlint.truth.environment import Environment
 from factlint.truth.file import File
@@ -92,7 +93,7 @@ class Runner:
         """The jobs that this process has to do. Another may put the rest's outcomes in place."""
         # A plugin has not promised to survive a fork.
         shareable = [job for job in jobs if job.validator.is_built_in and not job.validator.prepare]
-        if self._workspace.may_fork and len(shareable) >= _MIN_SHARED_JOBS and can_share():
+        if self._workspace.is_one_off and len(shareable) >= _MIN_SHARED_JOBS and can_share():
             _read_ahead(jobs)
             with closing(SharedJobs(shareable, self._as_copy)) as shared:
                 ours = frozenset(jobs).difference(shareable)
@@ -122,7 +123,16 @@ class Runner:
                 if waiting and validator.prepare:
                     validator.prepare(waiting, truth)
 
-    def _files(self, snapshot: Snapshot, work: Work) -> dict[str, File]:
+    def start_analyser(self, snapshot: Snapshot, paths: Iterable[str]) -> None:
+        """Set it to work before the validators are loaded. They meet any failure, and say so."""
+        batches: defaultdict[Truth, list[str]] = defaultdict(list)
+        with suppress(Exception):
+            for path in self._files(snapshot, (path for path in paths if path.endswith(".py"))):
+                batches[self.truth(snapshot, path)].append(path)
+            for truth, batch in batches.items():
+                analyser(truth).screen(batch)
+
+    def _files(self, snapshot: Snapshot, work: Iterable[str]) -> dict[str, File]:
         return {path: file for path in work if (file := self.truth(snapshot, path).file(path))}
 
     @contextmanager

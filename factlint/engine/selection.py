@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from factlint.changes.change import Change
 from factlint.changes.patterns import ignore_matcher
+from factlint.changes.snapshot import Snapshot
 from factlint.engine.runner import Runner
 from factlint.errors import Unreadable
 from factlint.plugins import Validator
@@ -27,25 +28,26 @@ class Selection:
     )
 
 
+def edited_paths(runner: Runner, change: Change, limits: Sequence[str]) -> list[str]:
+    """The files to check in their own right."""
+    excluded = ignore_matcher(runner.run.settings.exclude)
+    return [
+        path
+        for path in sorted(_changed(change) | change.revisit | change.faulty)
+        if _is_within(path, limits) and not excluded(path) and change.after.entry(path)
+    ]
+
+
 def select(
     runner: Runner, change: Change, validators: Sequence[Validator], limits: Sequence[str]
 ) -> Selection:
     """With limits, only files within them, and files that their edits may have stranded."""
-    before = change.since or next(iter(change.parents), None)
-    changed = change.after.differences(before) if before else set(change.after.paths())
-    excluded = ignore_matcher(runner.run.settings.exclude)
-
-    def within(path: str) -> bool:
-        return not limits or any(
-            f"{path}/".startswith(f"{limit}/") or not limit for limit in limits
-        )
-
+    before, excluded = _before(change), ignore_matcher(runner.run.settings.exclude)
     # Those that wait for outside work come last, to give it time.
     validators = sorted(validators, key=lambda each: (bool(each.prepare), -each.priority))
     selection = Selection()
-    for path in sorted(changed | change.revisit | change.faulty):
-        is_wanted = within(path) and not excluded(path) and change.after.entry(path)
-        if is_wanted and (readers := [each for each in validators if each.reads(path)]):
+    for path in edited_paths(runner, change, limits):
+        if readers := [each for each in validators if each.reads(path)]:
             selection.edited[path] = readers
     if before is None:
         return selection
@@ -57,7 +59,7 @@ def select(
     claims = (*change.standing, *(owed.claim for owed in change.owed))
     standing = frozenset(w for claim in claims for w in re.findall(r"\w+", claim.lower()) or [""])
     gone: set[str] = set()
-    for path in sorted(changed):
+    for path in sorted(_changed(change)):
         truth = runner.truth(change.after, path)
         edit = Edit(path, runner.truth(before, path).file(path), truth.file(path), truth)
         for stranding, readers in interested.items():
@@ -66,7 +68,8 @@ def select(
                     if any(reader.reads("any.py") for reader in readers):
                         gone.add(withdrawn.word.lower())
                     for user, woken in _users(truth, withdrawn, readers):
-                        if user != path and not excluded(user) and (within(path) or within(user)):
+                        is_asked_for = _is_within(path, limits) or _is_within(user, limits)
+                        if user != path and not excluded(user) and is_asked_for:
                             selection.causes[user].append((path, withdrawn))
                             _wake(selection, user, woken)
     for path in selection.edited.keys() - change.revisit if change.parents else ():
@@ -74,6 +77,19 @@ def select(
             runner.run.focus[change.after, path] = Focus(earlier, frozenset(gone), standing)
     selection.dependent = dict(sorted(selection.dependent.items()))
     return selection
+
+
+def _before(change: Change) -> Snapshot | None:
+    return change.since or next(iter(change.parents), None)
+
+
+def _changed(change: Change) -> set[str]:
+    before = _before(change)
+    return change.after.differences(before) if before else set(change.after.paths())
+
+
+def _is_within(path: str, limits: Sequence[str]) -> bool:
+    return not limits or any(f"{path}/".startswith(f"{limit}/") or not limit for limit in limits)
 
 
 def _wake(selection: Selection, path: str, validators: list[Validator]) -> None:

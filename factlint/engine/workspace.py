@@ -49,9 +49,9 @@ class Foreseen(NamedTuple):
 
 
 class Workspace:
-    def __init__(self, folder: Path, may_fork: bool = False) -> None:
-        """`may_fork` suits a single command. What a forked copy learns is lost to later checks."""
-        self.may_fork = may_fork
+    def __init__(self, folder: Path, is_one_off: bool = False) -> None:
+        """A one-off may fork, since no later check will miss what the copy learns."""
+        self.is_one_off = is_one_off
         self.repository = Repository(folder)
         self.root = self.repository.root
         self.words = WordIndex()

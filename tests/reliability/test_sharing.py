@@ -30,8 +30,8 @@ def check(project):
     project.commit({**sample.FILES, **modules, "binary.py": b"\0"})
     request = Request(str(project.root), os.environ, everything=True, python=str(project.python))
 
-    def run(may_fork):
-        with Workspace(project.root, may_fork) as workspace:
+    def run(is_one_off):
+        with Workspace(project.root, is_one_off) as workspace:
             return answer(workspace, request)
 
     return run
@@ -50,13 +50,13 @@ def in_the_copy(monkeypatch, action):
 
 
 def test_the_report_is_the_same(check, monkeypatch, tmp_path):
-    alone = check(may_fork=False)
+    alone = check(is_one_off=False)
     in_the_copy(monkeypatch, (tmp_path / "worked").touch)
-    assert check(may_fork=True) == alone
+    assert check(is_one_off=True) == alone
     assert (tmp_path / "worked").exists()
     assert len(alone.findings) >= 48 and "binary.py" in {gap.path for gap in alone.unchecked}
 
 
 def test_a_copy_that_is_killed_loses_nothing(check, monkeypatch):
     in_the_copy(monkeypatch, lambda: os.kill(os.getpid(), signal.SIGKILL))
-    assert check(may_fork=True) == check(may_fork=False)
+    assert check(is_one_off=True) == check(is_one_off=False)

@@ -38,7 +38,7 @@ _JOINING = ("join", "joinpath", "Path", "with_name")
 def renamed_files(file: File, truth: Truth) -> Iterator[Finding]:
     source = python_source(file)
     loose = [text for text in file.derive(_file_names) if not paths_ending(truth, join(text))]
-    if not loose:
+    if not loose or not any(before_change(truth, _was_otherwise, file.path, tuple(loose))):
         return
     for earlier in before_change(truth, _references, file.path):
         for node in (node for text in loose for node in source.strings[text]):
@@ -49,6 +49,15 @@ def renamed_files(file: File, truth: Truth) -> Iterator[Finding]:
 def _file_names(file: File) -> list[str]:
     texts = python_source(file).strings
     return [text for text in texts if "." in text[-9:] and _FILE_NAME.fullmatch(text[:300])]
+
+
+def _was_otherwise(then: Truth, path: str, loose: tuple[str, ...]) -> bool:
+    """Whether one of the strings named a file or was not yet written, told without parsing."""
+    old = then.text(path)
+    return any(
+        paths_ending(then, join(text)) or not (f'"{text}"' in old or f"'{text}'" in old)
+        for text in loose
+    )
 
 
 @fact

@@ -97,7 +97,8 @@ def _is_unread(truth: Truth, source: PythonSource, keyword: str) -> bool:
     if not truth.environment or "__" in keyword or is_parameter_name(truth, keyword):
         return False
     # `size=size` passes a local variable on, and reads no keyword.
-    other_use = re.compile(rf"(?<![=\w]){re.escape(keyword)}\b(?! ?=[^=])")
+    word = re.escape(keyword)
+    other_use = re.compile(rf"{word}(?<![=\w]{word})\b(?! ?=[^=])")
     for path, text in truth.texts_mentioning(keyword):
         is_prose = path.endswith((".md", ".rst"))
         if not is_prose and (not path.endswith(".py") or other_use.search(text)):

@@ -65,6 +65,8 @@ def module_evidence(truth: Truth, module: Module) -> Evidence:
 
 def may_make_submodule(truth: Truth, package: Module, name: str) -> bool:
     for path in package.files:
+        if package.is_stdlib and name not in truth.text(path):
+            continue
         source = source_at(truth, path)
         if source is None:
             return True

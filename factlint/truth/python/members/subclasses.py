@@ -18,7 +18,7 @@ from factlint.truth.python.syntax.source import (
     python_source,
     source_at,
     sources_at,
-    sources_mentioning,
+    sources_binding,
 )
 from factlint.truth.python.words.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.words.vocabulary import package_of
@@ -55,7 +55,7 @@ def relatives_with(
     family = own_bases if cousins and own_bases else {cls}
     names = [kin.name for kin in (cls, *repository_subclasses(truth, cls))] if own_bases else []
     found = []
-    for source in sources_mentioning(truth, name):
+    for source in sources_binding(truth, name):
         for node in source.nodes(ast.ClassDef):
             if name in own_members(holder := Definition(source, node)):
                 kin = (

@@ -21,11 +21,12 @@ from factlint.truth.python.resolution.definitions import (
     Symbol,
     applies_to_version,
     own_members,
-    string_constants,
 )
+from factlint.truth.python.syntax.exports import written_exports
 from factlint.truth.python.syntax.expressions import callee_of
 from factlint.truth.python.syntax.openness import may_make_name
 from factlint.truth.python.syntax.source import PythonSource, last_name, source_at
+from factlint.truth.texts import readable
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
@@ -241,19 +242,11 @@ def _starred_member(
 @fact
 def _exports(truth: Truth, module: Module) -> frozenset[str] | None:
     """The names in `__all__`, if it is written out in full."""
-    names: set[str] = set()
-    for path in module.files:
-        source = source_at(truth, path)
-        binders = source.bound_in(source.tree, "__all__") if source else []
-        if not source or len(binders) != 1 or "__all__" in source.reads:
-            return None
-        value = source.assigned(binders[0])
-        if not isinstance(value, ast.List | ast.Tuple):
-            return None
-        if not all(isinstance(item, ast.Constant) for item in value.elts):
-            return None
-        names.update(name for name, _ in string_constants(value))
-    return frozenset(names) if module.files else None
+    files = list(readable(truth, module.files))
+    lists = [file.derive(written_exports) for file in files]
+    if not files or len(files) < len(module.files) or None in lists:
+        return None
+    return frozenset(name for names in lists for name in names or ())
 
 
 def _ancestry(truth: Truth, cls: Definition, trail: _Trail) -> Ancestry:

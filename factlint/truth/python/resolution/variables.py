@@ -10,7 +10,7 @@ from factlint.truth.python.resolution.symbols import find_symbols, resolve
 from factlint.truth.python.syntax.source import (
     PythonSource,
     position,
-    sources_mentioning,
+    sources_binding,
 )
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
@@ -86,7 +86,7 @@ def is_overridden(truth: Truth, member: Definition) -> bool:
     if member.owner and is_annotated and (cls.bases or cls.decorator_list):
         return True
     own = own_members(Definition(member.source, cls)).get(member.name, [])
-    for source in sources_mentioning(truth, f"{cls.name} {member.name}"):
+    for source in sources_binding(truth, member.name, beside=cls.name):
         stores = (a for a in source.attributes.get(member.name, ()) if type(a.ctx) is ast.Store)
         binders = source.binders.get(member.name, ())
         in_classes = (node for node in binders if isinstance(source.scope(node), ast.ClassDef))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -49,6 +50,7 @@ class PythonSource:
         self._nodes: defaultdict[type, list[Any]] = defaultdict(list)
         self._scoped: dict[str, dict[ast.AST, list[ast.AST]]] = {}
         self._bindings: dict[tuple[ast.AST, str], list[ast.AST]] = {}
+        self._readers: dict[str, dict[ast.AST, list[ast.Name]]] = {}
         self._walk()
 
     def _walk(self) -> None:
@@ -205,7 +207,12 @@ class PythonSource:
 
     def reads_of(self, binder: ast.AST, name: str) -> list[ast.Name]:
         """The reads of a name that may see this binding of it."""
-        return [read for read in self.reads.get(name, ()) if binder in self.bindings(read)]
+        if name not in self._readers:
+            readers = self._readers[name] = {}
+            for read in self.reads.get(name, ()):
+                for seen in self.bindings(read):
+                    readers.setdefault(seen, []).append(read)
+        return self._readers[name].get(binder, [])
 
     def _visible(self, scope: ast.AST, name: str) -> list[ast.AST]:
         if (scope, name) not in self._bindings:
@@ -364,6 +371,15 @@ def sources_mentioning(tree: Tree, *texts: str) -> list[PythonSource]:
     """The repository's Python files that spell any of these names, in path order."""
     paths = sorted({path for text in texts for path in tree.mentioning(text)})
     return list(sources_at(tree, (path for path in paths if path.endswith(PYTHON_SUFFIXES))))
+
+
+def sources_binding(tree: Tree, name: str, beside: str = "") -> Iterator[PythonSource]:
+    """Of `sources_mentioning` the name and the words beside it, those that may do more than read
+    it from a value: bind it, assign it, pass it as a keyword or quote it."""
+    word = re.escape(name)
+    not_read = re.compile(rf"{word}(?:(?<![.\w]{word})\b|[ )\]]*(?:[-+*/|]?=[^=]|[:,]| in ))")
+    paths = sorted(p for p in tree.mentioning(f"{name} {beside}") if p.endswith(PYTHON_SUFFIXES))
+    return sources_at(tree, (path for path in paths if not_read.search(tree.text(path))))
 
 
 def _parse(file: File) -> ast.Module:

@@ -51,9 +51,8 @@ def untyped_roots(truth: Truth, source: PythonSource) -> list[ast.expr]:
         if isinstance(holder, ast.Attribute):
             roots.append(call)
         elif isinstance(target := holder.targets[0], ast.Name):
-            roots += [
-                read for read in source.reads.get(target.id, ()) if source.value(read) is call
-            ]
+            reads = source.reads_of(target, target.id)
+            roots += [read for read in reads if source.value(read) is call]
     return in_play(truth, source, roots)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factlint.truth.python.syntax.expressions import decorator_names
-from factlint.truth.python.syntax.source import Function, sources_mentioning
+from factlint.truth.python.syntax.source import Function, sources_binding
 from factlint.truth.python.words.installed_words import LIBRARY, installed_words
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
@@ -44,7 +44,7 @@ def namesakes(truth: Truth, method: str) -> tuple[Parameters, ...]:
 
 
 def _in_repository(truth: Truth, method: str) -> Iterator[Parameters]:
-    for source in sources_mentioning(truth, method):
+    for source in sources_binding(truth, method):
         stores = [
             use for use in source.attributes.get(method, ()) if isinstance(use.ctx, ast.Store)
         ]

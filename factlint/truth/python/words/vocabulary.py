@@ -14,6 +14,7 @@ from factlint.truth.python.syntax.source import (
     PythonSource,
     python_source,
     source_at,
+    sources_binding,
     sources_mentioning,
 )
 from factlint.truth.python.words.assembled import is_assembled
@@ -53,8 +54,9 @@ def is_known_to_sources(truth: Truth, source: PythonSource, name: str) -> bool:
         or _defines(source, name)
         or _is_plainly_defined(truth, name)
         or is_in_sources(truth, [*nearby, *words.at_hand()], name)
-        or is_defined_in_repository(truth, name)
+        or any(_defines(other, name) for other in sources_binding(truth, name))
         or is_in_sources(truth, words.places, name)
+        or is_defined_in_repository(truth, name)
     )
 
 
@@ -145,7 +147,7 @@ def is_declared_name(truth: Truth, name: str) -> bool:
     """Whether the repository binds the name in the body of a class or module, or as a function."""
     return bool(truth.defining(name)) or any(
         isinstance(source.scope(binder), ast.ClassDef | ast.Module)
-        for source in sources_mentioning(truth, name)
+        for source in sources_binding(truth, name)
         for binder in source.binders.get(name, ())
     )
 
