@@ -68,8 +68,10 @@ from factlint.truth.python.resolution.guards import is_guarded, is_tested_for
 from factlint.truth.python.resolution.hooked_modules import hooked_modules
 from factlint.truth.python.resolution.inference import (
     Types,
+    declared_types,
     definitions_of,
     diagnostics,
+    not_none,
     second_opinion,
     start_screening,
     types_of,
@@ -112,8 +114,14 @@ from factlint.truth.python.syntax.source import (
     sources_mentioning,
 )
 from factlint.truth.python.syntax.statements import Import, imports_in
-from factlint.truth.python.values.dictionaries import declared_key, removed_keys, written_key
-from factlint.truth.python.values.doubts import is_type_a_guess
+from factlint.truth.python.values.dictionaries import (
+    declared_key,
+    is_typed_dict,
+    leaves_out_a_key,
+    removed_keys,
+    written_key,
+)
+from factlint.truth.python.values.doubts import is_type_a_guess, may_have_another_type
 from factlint.truth.python.values.estimates import estimated_class, untyped_roots
 from factlint.truth.python.values.flows import given_values
 from factlint.truth.python.values.implied import assigned_member, implied_read, refuses_new_members
@@ -126,6 +134,7 @@ from factlint.truth.python.words.namesakes import Parameters, namesakes
 from factlint.truth.python.words.vocabulary import (
     imported_packages,
     is_data_name,
+    is_declared_name,
     is_in_sources,
     is_installed_package,
     is_known_name,
@@ -167,6 +176,7 @@ __all__ = [
     "constructors",
     "declared_key",
     "declared_members",
+    "declared_types",
     "decorator_names",
     "definitions_among",
     "definitions_of",
@@ -192,6 +202,7 @@ __all__ = [
     "inherits",
     "installed_distributions",
     "is_data_name",
+    "is_declared_name",
     "is_for_type_checkers",
     "is_guarded",
     "is_handled",
@@ -209,10 +220,12 @@ __all__ = [
     "is_stdlib_stub",
     "is_tested_for",
     "is_type_a_guess",
+    "is_typed_dict",
     "is_used_beside_a_missing_package",
     "items_of",
     "last_name",
     "leads_in_play",
+    "leaves_out_a_key",
     "likely_members",
     "literal_choices",
     "local_binders",
@@ -225,11 +238,13 @@ __all__ = [
     "lookup_name",
     "makes_names",
     "may_be_anything",
+    "may_have_another_type",
     "module_at",
     "module_name",
     "module_stem",
     "named_callees",
     "namesakes",
+    "not_none",
     "operands",
     "own_definitions",
     "own_members",

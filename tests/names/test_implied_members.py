@@ -135,3 +135,106 @@ def test_a_typed_dict_is_no_relative_of_other_classes(project):
             return job.title  # expect: unknown-attribute
     """
     project.edit({"lib.py": lib})
+
+
+@pytest.mark.parametrize("engine", ["ty", "pyright"])
+def test_what_cannot_be_called(project, engine):
+    user = """
+        import datetime
+        import httpx
+
+        class Shape:
+            area: int
+
+        class Lazy(Shape):
+            def area(self): ...
+
+        def use(response: httpx.Response, shape: Shape):
+            response.json(), shape.area(), datetime.datetime(2020, 1, 1)
+            response.text()  # expect: unknown-attribute
+            datetime(2020, 1, 1)  # expect: unknown-attribute
+    """
+    project.edit({"app.py": user}, {"factlint.toml": f'engine = "{engine}"\n'})
+
+
+def test_adding_to_a_member_does_not_make_it(project):
+    lib = """
+        class Counter:
+            def __init__(self):
+                self.total = 0
+
+            def add(self):
+                self.total += 1
+                self.count += 1  # expect: unknown-attribute
+    """
+    project.edit({"lib.py": lib})
+
+
+def test_a_typed_dicts_key_is_no_attribute(project):
+    lib = """
+        from typing import TypedDict
+
+        class Server(TypedDict):
+            host: str
+
+        class Settings(TypedDict):
+            server: Server
+
+        def use(server: Server, settings: Settings):
+            server["host"], server.get("host"), settings["server"]["host"]
+            server.host  # expect: unknown-attribute
+            settings["server"]["address"]  # expect: unknown-key
+    """
+    assert project.edit({"lib.py": lib}).findings[0].suggestions == ('["host"]',)
+
+
+def test_a_protocol_has_what_its_implementations_have(project):
+    lib = """
+        from typing import Protocol
+
+        class Mailer(Protocol):
+            def deliver(self, to): ...
+
+        class Smtp:
+            def deliver(self, to, copy=None): ...
+            def connect(self): ...
+
+        class Foreign(Protocol):
+            def execute(self, query): ...
+
+        def use(mailer: Mailer, cursor: Foreign):
+            mailer.deliver(to="", copy=""), mailer.connect(), cursor.fetchall()
+            mailer.send("")  # expect: unknown-attribute
+            mailer.deliver(recipient="")  # expect: unknown-keyword
+    """
+    project.edit({"lib.py": lib})
+
+
+def test_remote_possibilities_do_not_excuse_a_member(project):
+    lib = """
+        class Refused(Exception):
+            code = 1
+
+        class Ticket:
+            code = 1
+
+        def first(key):
+            if key:
+                return Ticket()
+            return None
+
+        def use(items: list[int], error: Refused, table: dict):
+            table.most_common(), error.code, error.args, first(1).code
+            items.length  # expect: unknown-attribute
+            error.reason  # expect: unknown-attribute
+            first(1).status  # expect: unknown-attribute
+    """
+    project.edit({"lib.py": lib})
+
+
+def test_a_quoted_class_must_exist_somewhere(project):
+    lib = """
+        def use(job: "Job", frame: "DataFrame"): ...
+        def misuse(batch: "list[JobBatch]"): ...  # expect: undefined-name
+    """
+    project.edit({"lib.py": lib}, {"records.py": RECORDS})

@@ -8,12 +8,14 @@ from .copies import copied_fields
 from .implied import implied_attributes
 from .keys import unknown_keys
 from .keywords import unknown_keywords
+from .operators import missing_operators
 from .patterns import unfilled_fields, unknown_groups
 from .variables import undefined_names
 
 __all__ = [
     "copied_fields",
     "implied_attributes",
+    "missing_operators",
     "undefined_names",
     "unfilled_fields",
     "unimplemented_methods",

@@ -7,11 +7,13 @@ from factlint.api import UNKNOWN, Absent, File, Finding, Truth, nearest, validat
 from factlint.api.python import (
     Definition,
     PythonSource,
+    definitions_among,
     either,
     in_play,
     is_type_a_guess,
     last_name,
     lookup_keyword,
+    not_none,
     own_members,
     purpose_of,
     python_source,
@@ -39,7 +41,7 @@ def copied_fields(file: File, truth: Truth) -> Iterator[Finding]:
     calls = in_play(truth, source, source.calls("replace", "evolve", "_replace"))
     originals = {call: found for call in calls if (found := _original(source, call))}
     for call, types in zip(originals, types_of(truth, source, [*originals.values()]), strict=True):
-        classes = [cls for cls in types if isinstance(cls, Definition) and cls.name != "NoneType"]
+        classes = definitions_among(not_none(types))
         family = [kin for cls in classes for kin in (cls, *repository_subclasses(truth, cls))]
         if None in types or not all(_is_record(kin, call) for kin in classes):
             continue

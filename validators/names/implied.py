@@ -1,21 +1,25 @@
-"""Members that code relies on without reading them by name: operators, `getattr` and stores."""
+"""Members that code relies on other than by a plain read: `getattr`, stores and keys."""
 
 import ast
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Truth, is_installed, nearest, validator
+from factlint.api import Absent, File, Finding, Truth, is_installed, validator
 from factlint.api.history import before_change
 from factlint.api.python import (
     Definition,
     PythonSource,
+    ancestry,
     assigned_member,
     classes_among,
     classes_in,
     decorator_names,
+    evidence_for,
     implied_read,
     in_play,
     is_data_name,
-    last_name,
+    is_typed_dict,
+    may_have_another_type,
+    not_none,
     own_members,
     purpose_of,
     python_source,
@@ -33,35 +37,47 @@ from factlint.api.python import (
 from .attributes import UNKNOWN_ATTRIBUTE
 from .leads import doubted_nodes, is_provoked
 
-# For each use of a value: what it is called, and the methods of which any one will do.
-_USES: dict[type, tuple[str, tuple[str, ...]]] = {
-    ast.Subscript: ("cannot be subscripted", ("__getitem__", "__setitem__", "__delitem__")),
-    ast.For: ("cannot be iterated", ("__iter__", "__getitem__")),
-    ast.comprehension: ("cannot be iterated", ("__iter__", "__getitem__", "__aiter__")),
-    ast.AsyncFor: ("cannot be iterated with async for", ("__aiter__",)),
-    ast.With: ("cannot be used in with", ("__enter__",)),
-    ast.AsyncWith: ("cannot be used in async with", ("__aenter__",)),
-    ast.Call: ("has no length", ("__len__",)),
-}
-
 
 @validator(UNKNOWN_ATTRIBUTE, files=["*.py"], stranded_by=[removed_names], prepare=start_screening)
 def implied_attributes(file: File, truth: Truth) -> Iterator[Finding]:
     if purpose_of(truth, file.path) == "data":
         return
     source = python_source(file)
-    for value, kind in _operated_on(truth, source):
-        yield from _check_operator(truth, source, value, *_USES[kind])
     for call in in_play(truth, source, source.calls("getattr")):
         match call.args:
             case [value, ast.Constant(str(name)) as given] if name.isidentifier():
-                use = implied_read(source, value, name)
-                answer = receiver_member(truth, source, use, types_of(truth, source, [value])[0])
-                if isinstance(answer, Absent) and answer.owner:
-                    yield from _finding(truth, source, use, given, answer)
-    for store in doubted_nodes(truth, source, ast.Attribute, "attribute"):
-        if isinstance(store.ctx, ast.Store) and not store.attr.startswith("_"):
-            yield from _check_store(truth, source, store)
+                yield from _check_read(truth, source, value, name, given)
+    for node in doubted_nodes(truth, source, ast.Attribute, "attribute"):
+        if isinstance(source.parents[node], ast.AugAssign) and isinstance(node.ctx, ast.Store):
+            yield from _check_read(truth, source, node.value, node.attr, node)
+        elif isinstance(node.ctx, ast.Load):
+            yield from _check_key(truth, source, node)
+        elif isinstance(node.ctx, ast.Store) and not node.attr.startswith("_"):
+            yield from _check_store(truth, source, node)
+
+
+def _check_read(
+    truth: Truth, source: PythonSource, value: ast.expr, name: str, place: ast.expr
+) -> Iterator[Finding]:
+    use = implied_read(source, value, name)
+    answer = receiver_member(truth, source, use, types_of(truth, source, [value])[0])
+    if isinstance(answer, Absent) and answer.owner:
+        yield from _finding(truth, source, use, place, answer)
+
+
+def _check_key(truth: Truth, source: PythonSource, use: ast.Attribute) -> Iterator[Finding]:
+    """A `TypedDict` declares its keys as a class does its members, but they are none."""
+    name, value = use.attr, use.value
+    if hasattr(dict, name) or name[0] == "_" or not isinstance(value, ast.Name | ast.Attribute):
+        return
+    match not_none(types_of(truth, source, [value])[0]):
+        case [Definition(is_class=True) as cls] if is_typed_dict(truth, cls):
+            if not may_have_another_type(truth, source, implied_read(source, value, "__getattr__")):
+                keys = tuple(f'["{key}"]' for key in ancestry(truth, cls).member_names())
+                absent = Absent(
+                    name, f"the dictionary {cls.name}", (evidence_for(truth, cls),), keys
+                )
+                yield from _finding(truth, source, use, use, absent)
 
 
 def _finding(
@@ -72,51 +88,12 @@ def _finding(
         yield UNKNOWN_ATTRIBUTE.at(span, use.attr, message, absent.evidence, absent.closest)
 
 
-def _operated_on(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.expr, type]]:
-    """The values whose class the analyser thinks unfit for their use."""
-    for kind in (ast.Name, ast.Attribute, ast.Call, ast.Subscript):
-        for value in doubted_nodes(truth, source, kind, "operator"):
-            match holder := source.parents[value]:
-                case ast.Subscript(owner) | ast.For(iter=owner) if owner is value:
-                    yield value, type(holder)
-                case ast.AsyncFor(iter=owner) | ast.comprehension(iter=owner) if owner is value:
-                    yield value, type(holder)
-                case ast.withitem(owner) if owner is value:
-                    yield value, type(source.parents[holder])
-                case ast.Call(ast.Name("len"), [owner]) if owner is value:
-                    yield value, ast.Call
-
-
-def _check_operator(
-    truth: Truth, source: PythonSource, value: ast.expr, fault: str, methods: tuple[str, ...]
-) -> Iterator[Finding]:
-    types = types_of(truth, source, [value])[0]
-    classes = [cls for cls in classes_among(types) if cls.name != "NoneType"]
-    # A number where a list should be is a fault of type, and a class may take type arguments.
-    if not classes or any(cls.path.endswith("/builtins.pyi") for cls in classes):
-        return
-    if classes_among(resolve(truth, source, value)) or last_name(value) in ("cls", "__class__"):
-        return
-    for method in methods[::-1]:
-        answer = receiver_member(truth, source, implied_read(source, value, method), types)
-        if not isinstance(answer, Absent):
-            return
-    if isinstance(answer, Absent) and not is_provoked(truth, source, value, TypeError):
-        holder = source.parents[value]
-        key = source.string(holder.slice) if isinstance(holder, ast.Subscript) else None
-        span = source.span(holder if key else value)
-        close = [key] if key in answer.alternatives else nearest(key or "", answer.alternatives)
-        message = f"{answer.owner} {fault}: it has no {methods[0]}"
-        claim = key or last_name(value)
-        yield UNKNOWN_ATTRIBUTE.at(span, claim, message, answer.evidence, [f".{c}" for c in close])
-
-
 def _check_store(truth: Truth, source: PythonSource, store: ast.Attribute) -> Iterator[Finding]:
     """Most objects take any attribute, so the store must fail, or be left with no effect."""
     if self_class(source, store.value) or classes_among(resolve(truth, source, store.value)):
         return
     types = types_of(truth, source, [store.value])[0]
-    classes = [cls for cls in classes_among(types) if cls.name != "NoneType"]
+    classes = classes_among(not_none(types))
     is_futile = all(
         refuses_new_members(truth, cls)
         or _had_before(truth, cls, store.attr)

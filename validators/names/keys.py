@@ -24,11 +24,14 @@ from factlint.api.python import (
     classes_among,
     conditions,
     declared_key,
+    declared_types,
     either,
     evidence_for,
     given_values,
     is_spelled_by,
     last_name,
+    leaves_out_a_key,
+    not_none,
     package_of,
     purpose_of,
     python_source,
@@ -38,7 +41,6 @@ from factlint.api.python import (
     sources_mentioning,
     start_screening,
     string_constants,
-    types_of,
     written_key,
 )
 
@@ -62,7 +64,7 @@ stats()["failed"]  # the repair
 
 A dictionary may hold more than its `TypedDict` says. So a key passes if the repository writes it
 beside the declared ones, and is a warning if the value comes from JSON, a cast or a library. A key
-that is written is reported only if nothing reads it, and it is a near miss of one that is left out.
+that is written is reported only in place of a required one, or as a near miss that nothing reads.
 
 A read passes after a test for the key, and under a handler of `KeyError`.
 """,
@@ -101,8 +103,10 @@ def unknown_keys(file: File, truth: Truth) -> Iterator[Finding]:
         keys = [key for key in table.keys if key and isinstance(key, ast.Constant)]
         given = [str(key.value) for key in keys]
         for cls in _annotated_as(truth, source, table) if len(keys) == len(table.keys) else ():
+            is_short = leaves_out_a_key(truth, cls, given)
             for node, key in zip(keys, given, strict=True):
-                yield from _slip(truth, source, node, declared_key(truth, cls, key), given)
+                answer = declared_key(truth, cls, key)
+                yield from _slip(truth, source, node, answer, given, is_short)
 
 
 def _finding(
@@ -120,9 +124,7 @@ def _written(truth: Truth, source: PythonSource, value: ast.expr, key: str) -> A
 
 
 def _declared(truth: Truth, source: PythonSource, value: ast.expr, key: str) -> Answer[None]:
-    types = [
-        cls for cls in types_of(truth, source, [value])[0] if not cls or cls.name != "NoneType"
-    ]
+    types = not_none(declared_types(truth, source, value))
     return either(
         [declared_key(truth, c, key) if isinstance(c, Definition) else UNKNOWN for c in types]
     )
@@ -138,13 +140,18 @@ def _annotated_as(truth: Truth, source: PythonSource, table: ast.Dict) -> list[D
 
 
 def _slip(
-    truth: Truth, source: PythonSource, key: ast.expr, answer: Answer[None], given: list[str]
+    truth: Truth,
+    source: PythonSource,
+    key: ast.expr,
+    answer: Answer[None],
+    given: list[str],
+    is_short: bool = False,
 ) -> Iterator[Finding]:
     """An extra key does no harm, unless it stands where another was meant."""
     if not isinstance(answer, Absent):
         return
     is_near = nearest(answer.name, set(answer.alternatives) - set(given), threshold=_NEAR)
-    if is_near and not _may_be_read(truth, answer):
+    if is_short or (is_near and not _may_be_read(truth, answer)):
         yield _finding(source, key, answer, "warning" if _is_a_librarys(answer) else None)
 
 

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Present, Rule, Truth, nearest, validator
+from factlint.api import Absent, Evidence, File, Finding, Present, Rule, Truth, nearest, validator
 from factlint.api.python import (
+    PythonSource,
     diagnostics,
+    is_declared_name,
     is_guarded,
+    is_spelled_anywhere,
     lookup_module,
     lookup_name,
     purpose_of,
@@ -29,7 +32,7 @@ def total(prices):
 
 A name passes under a handler of `NameError`, behind a version test, in a module that fills its own
 namespace, and on a line marked `noqa: F821`. A name that is bound only on some paths is not
-reported.
+reported. A class in a quoted annotation is reported only if it is defined nowhere.
 """,
 )
 _ACKNOWLEDGED = re.compile(
@@ -44,6 +47,12 @@ def undefined_names(file: File, truth: Truth) -> Iterator[Finding]:
     source = python_source(file)
     leads = {lead.span for lead in diagnostics(truth, file) if lead.suspicion == "name"}
     for text in sorted({file.text_of(span) for span in leads}):
+        if _is_a_quoted_invention(truth, source, text):
+            evidence = [Evidence(file.path, None, f"nothing here or installed defines {text}")]
+            for span in sorted(span for span in leads if file.text_of(span) == text):
+                if not _ACKNOWLEDGED.search(file.lines[span.line - 1]):
+                    close = [*nearest(text, source.names_in(source.tree))]
+                    yield UNDEFINED_NAME.at(span, text, f"{text} is not defined", evidence, close)
         for name in source.reads.get(text, ()):
             span = source.span(name)
             if span not in leads or _ACKNOWLEDGED.search(file.lines[span.line - 1]):
@@ -58,3 +67,13 @@ def undefined_names(file: File, truth: Truth) -> Iterator[Finding]:
                 yield UNDEFINED_NAME.at(
                     span, text, f"{text} is not defined", answer.evidence, close
                 )
+
+
+def _is_a_quoted_invention(truth: Truth, source: PythonSource, name: str) -> bool:
+    """A class in a quoted annotation need not be imported, but it has to exist somewhere."""
+    if name in source.reads or "*" in source.binders or not re.fullmatch(r"[A-Z][a-z]\w+", name):
+        return False
+    is_declared = is_declared_name(truth, name)
+    return (
+        bool(truth.environment) and not is_declared and not is_spelled_anywhere(truth, source, name)
+    )

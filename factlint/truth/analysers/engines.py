@@ -55,6 +55,7 @@ TY_CODES: dict[str, Suspicion] = {
     "invalid-argument-type": "choice",
     "invalid-typed-dict-key": "key",
     "not-subscriptable": "operator",
+    "not-callable": "operator",
     "not-iterable": "operator",
     "invalid-context-manager": "operator",
     "unresolved-reference": "name",
@@ -144,6 +145,8 @@ def _classify_pyright(diagnostic: dict[str, Any]) -> Suspicion | None:
     if re.match("Cannot assign", diagnostic["message"]):
         return None
     suspicion, message = _PYRIGHT_CODES.get(diagnostic.get("code", "")), diagnostic["message"]
+    if suspicion == "call" and "not callable" in message:
+        return "operator"
     if suspicion == "key" and "defined key" not in message:
         return "operator" if re.search("not iterable|used with", message) else None
     return _wrong_argument(message) if suspicion == "choice" else suspicion

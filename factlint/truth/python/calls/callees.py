@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from factlint.truth.frameworks.pandas import pandas_receivers
 from factlint.truth.python.locations.modules import is_stdlib_stub
 from factlint.truth.python.members.classes import declared_members
+from factlint.truth.python.members.protocols import implementations, is_protocol
 from factlint.truth.python.members.subclasses import (
     installed_subclasses_spelling,
     is_exact,
@@ -128,8 +129,9 @@ def _given_by_fixture(truth: Truth, source: PythonSource, callee: ast.expr) -> l
 
 
 def _methods(truth: Truth, cls: Definition, name: str) -> list[Callee]:
-    if "Protocol" in map(last_name, getattr(cls.node, "bases", ())):
-        return []
+    if is_protocol(cls):
+        fitting = implementations(truth, cls)
+        return _callable(Callee(m, c) for c in fitting for m in declared_members(truth, c, name))
     own = [Callee(method, cls) for method in declared_members(truth, cls, name)]
     heirs = repository_subclasses(truth, cls) if own else ()
     if ancestry(truth, cls).unread and not all(_takes_self(callee) for callee in own):

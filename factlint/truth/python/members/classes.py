@@ -119,7 +119,8 @@ def is_open(truth: Truth, cls: Definition, name: str, called: bool = False) -> b
     # `type(x)` is some class or other.
     if cls.name == "type" or any(base.name == "Any" for base in lineage.classes):
         return True
-    if not called and dynamism(truth, cls) is Dynamism.DATA and not inherits(truth, cls, _FROZEN):
+    may_be_data = not called and not _OPERATOR.fullmatch(name)
+    if may_be_data and dynamism(truth, cls) is Dynamism.DATA and not inherits(truth, cls, _FROZEN):
         return True
     if _may_be_made_by_a_field(truth, cls, name):
         return True

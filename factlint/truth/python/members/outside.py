@@ -85,7 +85,9 @@ def is_set_from_outside(truth: Truth, cls: Definition, name: str) -> bool:
     labels = {part for base in lineage for part in name_parts(base.name)}
     if _may_get_a_computed_name(truth, cls, labels) and _is_quoted(truth, name):
         return True
-    own = {package_of(truth, base.path) for base in lineage if is_installed(base.path)}
+    # The library that defines `Exception` sets nothing on the repository's own errors.
+    bases = [b for b in lineage if is_installed(cls.path) or not b.path.endswith("/builtins.pyi")]
+    own = {package_of(truth, base.path) for base in bases if is_installed(base.path)}
     return any(
         owner in {base.name for base in lineage}
         or _resembles(owner, labels)
@@ -155,7 +157,7 @@ def _possibly_set(file: File) -> frozenset[str] | None:
 
 def _owners_given(source: PythonSource, name: str) -> Iterator[ast.expr]:
     for use in source.attributes.get(name, ()):
-        if isinstance(use.ctx, ast.Store):
+        if isinstance(use.ctx, ast.Store) and type(source.parents[use]) is not ast.AugAssign:
             yield use.value
     for literal in source.strings.get(name, ()):
         call = source.parents[literal]

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from factlint.truth.file import File
 from factlint.truth.python.locations.distributions import providers, top_level_names
+from factlint.truth.python.locations.modules import is_stdlib_stub
 from factlint.truth.python.locations.purpose import purpose_of
 from factlint.truth.python.resolution.definitions import Definition, own_members
 from factlint.truth.python.resolution.symbols import ancestry, dotted_name, resolve
@@ -79,9 +80,15 @@ def installed_subclasses_spelling(
     words = installed_words(truth)
     wanted = dict.fromkeys([*_shipped_together(truth, package_of(truth, cls.path)), *packages])
     spelling = [package for package in wanted if package and words.spells(package, name)]
-    return [
-        found for package in spelling for found in _installed_subclasses(truth, cls, package, name)
-    ]
+    heirs = (h for package in spelling for h in _installed_subclasses(truth, cls, package, name))
+    is_container = cls.name in ("list", "dict") and is_stdlib_stub(cls.path)
+    return [heir for heir in heirs if not is_container or _is_in_reach(truth, heir)]
+
+
+def _is_in_reach(truth: Truth, container: Definition) -> bool:
+    """A list is no `NodeList`, with a `length`, in a repository that never names `xml`."""
+    top = dotted_name(truth, container).partition(".")[0]
+    return not is_stdlib_stub(container.path) or top == "collections" or bool(truth.mentioning(top))
 
 
 def is_exact(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:

@@ -113,7 +113,12 @@ def _members_by_class(file: File) -> dict[ast.AST, dict[str, list[ast.AST]]]:
         for name, node in body_bindings(source, cls):
             own.setdefault(name, []).append(node)
     for attribute in source.nodes(ast.Attribute):
-        if type(attribute.ctx) is ast.Store and (holder := own_class(source, attribute.value)):
+        # `self.count += 1` needs the member, and does not make it.
+        is_made = (
+            type(attribute.ctx) is ast.Store
+            and type(source.parents[attribute]) is not ast.AugAssign
+        )
+        if is_made and (holder := own_class(source, attribute.value)):
             members[holder].setdefault(attribute.attr, []).append(attribute)
     if "setattr" not in file.text:
         return members

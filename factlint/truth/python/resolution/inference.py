@@ -52,6 +52,22 @@ def types_of(truth: Truth, source: PythonSource, expressions: Sequence[ast.expr]
     return [types[expression] for expression in expressions]
 
 
+def not_none(types: Types) -> Types:
+    return tuple(kind for kind in types if kind is None or kind.name != "NoneType")
+
+
+def declared_types(truth: Truth, source: PythonSource, expression: ast.expr) -> Types:
+    """As `types_of`, but with a `TypedDict` for itself, although its `__class__` is `dict`."""
+    if isinstance(expression, ast.Name | ast.Attribute):
+        return types_of(truth, source, [expression])[0]
+    span, text = source.span(expression), source.file.text
+    start, end = source.file.offsets(span)
+    probed = f"{text[:start]}(_probe := {text[start:end]}){text[end:]}"
+    position = [(span.line, span.column + 1)]
+    found = analyser(truth).places(truth, "typeDefinition", source.file, position, probed)
+    return _symbols(truth, found[0])
+
+
 def definitions_of(
     truth: Truth, source: PythonSource, expressions: Sequence[ast.Name | ast.Attribute]
 ) -> list[Types]:

@@ -17,7 +17,12 @@ from factlint.truth.python.resolution.definitions import Definition, own_members
 from factlint.truth.python.resolution.functions import returned_values
 from factlint.truth.python.resolution.symbols import ancestry
 from factlint.truth.python.resolution.variables import own_definitions
-from factlint.truth.python.syntax.source import Function, PythonSource, sources_mentioning
+from factlint.truth.python.syntax.source import (
+    Function,
+    PythonSource,
+    last_name,
+    sources_mentioning,
+)
 from factlint.truth.truth import Truth
 
 _MAX_STEPS = 6
@@ -37,6 +42,18 @@ def declared_key(truth: Truth, cls: Definition, key: str) -> Answer[None]:
         return UNKNOWN
     keys = (name for base in family[0].classes for name in own_members(base) if name[:2] != "__")
     return Absent(key, cls.name, (evidence_for(truth, cls),), tuple(keys))
+
+
+def leaves_out_a_key(truth: Truth, cls: Definition, given: list[str]) -> bool:
+    """Whether a display lacks a key that the `TypedDict` requires."""
+    return any(
+        isinstance(step, ast.AnnAssign)
+        and last_name(step.target) not in given
+        and "NotRequired" not in ast.unparse(step.annotation)
+        for base in ancestry(truth, cls).classes
+        if isinstance(base.node, ast.ClassDef) and not base.node.keywords
+        for step in base.node.body
+    )
 
 
 def is_typed_dict(truth: Truth, cls: Definition) -> bool:

@@ -119,7 +119,8 @@ def _result(truth: Truth, function: Definition, steps: int) -> Definition | None
         ):
             annotation = getattr(annotation.slice, "elts", [annotation.slice])[0]
         return _annotated(truth, function.source, annotation)
-    values = returned_values(function)
+    # `None` has none of the members either.
+    values = [v for v in returned_values(function) if getattr(v, "value", v) is not None]
     yields = any(isinstance(function.source.parents[value], ast.Yield) for value in values)
     if yields and not is_fixture:
         return None

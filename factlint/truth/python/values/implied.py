@@ -12,7 +12,7 @@ from factlint.truth.python.members.subclasses import (
     repository_subclasses,
 )
 from factlint.truth.python.resolution.definitions import Definition, own_members
-from factlint.truth.python.resolution.inference import Types
+from factlint.truth.python.resolution.inference import Types, not_none
 from factlint.truth.python.resolution.symbols import ancestry, inherits
 from factlint.truth.python.syntax.expressions import callee_of
 from factlint.truth.python.syntax.source import PythonSource, last_name
@@ -37,7 +37,7 @@ def assigned_member(
     """Absent if no class that the receiver may have declares the name, or serves it by a hook."""
     answers: list[Answer[Definition]] = []
     name, packages = store.attr, imported_packages(source)
-    for cls in (each for each in types if not each or each.name != "NoneType"):
+    for cls in not_none(types):
         if not isinstance(cls, Definition) or not cls.is_class or ancestry(truth, cls).unread:
             return UNKNOWN
         heirs = installed_subclasses_spelling(truth, cls, packages, name)

@@ -7,7 +7,7 @@ import re
 
 from factlint.model import Evidence
 from factlint.nearest import nearest
-from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, either
 from factlint.truth.frameworks.derived import is_derived_name
 from factlint.truth.python.locations.modules import Module, is_stdlib_stub
 from factlint.truth.python.locations.purpose import purpose_of
@@ -19,6 +19,7 @@ from factlint.truth.python.members.classes import (
 )
 from factlint.truth.python.members.dynamics import Dynamism, dynamism
 from factlint.truth.python.members.lookup import evidence_for, lookup_member
+from factlint.truth.python.members.protocols import implementations, is_protocol
 from factlint.truth.python.members.subclasses import (
     installed_subclasses_spelling,
     is_exact,
@@ -140,6 +141,9 @@ def _member(
     # An analyser that loses track of a property's value gives the property itself.
     if owner.name == "cached_property" and isinstance(use.value, ast.Attribute):
         return None
+    if (fitting := implementations(truth, owner)) and not self_class(source, use.value):
+        answer = either([class_member(truth, cls, name, called) for cls in (owner, *fitting)])
+        return answer if isinstance(answer, Absent) else None
     # A metaclass's instances are classes, with members of their own.
     if _is_vague(owner) or inherits(truth, owner, "builtins.type"):
         return None
@@ -303,7 +307,7 @@ def _is_vague(cls: Definition) -> bool:
     others = cls.source.bound_in(cls.source.scope(cls.node), cls.name)
     if any(isinstance(n, ast.Name) and is_for_type_checkers(cls.source, n) for n in others):
         return True
-    return "Protocol" in map(last_name, cls.node.bases)
+    return is_protocol(cls)
 
 
 def _awaits_a_host(
