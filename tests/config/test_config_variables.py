@@ -1,3 +1,5 @@
+import pytest
+
 RULES = ("unknown-env-var", "unread-env-entry")
 EXAMPLE = """
     DATABASE_URL=postgres://app:hunter2@db/app
@@ -207,3 +209,10 @@ def test_a_documented_variable_is_no_guess_at_another(project):
     """
     before = {".env.example": "SITE_NAME=\nSITE_DOTENV=\n", "README.md": "Set SITE_DOTENV_PATH.\n"}
     project.edit({"app.py": source}, before)
+
+
+@pytest.mark.parametrize(("reader", "mark"), [("env.db()", ""), ("{}", "expect: unknown-env-var")])
+def test_a_variable_that_a_helper_reads_unnamed(project, reader, mark):
+    settings = f"import os\nINSTALLED_APPS = [os.getenv('DEBUG')]\ndef load(env): return {reader}\n"
+    before = {".env.example": "DEBUG=\nDATABASE_URL=\n", "settings.py": settings}
+    project.edit({"app.py": f"import os\nos.getenv('REPOSITORY_URL')  # {mark}\n"}, before)

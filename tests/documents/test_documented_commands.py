@@ -126,3 +126,32 @@ def test_prose_that_denies_a_command_claims_nothing(project):
         "cart.py": "class Cart: ...\n",
     }
     project.edit({"AGENTS.md": agents}, before)
+
+
+def test_a_description_after_a_command_is_no_part_of_it(project):
+    agents = """
+        ```sh
+        make check - run the linters, then the tests
+        make check      Run the tests
+        make check -> all is well
+        make check (slow)
+        make verify - run the tests  # expect: unknown-target
+        make check verify  # expect: unknown-target
+        ```
+        """
+    project.edit({"AGENTS.md": agents}, PROJECT, rules=RULES)
+
+
+def test_an_example_or_a_request_need_not_be_true_but_can_go_stale(project):
+    agents = """
+        - Add a target such as `make seed`. Run `make format` if it exists.
+        - Create `tools/move.py`, and run it with `python tools/move.py`.
+        - You could add `Cart.empty()`.
+        - After you add a model, run `make migrate`. expect: unknown-target
+        - Run a tool, e.g. `python tools/seed.py`. expect: missing-path
+        - Use a method such as `Cart.total()`. expect: stale-instruction
+        """
+    before = {**PROJECT, "cart.py": "class Cart:\n    def total(self): ...\n"}
+    before["AGENTS.md"] = agents[agents.index("        - Run a tool") :]
+    after = {"AGENTS.md": agents, "tools/seed.py": None, "cart.py": "class Cart: ...\n"}
+    project.edit(after, before)

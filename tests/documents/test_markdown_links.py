@@ -132,3 +132,14 @@ def test_the_pages_in_a_mkdocs_nav(project):
     report = project.edit(after, before, rules=("broken-link",))
 
     assert {f.claim: f.suggestions[:1] for f in report.findings}["old.md"] == ("new.md",)
+
+
+def test_a_served_page_links_from_its_own_address(project):
+    page = """
+        ---
+        title: Contributing
+        ---
+        [a](./style/), [b](../bot.md)
+        [c](../bots.md) expect: broken-link
+        """
+    project.edit({"site/content/contributing.md": page, "site/content/bot.md": "# Bot\n"})

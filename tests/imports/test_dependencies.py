@@ -270,3 +270,8 @@ def test_a_missing_package_brings_in_its_own_parts(project):
     source = "import gradio_client\nimport radio_client  # expect: unknown-module\n"
     manifest = '[project]\nname = "a"\ndependencies = ["gradio"]\n'
     project.edit({"app.py": source}, {"pyproject.toml": manifest})
+
+
+def test_a_build_script_is_one_in_any_folder(project):
+    source = "import Cython"
+    project.edit({"src/setup.py": source, "src/fast.py": f"{source}  # expect: unknown-module"})

@@ -361,3 +361,97 @@ def test_names_that_outgrow_their_declaration(project):
         broker.go_zork()  # expect: unknown-attribute
     """
     project.edit({"app.py": source})
+
+
+def test_classes_that_are_put_together_at_run_time(project):
+    source = """
+    import os, sys, unittest
+
+    py = sys.version_info
+    if py < (3, 0):
+        os.getcwdu()
+    os.getcwdu()  # expect: unknown-attribute
+
+    class Template:
+        def check(self):
+            self.assertEqual(1, 1)
+
+    class Alone:
+        def check(self):
+            self.assertEqual(1, 1)  # expect: unknown-attribute
+
+    class Bunching(type):
+        def __new__(mcs, name, bases, space):
+            return super().__new__(mcs, name, bases, {"__init__": lambda self, **_: None})
+
+    class Counting(type):
+        def __init__(cls, *given):
+            super().__init__(*given)
+
+    class Point(metaclass=Bunching): ...
+    class Line(metaclass=Counting): ...
+
+    Case = type("Case", (Template, unittest.TestCase), {})
+    Point(x=1)
+    Line(x=1)  # expect: unknown-keyword
+    """
+    project.edit({"app.py": source})
+
+
+def test_fields_and_elements_that_change_their_type(project):
+    source = """
+    import dataclasses, enum, pathlib
+
+    class Columns(type): ...
+
+    class Hero(metaclass=Columns):
+        name: str
+
+    @dataclasses.dataclass
+    class Job:
+        root: str
+        name: str = ""
+        def __post_init__(self):
+            self.root = pathlib.Path(self.root)
+
+    class Lower(enum.Enum):
+        def _generate_next_value_(name, *others):
+            return name.lower()
+
+    def single(cls):
+        return cls()
+
+    @single
+    class Registry:
+        def add(self, item): ...
+
+    class Saving:
+        def save(self):
+            super().save(self.session)
+
+    Hero.name.desc(), Job("a").root.is_dir(), Registry.add(1)
+    Hero().name.desc()  # expect: unknown-attribute
+    Hero.name.descending_now()  # expect: unknown-attribute
+    Job.name.desc()  # expect: unknown-attribute
+    Job("a").name.is_dir()  # expect: unknown-attribute
+    slots = [0] * 3
+    slots[0] = "a"
+    slots[0].upper()
+    """
+    project.edit({"app.py": source})
+
+
+def test_a_library_passes_its_own_class_whatever_the_annotation(project):
+    source = """
+    from django.http import HttpRequest
+    from flask.views import MethodView
+
+    class Items(MethodView):
+        def get(self, request: HttpRequest):
+            request.view_args
+            request.status_code  # expect: unknown-attribute
+
+    def plain(request: HttpRequest):
+        request.view_args  # expect: unknown-attribute
+    """
+    project.edit({"app.py": source})

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from factlint.api import Absent, File, Finding, Present, Truth, fact, join, validator
 from factlint.api.history import before_change, is_spelled_elsewhere, path_removal, rewritten_from
-from factlint.api.instructions import INSTRUCTION_FILES, MARKDOWN_FILES
+from factlint.api.instructions import INSTRUCTION_FILES, MARKDOWN_FILES, markdown
 from factlint.api.paths import MISSING_PATH
 from factlint.api.shell import (
     COMMAND_FACTS,
@@ -16,6 +16,7 @@ from factlint.api.shell import (
     project_folders,
 )
 
+from .denials import is_supposed
 from .pages import Page, page_kind
 from .placeholders import is_lookalike, is_placeholder
 from .scripts import claims_in
@@ -56,6 +57,8 @@ def _is_fault(truth: Truth, file: File, page: Page, claim: Claim) -> bool:
         is_gone and "/" in claim.text
     ):
         return False
+    if not is_gone and _is_only_supposed(file, claim):
+        return False
     if claim.rule is not MISSING_PATH and _is_remarked_on(truth, claim.answer):
         return False
     projects = project_folders(truth)[:_MAX_PROJECTS]
@@ -65,6 +68,17 @@ def _is_fault(truth: Truth, file: File, page: Page, claim: Claim) -> bool:
         return True
     is_from_inside = claim.rule is MISSING_PATH and truth.paths(join(claim.text))
     return not is_from_inside and _is_about_this_project(claim, claim.answer, bool(is_gone))
+
+
+def _is_only_supposed(file: File, claim: Claim) -> bool:
+    """The command is given as an example, or the passage first asks for its script."""
+    return any(
+        is_supposed(passage, piece)
+        for passage in markdown(file).passages
+        if any(piece.span.overlaps(claim.span) for piece in passage.code)
+        for piece in passage.code
+        if piece.span.overlaps(claim.span) or piece.text == claim.text
+    )
 
 
 def _is_remarked_on(truth: Truth, absent: Absent) -> bool:

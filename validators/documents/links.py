@@ -33,7 +33,7 @@ from factlint.api.instructions import (
 )
 
 from .anchors import MARKDOWN_SUFFIXES, anchors, lacks_anchor, removed_anchors
-from .pages import Page, page_kind
+from .pages import Page, is_served, page_kind
 
 BROKEN_LINK = Rule(
     "broken-link",
@@ -107,6 +107,9 @@ def _readings(file: File, page: Page, target: str) -> list[str]:
     if target.startswith("/"):
         return [join(target.lstrip("/"))]
     paths = [join(file.folder, target)]
+    # `guide.md` is served as `guide/`, and a browser starts from there.
+    if page == "site" and is_served(file.path):
+        paths.append(join(posixpath.splitext(file.path)[0], target))
     # An agent reads a path from the folder that it works in.
     if page == "instructions" and not target.startswith("../"):
         paths += [join(governed_folder(file.path), target), join(target)]

@@ -25,6 +25,11 @@ _SERVED = re.compile(r"(^|/)(templates|content|static|public|_posts)/")
 _FORGE_NAMES = ("readme", "contributing")
 
 
+def is_served(path: str) -> bool:
+    """Whether a page lies among those that an application or a generator gives addresses."""
+    return bool(_SERVED.search(path))
+
+
 def page_kind(truth: Truth, file: File) -> Page | None:
     """None for a file that makes no claim about the tree as it is now."""
     if is_instruction_file(file.path):
@@ -33,9 +38,12 @@ def page_kind(truth: Truth, file: File) -> Page | None:
     if _NOT_ABOUT_THE_TREE.search(file.path) or truth.real_path(file.path) != file.path:
         return None
     is_for_forge = file.name.lower().startswith(_FORGE_NAMES) or file.folder in ("", ".github")
+    # Front matter is for a generator, whatever the page is called.
+    if is_served(file.path) and file.text.startswith("---\n"):
+        return "site"
     # Settings in the root say nothing about the README of each package below it.
     folders = [folder for folder in folders_above(file.path) if folder or not is_for_forge]
     settings = (join(folder, name) for folder in folders for name in _SITE_SETTINGS)
-    if (_SERVED.search(file.path) and not is_for_forge) or any(map(truth.kind, settings)):
+    if (is_served(file.path) and not is_for_forge) or any(map(truth.kind, settings)):
         return "site"
     return "forge" if is_for_forge and not file.folder.startswith("doc") else "other"

@@ -14,11 +14,16 @@ from .placeholders import is_placeholder
 _SHELLS = ("sh", "bash", "zsh", "shell", "console", "shell-session", "terminal")
 # Where nothing says that code is shell, its first word has to.
 _COMMAND = re.compile(
-    r"(?:\s*#.*\n)*\s*(?:\$ )?(?:[A-Z_]+=\S* )*(?:\./\S+|\S+/\S+\.sh|make|just|npm|pnpm|yarn"
-    r"|python[\d.]*|pytest|pip3?|uvx?|poetry|pdm|hatch|pipenv|(?:ba)?sh|source|cd|docker(?:-compose)?"
-    r"|uvicorn|gunicorn|ruff|mypy|coverage|node|[tn]ox) \S"
+    r"(?:\s*#.*\n)*\s*(?:\$ )?(?:[A-Z_]+=\S* )*(?:\./\S+|\S+/\S+\.sh|make(?! sure)|just|npm"
+    r"|pnpm|yarn|python[\d.]*|pytest|pip3?|uvx?|poetry|pdm|hatch|pipenv|(?:ba)?sh|source|cd"
+    r"|docker(?:-compose)?|uvicorn|gunicorn|ruff|mypy|coverage|node|[tn]ox) \S"
 )
 _PROMPT = r"(?m)^[ \t]*(?:\(\S+\) )?[$%] "
+# A list of commands may describe each one without a comment sign.
+_DESCRIPTION = (
+    r"(?m)(?<=\S)(?: +(?:--?|//|\u2013|\u2014) +[A-Za-z]+ [A-Za-z]+\b| +(?:<-|[-=]>|\u2192|\u2190) "
+    r"|:? {2,}[A-Z][a-z]+ [a-z]|: [A-Z][a-z]+ [a-z]| +\([A-Za-z]+[ )])[^\"'\\\n]*$"
+)
 # After this the reader is in the root of their copy of the repository.
 _CLONING = r"git clone .*(?:\n+\s*|&& *)cd (\S+)"
 _ANY_PROJECT = ("repo", "repository", "project", "folder", "directory")
@@ -68,7 +73,12 @@ def _scripts(file: File, block: Passage | Fence) -> Iterator[Snippet]:
         for piece in (piece for piece in block.code if _COMMAND.match(piece.text)):
             if is_denied(block, piece):
                 continue
-            yield Snippet.of(file, *file.offsets(piece.span)).meaning(piece.text).sub(_PROMPT, "")
+            yield (
+                Snippet.of(file, *file.offsets(piece.span))
+                .meaning(piece.text)
+                .sub(_PROMPT, "")
+                .sub(_DESCRIPTION, "")
+            )
     elif block.language in _SHELLS or (
         block.language in ("", "text") and _COMMAND.match(block.text)
     ):
@@ -76,7 +86,7 @@ def _scripts(file: File, block: Passage | Fence) -> Iterator[Snippet]:
         if re.search(_PROMPT, script.text):
             # What follows no prompt, and continues no command, is output.
             script = script.sub(rf"(?m)(?<!\\\n)^(?!{_PROMPT[5:]}).+", "").sub(_PROMPT, "")
-        yield script.sub(COUNTER_EXAMPLE, "")
+        yield script.sub(COUNTER_EXAMPLE, "").sub(_DESCRIPTION, "")
 
 
 def _snippet(file: File, fence: Fence) -> Snippet:

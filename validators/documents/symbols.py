@@ -42,7 +42,7 @@ from factlint.api.python import (
     sources_mentioning,
 )
 
-from .denials import is_denied
+from .denials import is_denied, is_supposed
 from .named_paths import files_meant
 from .staleness import STALE_INSTRUCTION, gravity, line_at, passages
 
@@ -62,12 +62,10 @@ _MAX_FILES_READ = 12
 @validator(STALE_INSTRUCTION, files=INSTRUCTION_FILES, stranded_by=[removed_names])
 def stale_symbols(file: File, truth: Truth) -> Iterator[Finding]:
     unspelled: list[tuple[Piece, str]] = []
-    for piece in (
-        piece
-        for passage in passages(truth, file)
-        for piece in passage.code
-        if not is_denied(passage, piece)
-    ):
+    pieces = ((passage, piece) for passage in passages(truth, file) for piece in passage.code)
+    for passage, piece in pieces:
+        if is_denied(passage, piece):
+            continue
         text = re.sub(r"^([A-Z]\w*)\(\)\.", r"\1.", _IMPORT.sub(r"\1.\2", piece.text))
         if in_file := _IN_FILE.fullmatch(text):
             absent = _absent_in_file(truth, file, in_file["path"], in_file["name"])
@@ -80,7 +78,9 @@ def stale_symbols(file: File, truth: Truth) -> Iterator[Finding]:
                     unspelled.append((piece, name))
         else:
             continue
-        if absent:
+        if absent and (
+            not is_supposed(passage, piece) or definition_removals(truth, frozenset([absent.name]))
+        ):
             yield _lacking(truth, file, piece, absent)
     removals = definition_removals(truth, frozenset(name for _, name in unspelled))
     for piece, name in unspelled:

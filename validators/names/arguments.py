@@ -4,13 +4,14 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from factlint.api import File, Finding, Rule, Truth, validator
+from factlint.api import File, Finding, Rule, Truth, is_installed, validator
 from factlint.api.python import (
     Callee,
     Definition,
     Function,
     PythonSource,
     callees,
+    classes_among,
     constructors,
     decorator_names,
     evidence_for,
@@ -124,8 +125,17 @@ def _is_bound(
     if "classmethod" in decorators:
         return True
     owners = resolve(truth, source, call.func.value) if isinstance(call.func, ast.Attribute) else ()
+    if any(_may_be_replaced(truth, cls) for cls in classes_among(owners)):
+        return None
     kinds = {isinstance(owner, Definition) and owner.is_class for owner in owners}
     return None if len(kinds) > 1 else True not in kinds
+
+
+def _may_be_replaced(truth: Truth, cls: Definition) -> bool:
+    """The repository's own decorator may put an instance in a class's place."""
+    marks = getattr(cls.node, "decorator_list", ())
+    found = (each for mark in marks for each in resolve(truth, cls.source, mark))
+    return any(isinstance(each, Definition) and not is_installed(each.path) for each in found)
 
 
 def _fault(call: ast.Call, signature: _Signature) -> str:

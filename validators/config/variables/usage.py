@@ -24,6 +24,12 @@ _PROVIDED = re.compile(
     r"|(LC|XDG|SSH|CONDA|PYTEST|TOX|RUNNER|ACTIONS|INPUT|CI|GITLAB|JENKINS|TRAVIS|SLURM|CUDA|K"
     r"|KUBERNETES|AWS_LAMBDA|HEROKU|RAILWAY|RENDER|FLY|VERCEL|WEBSITE|CODESPACE|SM)_\w+"
 )
+# Helpers for Django's settings read these when they are given no name.
+_READ_BY_DEFAULT = {
+    "DATABASE_URL": r"\.db(_url)?\((?![\"'])|dj_database_url\.config\(",
+    "CACHE_URL": r"\.cache(_url)?\((?![\"'])",
+    "EMAIL_URL": r"\.email(_url)?\((?![\"'])",
+}
 _REMARK = re.compile(r"\s*(#|//)(?![\s#-]*(export )?\w+[=:])")
 
 
@@ -88,6 +94,10 @@ def is_read(truth: Truth, name: str) -> bool:
     """Whether anything in the repository may read a listed variable."""
     if any(field.reads(name) for field in all_fields(truth)):
         return True
+    if reader := _READ_BY_DEFAULT.get(name):
+        settings = truth.texts_mentioning("INSTALLED_APPS")
+        if any(re.search(reader, text) for _, text in settings):
+            return True
     for source in sources_at(truth, code_mentioning(truth, name)):
         # Away from the environment, `require("NAME")` is about a setting of the same name.
         parents = [source.parents[constant] for constant in source.strings.get(name, ())]

@@ -28,7 +28,7 @@ from factlint.truth.python.resolution.twins import source_twin
 from factlint.truth.python.syntax.expressions import callee_of, decorator_names, unpacks
 from factlint.truth.python.syntax.source import Function, PythonSource, last_name
 from factlint.truth.python.words.vocabulary import is_spelled_by, package_of
-from factlint.truth.tree import fact
+from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _MAX_FORWARDS = 8
@@ -55,6 +55,8 @@ def constructors(truth: Truth, cls: Definition) -> list[Definition] | None:
         if metaclass is None or ancestry(truth, metaclass).find("__call__")[:1] != _type_call(
             truth, metaclass
         ):
+            return None
+        if not is_installed(metaclass.path) and _writes_a_constructor(metaclass):
             return None
     if any(map(_makes_another_class, lineage.find("__new__"))):
         return None
@@ -322,6 +324,16 @@ def _is_parameter(source: PythonSource, callee: ast.expr) -> bool:
     """Inside a decorator's wrapper, a parameter that is called is the decorated function."""
     binders = source.bindings(callee)
     return len(binders) == 1 and isinstance(binders[0], ast.arg)
+
+
+def _writes_a_constructor(metaclass: Definition) -> bool:
+    """Its methods define an `__init__`, or set one by that name."""
+    methods = (step for step in getattr(metaclass.node, "body", ()) if isinstance(step, Function))
+    nodes = (node for method in methods for step in method.body for node in ast.walk(step))
+    return any(
+        Definition(metaclass.source, node).name == "__init__" and not metaclass.source.call_of(node)
+        for node in nodes
+    )
 
 
 def _makes_another_class(new: Definition) -> bool:

@@ -66,8 +66,10 @@ def _in_package(truth: Truth, folder: str) -> bool:
 
 def _is_shipped(truth: Truth, path: str) -> bool:
     folder, _, name = path.rpartition("/")
-    if _in_package(truth, path) or is_application(name) or {"src", "app"} & set(folder.split("/")):
+    if _in_package(truth, path) or is_application(name):
         return True
+    if {"src", "app"} & set(folder.split("/")):
+        return name != "setup.py"
     is_project = any(truth.kind(join(folder, n)) for n in (*PROJECT_FILES, "requirements.txt"))
     if not is_project or _TOOL_FILE.fullmatch(name):
         return False

@@ -171,6 +171,7 @@ def self_class(source: PythonSource, expression: ast.AST) -> ast.ClassDef | None
                 and not method.decorator_list
                 and any(source.scope(read) is cls for read in source.reads.get(method.name, ()))
             )
+            is_static |= method.name == "_generate_next_value_"
             made_here = last_name(source.assigned(binder) or binder) == "__new__"
             if made_here or (parameters[:1] == [binder] and not is_static):
                 return cls

@@ -6,6 +6,7 @@ import ast
 import re
 from dataclasses import dataclass
 
+from factlint.truth.python.locations.modules import is_stdlib_stub
 from factlint.truth.python.resolution.definitions import Definition, definitions_among
 from factlint.truth.python.resolution.symbols import resolve
 from factlint.truth.python.syntax.conditions import conditions, enclosures
@@ -177,6 +178,9 @@ class _Probes:
 
     def _is_flag(self, flag: Definition, hops: int) -> bool:
         source, node = flag.source, flag.node
+        # `py = sys.version_info` only gives it another name.
+        if is_stdlib_stub(flag.path) and flag.name in ("version_info", "hexversion"):
+            return True
         if isinstance(node, Function):
             is_small = len(node.body) <= 4 and not node.args.args[1:]
             return is_small and any(self.is_probe(source, s, _MAX_HOPS) for s in node.body)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from factlint.truth.python.locations.modules import is_stdlib_stub
 from factlint.truth.python.members.classes import declared_members, is_open
-from factlint.truth.python.members.dynamics import dynamism
+from factlint.truth.python.members.dynamics import dynamism, metaclasses
 from factlint.truth.python.members.subclasses import is_stand_in, repository_subclasses
 from factlint.truth.python.resolution.definitions import (
     Definition,
@@ -18,7 +19,12 @@ from factlint.truth.python.resolution.inference import Types, definitions_of, ty
 from factlint.truth.python.resolution.records import named_tuple_fields
 from factlint.truth.python.resolution.symbols import ancestry, find_symbols, resolve
 from factlint.truth.python.resolution.variables import binding_statement
-from factlint.truth.python.syntax.expressions import call_taking, decorator_names, unpacks
+from factlint.truth.python.syntax.expressions import (
+    call_taking,
+    callee_of,
+    decorator_names,
+    unpacks,
+)
 from factlint.truth.python.syntax.source import PythonSource, last_name, sources_at
 from factlint.truth.python.values.flows import Value, given_values
 from factlint.truth.python.values.missing_packages import is_called_by_a_missing_base
@@ -28,7 +34,9 @@ from factlint.truth.python.values.proxies import (
     leads_to_a_missing_package,
     may_be_patched,
 )
-from factlint.truth.python.words.vocabulary import is_installed_package
+from factlint.truth.python.words.installed_words import LIBRARY, STDLIB
+from factlint.truth.python.words.vocabulary import is_installed_package, package_of
+from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
 _CONTAINERS = (ast.Dict, ast.List, ast.Set, ast.DictComp, ast.ListComp, ast.SetComp)
@@ -81,6 +89,7 @@ def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> b
         or any(isinstance(value, ast.Compare) for value in values)
         or any(_is_narrowed_by_assignment(source, read) for read in reads)
         or any(_is_reshaped_field(truth, found) for found in definitions_of(truth, source, reads))
+        or any(_is_a_field_of_the_class(truth, source, read) for read in reads)
         or _is_of_a_loose_container(truth, source, receiver, values)
         or _is_typed_by_its_taker(source, receiver)
         or _is_a_reused_parameter(source, receiver)
@@ -192,6 +201,9 @@ def _classes_meant(truth: Truth, parameter: Definition, is_unknown: bool) -> Ite
     name = parameter.name.title().replace("_", "")
     for source in sources_at(truth, sorted(truth.defining(name))):
         yield from classes_among(Definition(source, n) for n in source.bound_in(source.tree, name))
+    for package in _packages_calling(truth, parameter):
+        for dotted in (f"{package}.{name}", f"{package}.{parameter.name}.{name}"):
+            yield from classes_among(find_symbols(truth, dotted))
     if not is_unknown:
         return
     for spelling in (name, name.upper()):
@@ -201,6 +213,16 @@ def _classes_meant(truth: Truth, parameter: Definition, is_unknown: bool) -> Ite
             for dotted in map(source.import_target, aliases):
                 if is_installed_package(truth, dotted.partition(".")[0]):
                     yield from classes_among(find_symbols(truth, dotted))
+
+
+def _packages_calling(truth: Truth, parameter: Definition) -> set[str]:
+    """The libraries that may call a function: those of its decorators and of its class's bases."""
+    source = parameter.source
+    function = Definition(source, source.scope(parameter.node))
+    marks = map(callee_of, getattr(function.node, "decorator_list", ()))
+    callers = [found for mark in marks for found in definitions_among(resolve(truth, source, mark))]
+    callers += ancestry(truth, function.owner).classes if function.owner else ()
+    return {package_of(truth, caller.path) for caller in callers} - {"", STDLIB, LIBRARY}
 
 
 def _is_narrowed_by_assignment(source: PythonSource, read: ast.Attribute) -> bool:
@@ -216,6 +238,22 @@ def _is_reshaped_field(truth: Truth, definitions: Types) -> bool:
     """A metaclass turns the fields of a class body into something else."""
     fields = (f for f in definitions_among(definitions) if isinstance(f.value, ast.Call))
     return any(field.owner and dynamism(truth, field.owner) for field in fields)
+
+
+def _is_a_field_of_the_class(truth: Truth, source: PythonSource, read: ast.Attribute) -> bool:
+    """`name: str` describes an instance. Under a metaclass, `Hero.name` may be a column."""
+    own = self_class(source, read.value) if last_name(read.value) == "cls" else None
+    classes = (
+        [Definition(source, own)] if own else classes_among(resolve(truth, source, read.value))
+    )
+    return any(
+        isinstance(declared := field.source.parents[field.node], ast.AnnAssign)
+        and last_name(declared.annotation) not in ("Mapped", "ClassVar", "Final")
+        and any(not meta or not is_stdlib_stub(meta.path) for meta in metaclasses(truth, cls))
+        for cls in classes
+        for field in ancestry(truth, cls).find(read.attr)
+        if not is_installed(field.path)
+    )
 
 
 def _is_of_a_loose_container(
@@ -237,6 +275,7 @@ def _takes_an_element(value: ast.expr) -> bool:
 
 def _is_undeclared_container(origin: Origin) -> bool:
     is_container = isinstance(origin.node, _CONTAINERS) or (
-        isinstance(origin.node, ast.Call) and last_name(origin.node) in ("dict", "list")
+        isinstance(origin.node, ast.Call) and last_name(origin.node) in ("dict", "list", "fromkeys")
     )
+    is_container |= isinstance(origin.node, ast.BinOp) and isinstance(origin.node.left, ast.List)
     return is_container and isinstance(origin.source.parents[origin.node], ast.Assign)

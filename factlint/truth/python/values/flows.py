@@ -17,6 +17,7 @@ from factlint.truth.python.resolution.definitions import (
     Definition,
     classes_among,
     definitions_among,
+    own_members,
     self_class,
 )
 from factlint.truth.python.resolution.fixtures import fixtures_named, is_filled_by_pytest
@@ -137,7 +138,10 @@ def _definitions(
     else:
         stores = (use for use in source.attributes[name.attr] if isinstance(use.ctx, ast.Store))
         found = [Definition(source, s) for s in stores if ast.dump(s.value) == ast.dump(name.value)]
-        found += definitions_among(definitions_of(truth, source, [name])[0])
+        for declared in definitions_among(definitions_of(truth, source, [name])[0]):
+            # A method may convert a field, as `__post_init__` does.
+            members = own_members(declared.owner).get(name.attr, ()) if declared.owner else ()
+            found += [declared, *(Definition(declared.source, member) for member in members)]
     return [definition for definition in found if not is_installed(definition.path)]
 
 

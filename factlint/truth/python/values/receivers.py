@@ -37,6 +37,7 @@ from factlint.truth.python.resolution.definitions import (
 from factlint.truth.python.resolution.inference import Types
 from factlint.truth.python.resolution.records import field_names, named_tuple_fields
 from factlint.truth.python.resolution.symbols import ancestry, inherits
+from factlint.truth.python.syntax.expressions import call_taking
 from factlint.truth.python.syntax.source import PythonSource, last_name
 from factlint.truth.python.values.doubts import may_have_another_type
 from factlint.truth.python.values.missing_packages import (
@@ -322,8 +323,20 @@ def _awaits_a_host(
     is_mixin = (only_mixins and not is_concrete) or any(
         "mixin" in title.lower() for title in titles
     )
+    # With no base of its own, what it asks of `super()` can only be a host's.
+    is_mixin |= not cls.node.bases and any(
+        isinstance(asked := source.parents[call], ast.Attribute)
+        and not hasattr(object, asked.attr)
+        and source.enclosing(call, ast.ClassDef) is cls.node
+        for call in source.calls("super")
+    )
     # A shipped mixin has hosts outside the repository, whatever it has inside.
     if is_mixin and (not heirs or purpose_of(truth, cls.path) == "shipped"):
+        return True
+    # `type(name, (Template, TestCase), ...)` gives it a host.
+    holders = (source.parents[use] for use in source.reads.get(cls.name, ()))
+    takers = (call_taking(source, bases) for bases in holders if isinstance(bases, ast.Tuple))
+    if any(taker and last_name(taker) in ("type", "new_class") for taker in takers):
         return True
     is_base = _BASE.search(cls.name) or "ABC" in map(last_name, cls.node.bases)
     # Its subclasses may attach the member in ways of their own.
