@@ -742,3 +742,68 @@ def test_a_large_family_is_read_for_a_name_that_some_class_has(project):
     report = project.edit({"use.py": use}, {"shop/__init__.py": "class Item: ...\n", **heirs})
 
     assert report.findings[0].message == "Item has no attribute size_zork"
+
+
+def test_metaclasses_and_decorators_that_add_nothing(project):
+    project.edit(
+        before={
+            "makers.py": """
+            from typing import overload
+
+            class Singleton(type):
+                def __call__(cls, *args):
+                    cls._instance = getattr(cls, "_instance", None) or super().__call__(*args)
+                    return cls._instance
+
+            class Filling(type):
+                def __new__(mcs, name, bases, body):
+                    return super().__new__(mcs, name, bases, {**body, **vars(Donor)})
+
+            class FillingSingleton(Filling, Singleton): ...
+
+            class Donor:
+                def give(self): ...
+
+            @overload
+            def shown(cls: type) -> type: ...
+            @overload
+            def shown(cls: None) -> None: ...
+            def shown(cls):
+                cls.__repr__ = lambda self: type(self).__name__
+                return cls
+
+            def joined(cls):
+                return type(cls.__name__, (cls, Donor), {})
+            """
+        },
+        after={
+            "app.py": """
+            from makers import FillingSingleton, Singleton, joined, shown
+
+            class One(metaclass=Singleton):
+                def run(self):
+                    self._instance
+                    self.give()  # expect: unknown-attribute
+
+            class Filled(metaclass=FillingSingleton):
+                def run(self):
+                    self.give()
+
+            @shown
+            class Shown:
+                def run(self):
+                    self.give()  # expect: unknown-attribute
+
+            @joined
+            class Joined:
+                def run(self):
+                    self.give()
+
+            def gather(more):
+                found = []
+                found += more
+                found.append(1)
+                found.give()  # expect: unknown-attribute
+            """
+        },
+    )

@@ -18,9 +18,9 @@ from factlint.truth.python.resolution.definitions import (
 )
 from factlint.truth.python.resolution.functions import returned_values
 from factlint.truth.python.resolution.records import allows_extra_fields, is_record_maker
-from factlint.truth.python.resolution.symbols import ancestry, resolve
+from factlint.truth.python.resolution.symbols import ancestry, inherits, resolve
 from factlint.truth.python.resolution.twins import source_twin
-from factlint.truth.python.syntax.expressions import callee_of, operands
+from factlint.truth.python.syntax.expressions import callee_of, decorator_names, operands, unpacks
 from factlint.truth.python.syntax.source import Function, PythonSource, last_name, python_source
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
@@ -29,7 +29,8 @@ from factlint.truth.truth import Truth
 _COPYING = {"__setstate__", "__copy__", "__deepcopy__", "__setattr__", "copy", "clone", "_clone"}
 # With this few public methods, a class that stores what it is given is only a bag of values.
 _MAX_BAG_METHODS = 3
-_MAKE_MEMBERS = {"setattr", "__dict__", "vars", "type", "new_class", "exec", "make_dataclass"}
+_MAKE_MEMBERS = {"setattr", "__dict__", "vars", "new_class", "exec", "make_dataclass"}
+_MAKE_A_CLASS = {"__new__", "__init__", "__prepare__", "mro"}
 _MAX_RECORD_MEMBERS = 40
 
 
@@ -102,14 +103,42 @@ def _is_reshaped(truth: Truth, cls: Definition) -> bool:
 def _is_inert(truth: Truth, maker: Definition) -> bool:
     if is_stdlib_stub(maker.path) or is_record_maker(truth, maker):
         return True
+    if maker.is_class:
+        return _leaves_the_body_alone(truth, maker)
+    if "overload" in decorator_names(maker.node):
+        return not maker.path.endswith(".pyi")
     # Plain assignments to the class are found with all others that are made from outside.
     if not maker.is_function or not returned_values(maker):
         return False
-    steps = list(ast.walk(maker.node))
-    if any(isinstance(step, ast.ClassDef) or last_name(step) in _MAKE_MEMBERS for step in steps):
+    steps = _inside(maker)
+    if any(map(_may_make_members, steps)):
         return False
     calls = (step for step in steps if isinstance(step, ast.Call))
     return not any(_hands_a_parameter_on(truth, maker, call) for call in calls)
+
+
+def _leaves_the_body_alone(truth: Truth, metaclass: Definition) -> bool:
+    """A metaclass that takes no part in making a class, as one for singletons."""
+    lineage = ancestry(truth, metaclass)
+    written = [base for base in lineage.classes if not is_stdlib_stub(base.path)]
+    return (
+        not lineage.unread
+        and inherits(truth, metaclass, "builtins.type")
+        and not any(base.path.endswith(".pyi") for base in written)
+        and all(_MAKE_A_CLASS.isdisjoint(own_members(base)) for base in written)
+        and not any(_may_make_members(step) for base in written for step in _inside(base))
+    )
+
+
+def _inside(definition: Definition) -> list[ast.AST]:
+    return list(ast.walk(definition.node))[1:]
+
+
+def _may_make_members(step: ast.AST) -> bool:
+    """`type` makes a class only when it is called with more than a value to tell the class of."""
+    if isinstance(step, ast.Call) and last_name(step) == "type":
+        return len(step.args) != 1 or unpacks(step) or isinstance(step.func, ast.Call)
+    return isinstance(step, ast.ClassDef) or last_name(step) in _MAKE_MEMBERS
 
 
 def _hands_a_parameter_on(truth: Truth, function: Definition, call: ast.Call) -> bool:

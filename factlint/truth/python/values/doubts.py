@@ -261,7 +261,9 @@ def _is_of_a_loose_container(
 ) -> bool:
     """An element's type is guessed from a container's first values, and it gets others later."""
     is_unpacked = any(
-        isinstance(binder, ast.Name) and source.assigned(binder) is None
+        isinstance(binder, ast.Name)
+        and source.assigned(binder) is None
+        and not isinstance(source.parents[binder], ast.AugAssign)
         for binder in source.bindings(receiver)
     )
     is_element = is_unpacked or any(map(_takes_an_element, values))
