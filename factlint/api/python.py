@@ -4,6 +4,13 @@ from factlint.truth.answer import either
 from factlint.truth.file import PYTHON_SUFFIXES
 from factlint.truth.python.calls.callees import Callee, callees, named_callees
 from factlint.truth.python.calls.choices import literal_choices, lookup_choice, removed_choices
+from factlint.truth.python.calls.dictionaries import (
+    declared_key,
+    is_typed_dict,
+    leaves_out_a_key,
+    removed_keys,
+    written_key,
+)
 from factlint.truth.python.calls.keywords import constructors, lookup_keyword, variants
 from factlint.truth.python.imports.importability import lookup_module
 from factlint.truth.python.locations.distributions import (
@@ -114,13 +121,6 @@ from factlint.truth.python.syntax.source import (
     sources_mentioning,
 )
 from factlint.truth.python.syntax.statements import Import, imports_in
-from factlint.truth.python.values.dictionaries import (
-    declared_key,
-    is_typed_dict,
-    leaves_out_a_key,
-    removed_keys,
-    written_key,
-)
 from factlint.truth.python.values.doubts import is_type_a_guess, may_have_another_type
 from factlint.truth.python.values.estimates import estimated_class, untyped_roots
 from factlint.truth.python.values.flows import given_values

@@ -51,7 +51,7 @@ SCENES = {
     "unknown-aws-name": ("a.py", "import boto3\n{}", {}),
     "unknown-build-stage": ("Dockerfile", "{}", {}),
     "unknown-choice": ("a.py", "from typing import Literal\n{}", {}),
-    "unknown-key": ("a.py", "{}", {}),
+    "unknown-click-parameter": ("a.py", "import click\n{}", {}),
     "unknown-ci-name": (".gitlab-ci.yml", "test:\n  script: [pwd]\n{}  script: [pwd]\n", {}),
     "unknown-config-key": (
         "a.py",
@@ -65,7 +65,13 @@ SCENES = {
         "{}    pass\n",
         {"conftest.py": "import pytest\n@pytest.fixture\ndef pantry(): ...\n"},
     ),
+    "unknown-flask-endpoint": (
+        "a.py",
+        "from flask import Flask, url_for\napp = Flask(__name__)\n{}",
+        {},
+    ),
     "unknown-import": ("a.py", "{}", {}),
+    "unknown-key": ("a.py", "{}", {}),
     "unknown-keyword": ("a.py", "import httpx\nurl = input()\n{}", {}),
     "unknown-mock-assertion": ("a.py", "from unittest.mock import Mock\nsend = Mock()\n{}", {}),
     "unknown-module": ("a.py", "{}", {"shop/__init__.py": "", "shop/stock.py": "Shelf = 1\n"}),

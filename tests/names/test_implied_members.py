@@ -80,7 +80,7 @@ def test_stores_that_fail_or_are_lost(project):
             print(job.seen)
             user.nickname = ""  # expect: unknown-attribute
             box.height = 1  # expect: unknown-attribute
-            job.state = "done"  # expect: unknown-attribute
+            job.state = "done"  # warn: unknown-attribute
     """
     project.edit({"app.py": user}, {"records.py": RECORDS})
 
@@ -202,7 +202,14 @@ def test_a_protocol_has_what_its_implementations_have(project):
         class Foreign(Protocol):
             def execute(self, query): ...
 
-        def use(mailer: Mailer, cursor: Foreign):
+        class Log(Protocol):
+            def info(self, message): ...
+
+        class Quiet:
+            def info(self, message): ...
+
+        def use(mailer: Mailer, cursor: Foreign, log: Log):
+            log.warning(""), log.info("", exc_info=True)
             mailer.deliver(to="", copy=""), mailer.connect(), cursor.fetchall()
             mailer.send("")  # expect: unknown-attribute
             mailer.deliver(recipient="")  # expect: unknown-keyword

@@ -21,11 +21,15 @@ def test_reads_of_a_typed_dict(project, engine):
         import json
         from movies import Movie
 
-        def show(movie: Movie, text):
+        def show(movie: Movie, other: Movie, text):
             movie["title"], movie["part"], movie["tag"], movie.get("rating")
             movie["name"]  # expect: unknown-key
             if "score" in movie:
                 movie["score"]
+            match movie:
+                case {"cast": _}:
+                    movie["cast"]
+            other[text] = other["computed"]
             parsed: Movie = json.loads(text)
             parsed["budget"]  # warn: unknown-key
     """
@@ -81,6 +85,14 @@ def test_dictionaries_that_are_written_out(project):
 
         LIMITS["small"], PLUGINS["extra"], stats(True)["slow"], merged({})["more"]
         LIMITS["medium"]  # expect: unknown-key
+
+        class Ledger:
+            def summary(self):
+                return {"paid": 1}
+
+            def show(self):
+                self.summary()["paid"]
+                self.summary()["due"]  # expect: unknown-key
 
         def report(fill):
             found, filled = stats(True), stats(True)

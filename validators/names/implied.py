@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
 from factlint.api import Absent, File, Finding, Truth, is_installed, validator
 from factlint.api.history import before_change
@@ -94,15 +95,13 @@ def _check_store(truth: Truth, source: PythonSource, store: ast.Attribute) -> It
         return
     types = types_of(truth, source, [store.value])[0]
     classes = classes_among(not_none(types))
-    is_futile = all(
-        refuses_new_members(truth, cls)
-        or _had_before(truth, cls, store.attr)
-        or _is_lost_on_a_record(truth, cls, store.attr)
-        for cls in classes
+    is_sure = all(
+        refuses_new_members(truth, c) or _had_before(truth, c, store.attr) for c in classes
     )
-    answer = assigned_member(truth, source, store, types) if classes and is_futile else None
-    if isinstance(answer, Absent):
-        yield from _finding(truth, source, store, store, answer)
+    if classes and (is_sure or all(_is_lost_on_a_record(truth, c, store.attr) for c in classes)):
+        answer = assigned_member(truth, source, store, types)
+        found = _finding(truth, source, store, store, answer) if isinstance(answer, Absent) else ()
+        yield from (each if is_sure else replace(each, severity="warning") for each in found)
 
 
 def _had_before(truth: Truth, cls: Definition, name: str) -> bool:

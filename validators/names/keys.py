@@ -96,6 +96,8 @@ def unknown_keys(file: File, truth: Truth) -> Iterator[Finding]:
             answer = _declared(truth, source, item.value, key)
             if not isinstance(answer, Absent) or _may_be_written(truth, source, answer):
                 continue
+            if _is_filled_here(source, item.value):
+                continue
             severity = "warning" if _is_from_data(truth, source, item.value, answer) else None
         if isinstance(answer, Absent) and not _is_expected(truth, source, item, key):
             yield _finding(source, item.slice, answer, severity)
@@ -192,6 +194,14 @@ def _may_be_written(truth: Truth, source: PythonSource, absent: Absent) -> bool:
     return False
 
 
+def _is_filled_here(source: PythonSource, value: ast.expr) -> bool:
+    """Whether the file gives this very dictionary keys that it computes."""
+    stores = (item for item in source.nodes(ast.Subscript) if isinstance(item.ctx, ast.Store))
+    filled = [item.value for item in stores if not isinstance(item.slice, ast.Constant)]
+    filled += [use.value for use in source.attributes.get("update", ())]
+    return ast.unparse(value) in map(ast.unparse, filled)
+
+
 def _is_stored(source: PythonSource, key: ast.Constant) -> bool:
     holder = source.parents[key]
     return isinstance(holder, ast.Subscript) and isinstance(holder.ctx, ast.Store)
@@ -208,5 +218,8 @@ def _is_from_data(truth: Truth, source: PythonSource, value: ast.expr, absent: A
 
 
 def _is_expected(truth: Truth, source: PythonSource, item: ast.Subscript, key: str) -> bool:
-    asked = (text for test in conditions(source, item) for text, _ in string_constants(test))
+    cases = (case.pattern for case in source.ancestors(item) if isinstance(case, ast.match_case))
+    asked = (
+        text for test in (*conditions(source, item), *cases) for text, _ in string_constants(test)
+    )
     return key in asked or is_provoked(truth, source, item, KeyError)

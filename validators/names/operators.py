@@ -141,5 +141,7 @@ def _called_value(truth: Truth, source: PythonSource, use: ast.expr) -> Finding 
 def _may_be_callable(member: Definition) -> bool:
     if member.is_function:
         return not any(map(_ACCESSOR.search, decorator_names(member.node)))
+    if isinstance(value := member.value, ast.Name | ast.Lambda):
+        return not any(isinstance(binder, ast.arg) for binder in member.source.bindings(value))
     # A class body's plain value may only hold the place of what others set.
     return bool(member.owner) and isinstance(member.source.parents[member.node], ast.Assign)

@@ -133,4 +133,5 @@ def _fields(template: str) -> list[str]:
     except ValueError:
         return []
     names = [re.split(r"[.\[]", field)[0] for field in written if field is not None]
+    names = [str(int(name)) if name.isdecimal() else name for name in names]
     return [name or str(names[:index].count("")) for index, name in enumerate(names)]

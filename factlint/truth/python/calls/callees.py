@@ -95,7 +95,7 @@ def callees(truth: Truth, source: PythonSource, call: ast.Call, keyword: str = "
             return []
         if owner.name == "NoneType":
             continue
-        if not (methods := _methods(truth, owner, call.func.attr)):
+        if not (methods := _methods(truth, owner, call.func.attr, keyword)):
             return []
         if is_stdlib_stub(owner.path) and is_exact(truth, source, call.func.value):
             found += [method for method in methods if method.receiver == owner]
@@ -128,9 +128,9 @@ def _given_by_fixture(truth: Truth, source: PythonSource, callee: ast.expr) -> l
     return []
 
 
-def _methods(truth: Truth, cls: Definition, name: str) -> list[Callee]:
+def _methods(truth: Truth, cls: Definition, name: str, keyword: str = "") -> list[Callee]:
     if is_protocol(cls):
-        fitting = implementations(truth, cls)
+        fitting = implementations(truth, cls, keyword or name)
         return _callable(Callee(m, c) for c in fitting for m in declared_members(truth, c, name))
     own = [Callee(method, cls) for method in declared_members(truth, cls, name)]
     heirs = repository_subclasses(truth, cls) if own else ()

@@ -90,26 +90,32 @@ def lookup_choice(
     if value.lower() in wanted:
         return Present(None)
     answer: Answer[None] = UNKNOWN
-    for quoted in _strings_beside(truth, owner, choices):
+    for path, quoted in _strings_beside(truth, owner, choices):
         if len(quoted & wanted) >= min(len(wanted) / 2, 4):
             if value.lower() in quoted:
                 return Present(None)
-            answer = Absent(value, owner.name, (), tuple(choices))
-    return answer
+            # One string in common with another file may be chance.
+            if path == owner.path or len(quoted & wanted) > 1:
+                answer = Absent(value, owner.name, (), tuple(choices))
+    is_sent_on = f'"{owner.name}": {owner.name},' in owner.source.file.text
+    return UNKNOWN if is_sent_on else answer
 
 
-def _strings_beside(truth: Truth, owner: Definition, choices: Sequence[str]) -> Iterator[set[str]]:
+def _strings_beside(
+    truth: Truth, owner: Definition, choices: Sequence[str]
+) -> Iterator[tuple[str, set[str]]]:
     """The strings, in lower case, of each file near the owner that spells one of the choices."""
     if package := package_of(truth, owner.path):
         needles = [f"{choice}{quote}".encode() for choice in choices for quote in "'\""]
-        for _, data in installed_words(truth).sources(LIBRARY if package == STDLIB else package):
+        for path, data in installed_words(truth).sources(LIBRARY if package == STDLIB else package):
             if any(needle in data for needle in needles):
-                yield set(_QUOTED.findall(_INERT.sub("", data.decode(errors="replace")).lower()))
+                code = _INERT.sub("", data.decode(errors="replace"))
+                yield path, set(_QUOTED.findall(code.lower()))
         return
     paths = {path for choice in choices for path in truth.mentioning(choice)}
     for path in sorted(path for path in paths if path.endswith(".py")):
         if (path == owner.path or purpose_of(truth, path) != "test") and (file := truth.file(path)):
-            yield file.derive(_strings_acted_on)
+            yield path, file.derive(_strings_acted_on)
 
 
 def _strings_acted_on(file: File) -> set[str]:
@@ -124,7 +130,7 @@ def _strings_acted_on(file: File) -> set[str]:
         for text, nodes in source.strings.items()
         for node in nodes
         if node.lineno != listed.get(text)
-        and not isinstance(source.parents[node], ast.Call | ast.keyword)
+        and not isinstance(source.parents[node], ast.Call | ast.keyword | ast.arguments)
     }
 
 

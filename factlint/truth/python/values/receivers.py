@@ -142,7 +142,7 @@ def _member(
     # An analyser that loses track of a property's value gives the property itself.
     if owner.name == "cached_property" and isinstance(use.value, ast.Attribute):
         return None
-    if (fitting := implementations(truth, owner)) and not self_class(source, use.value):
+    if (fitting := implementations(truth, owner, name)) and not self_class(source, use.value):
         answer = either([class_member(truth, cls, name, called) for cls in (owner, *fitting)])
         return answer if isinstance(answer, Absent) else None
     # A metaclass's instances are classes, with members of their own.

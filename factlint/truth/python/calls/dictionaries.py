@@ -1,4 +1,4 @@
-"""The keys of a dictionary that is declared or written out."""
+"""The keys of a dictionary that is declared, written out, or returned by a call."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from factlint.errors import Unreadable
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, either
 from factlint.truth.edits import Edit, Withdrawn, line_changes
+from factlint.truth.python.calls.callees import callees
 from factlint.truth.python.members.lookup import evidence_for
 from factlint.truth.python.members.subclasses import repository_subclasses
 from factlint.truth.python.resolution.definitions import Definition, own_members
@@ -26,6 +27,7 @@ from factlint.truth.python.syntax.source import (
 from factlint.truth.truth import Truth
 
 _MAX_STEPS = 6
+_RARE = 3
 _KEY = re.compile(r"""["'](\w+)["']: |\(\?P<(\w+)>""")
 _READING = ("get", "items", "keys", "values")
 
@@ -73,10 +75,10 @@ def written_key(
             names = tuple(str(getattr(each, "value", "")) for each in keys)
             place = Evidence(source.path, value.lineno, "the dictionary is written out here")
             return Present(None) if key in names else Absent(key, "", (place,), names)
-        case ast.Await(ast.Call(callee)) | ast.Call(callee):
-            for function in own_definitions(truth, source, callee):
+        case ast.Await(ast.Call() as call) | (ast.Call() as call):
+            for function in _functions(truth, source, call):
                 is_plain = isinstance(function.node, Function) and not function.node.decorator_list
-                results = returned_values(function) if is_plain and not function.owner else []
+                results = returned_values(function) if is_plain else []
                 earlier += [(function.source, result) for result in results or (None,)]
         case ast.Name() | ast.Attribute():
             variables = _variables(truth, source, value)
@@ -85,6 +87,17 @@ def written_key(
             is_sure = isinstance(answer, Absent) and all(_is_only_read(truth, v) for v in variables)
             return answer if is_sure else UNKNOWN
     return _key_of_any(truth, earlier, key, steps)
+
+
+def _functions(truth: Truth, source: PythonSource, call: ast.Call) -> list[Definition]:
+    """None where the file may patch the name. Only a rare method is worth asking the analyser."""
+    name = last_name(call)
+    if not (homes := truth.defining(name)) or any(text.endswith(name) for text in source.strings):
+        return []
+    if isinstance(call.func, ast.Attribute) and not source.imported_name(call.func):
+        is_likely = len(homes) <= _RARE and all("return {" in truth.text(path) for path in homes)
+        return [callee.definition for callee in callees(truth, source, call)] if is_likely else []
+    return [found for found in own_definitions(truth, source, call.func) if not found.owner]
 
 
 def _key_of_any(
