@@ -29,6 +29,8 @@ class FolderEvents:
         self._labels: dict[int, str] = {}
         self._inotify: Any = None
         self._unread: list[Event] = []
+        # Of all that have been read or peeked at.
+        self.count = 0
         if sys.platform == "linux":
             from inotify_simple import INotify, flags
 
@@ -75,6 +77,7 @@ class FolderEvents:
         flags = self._flags
         for watch, mask, _, name in self._inotify.read(timeout=0):
             label = self._labels.get(watch)
+            self.count += 1
             if mask & (flags.Q_OVERFLOW | flags.UNMOUNT):
                 self._unread.append(Event("lost", "", ""))
             elif mask & flags.IGNORED:

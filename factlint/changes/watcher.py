@@ -52,6 +52,10 @@ class Watcher:
     def descriptor(self) -> int | None:
         return self._events.descriptor
 
+    @property
+    def event_count(self) -> int:
+        return self._events.count
+
     def after_writes(self) -> Snapshot | None:
         """The tree with the files that have just been written, if any differs.
 

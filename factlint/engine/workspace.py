@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
-from typing import NamedTuple
 
 from factlint.changes.change import Change
 from factlint.changes.repository import Repository
@@ -38,16 +36,6 @@ class _Warm:
     needed: int = 0
 
 
-class Foreseen(NamedTuple):
-    """A report that was made before anyone asked for it."""
-
-    change: Change
-    environ: Mapping[str, str]
-    # On the `time.monotonic` clock.
-    good_until: float
-    report: Report
-
-
 class Workspace:
     def __init__(self, folder: Path, is_one_off: bool = False) -> None:
         """A one-off may fork, since no later check will miss what the copy learns."""
@@ -55,7 +43,6 @@ class Workspace:
         self.repository = Repository(folder)
         self.root = self.repository.root
         self.words = WordIndex()
-        self.foreseen: Foreseen | None = None
         self._warm: dict[Environment | None, _Warm] = {}
         self._cache = Cache()
 
@@ -90,12 +77,11 @@ class Workspace:
         """A hint, which a resident workspace acts on while it is idle."""
 
     def report_foreseen(self, change: Change, environ: Mapping[str, str]) -> Report | None:
-        """The report that was made ahead for this change, if nothing has happened since."""
-        ahead = self.foreseen
-        if not ahead or (change, environ) != (ahead.change, ahead.environ):
-            return None
-        is_as_installed = all(_package_stamp(e) == warm.stamp for e, warm in self._warm.items())
-        return ahead.report if is_as_installed and time.monotonic() < ahead.good_until else None
+        """The report on a change, if a resident workspace has made it ahead of the question."""
+        return None
+
+    def has_same_packages(self) -> bool:
+        return all(_package_stamp(each) == warm.stamp for each, warm in self._warm.items())
 
     def tree(self, snapshot: Snapshot) -> Tree:
         """The files alone, with no environment."""
@@ -114,7 +100,6 @@ class Workspace:
         )
 
     def forget_environments(self) -> None:
-        self.foreseen = None
         while self._warm:
             self._warm.popitem()[1].resources.close()
 

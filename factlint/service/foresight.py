@@ -8,9 +8,8 @@ import time
 from collections.abc import Mapping
 
 from factlint.engine.check import Options, check
-from factlint.engine.workspace import Foreseen
 from factlint.errors import OutOfTime
-from factlint.service.resident import ResidentWorkspace
+from factlint.service.resident import Foreseen, ResidentWorkspace
 from factlint.session.faults import unseen_change
 from factlint.session.gate import SHARE_FOR_CHECKING
 from factlint.session.store import Store
@@ -39,7 +38,7 @@ def check_ahead(
     # What fails here fails again for the hook, which says so.
     with contextlib.suppress(Exception):
         if (now := workspace.watcher.after_writes()) and (session := store.latest):
-            change = unseen_change(workspace, session, now)
+            change, events = unseen_change(workspace, session, now), workspace.watcher.event_count
             if not (report := check(workspace, change, options)).unfinished:
                 good_until = time.monotonic() + _GOOD_FOR_SECONDS
-                workspace.foreseen = Foreseen(change, environ, good_until, report)
+                workspace.foreseen = Foreseen(report, change, environ, events, good_until)

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import time
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
+from factlint.changes.change import Change
 from factlint.changes.events import FolderEvents
 from factlint.changes.snapshot import Snapshot
 from factlint.changes.watcher import Watcher
 from factlint.engine.workspace import Workspace
+from factlint.model import Report
 from factlint.storage import stamp
 from factlint.truth.environment import Environment
 from factlint.truth.python.locations.roots import installed_roots
@@ -19,11 +23,23 @@ _MAX_LIKELY_EDITS = 8
 _PACKAGE_FOLDERS = ("-stubs", ".dist-info", ".egg-info")
 
 
+class Foreseen(NamedTuple):
+    """A report that was made before anyone asked for it, and what it holds for."""
+
+    report: Report
+    change: Change
+    environ: Mapping[str, str]
+    event_count: int
+    # On the `time.monotonic` clock.
+    good_until: float
+
+
 class ResidentWorkspace(Workspace):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.watcher = Watcher(self.repository)
         self._packages = _Packages()
+        self.foreseen: Foreseen | None = None
         self.likely_edits: deque[str] = deque(maxlen=_MAX_LIKELY_EDITS)
 
     def close(self) -> None:
@@ -38,6 +54,13 @@ class ResidentWorkspace(Workspace):
         self._notice_packages(thorough=False)
         return self.watcher.current(edited)
 
+    def report_foreseen(self, change: Change, environ: Mapping[str, str]) -> Report | None:
+        ahead, self.foreseen = self.foreseen, None
+        if not ahead or time.monotonic() > ahead.good_until or not self.has_same_packages():
+            return None
+        then = ahead.change, ahead.environ, ahead.event_count
+        return ahead.report if then == (change, environ, self.watcher.event_count) else None
+
     def expect_edit(self, path: str) -> None:
         if path.endswith(".py") and path not in self.likely_edits:
             self.likely_edits.append(path)
@@ -51,6 +74,7 @@ class ResidentWorkspace(Workspace):
 
     def _notice_packages(self, thorough: bool) -> None:
         if self._packages.changed(thorough):
+            self.foreseen = None
             self.forget_environments()
 
 

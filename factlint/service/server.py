@@ -64,8 +64,6 @@ class Server:
             while self._running:
                 _end_if_stuck(_STUCK_SECONDS)
                 has_request, has_writes = self._wait(pause)
-                if has_writes:
-                    self._workspace.foreseen = None
                 if has_request:
                     self._accept()
                     self._memory.after_request()

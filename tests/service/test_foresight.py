@@ -2,11 +2,13 @@
 
 import contextlib
 import json
+import random
 import sys
 import time
 
 import pytest
 
+from factlint.engine.check import Options, check
 from factlint.hosts.hook import respond
 from factlint.service import foresight
 from factlint.service.resident import ResidentWorkspace
@@ -49,7 +51,7 @@ class Resident:
 def resident(hooked, monkeypatch):
     hooked.commit({"app.py": GOOD})
     with ResidentWorkspace(hooked.root) as workspace:
-        made, check = Resident(hooked, workspace), faults.check
+        made = Resident(hooked, workspace)
 
         def counted(*arguments):
             made.checks_by_hooks += 1
@@ -68,6 +70,16 @@ def test_the_hook_is_given_the_report_that_was_made_ahead(hooked, resident):
     assert not resident.store.latest.faults
     assert "get_cwd" in resident.hook().stderr
     assert resident.checks_by_hooks == 0
+
+
+def test_a_later_event_of_any_kind_has_the_hook_check_afresh(hooked, resident):
+    hooked.commit({".gitignore": "*.local\n"})
+    resident.send("prompt")
+    hooked.write({"app.py": BAD})
+    assert resident.look_ahead()
+    hooked.write({"ignored.local": ""})
+    resident.hook()
+    assert resident.checks_by_hooks == 1
 
 
 def test_a_later_write_is_checked_afresh(hooked, resident):
@@ -99,6 +111,37 @@ def test_other_variables_or_an_old_report_are_checked_afresh(hooked, resident, m
     assert resident.look_ahead()
     resident.hook()
     assert resident.checks_by_hooks == 2
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_report_that_is_handed_over_is_the_one_that_a_check_would_make(
+    hooked, resident, monkeypatch, seed
+):
+    choose, workspace, handed = random.Random(seed), resident.workspace, []
+    hooked.commit({".gitignore": "*.local\n", "lib.py": "def one(): ...\n"})
+    uses = "import lib\nlib.one()\nlib.two()\nopen('data.txt')\n"
+    actions = [
+        lambda: hooked.write({"app.py": f"{uses}# {choose.random()}\n"}),
+        lambda: hooked.write({"lib.py": f"def {choose.choice(['one', 'two'])}(): ...\n"}),
+        lambda: hooked.write({choose.choice(["data.txt", "a.local", "new/b.py"]): ""}),
+        lambda: (hooked.root / choose.choice(["lib.py", "data.txt"])).unlink(missing_ok=True),
+        lambda: hooked.commit({"notes.md": str(choose.random())}),
+        *[lambda: None] * 3,
+    ]
+    foreseen = workspace.report_foreseen
+
+    def compared(change, environ):
+        if report := foreseen(change, environ):
+            handed.append(report == check(workspace, change, Options(environ=environ)))
+        return report
+
+    monkeypatch.setattr(workspace, "report_foreseen", compared)
+    for _ in range(25):
+        choose.choice(actions[:2])()
+        resident.look_ahead()
+        choose.choice(actions)()
+        resident.hook()
+    assert handed and all(handed) and resident.checks_by_hooks
 
 
 def test_a_file_is_left_alone_until_it_is_closed(hooked, resident):
