@@ -346,6 +346,11 @@ def test_names_that_outgrow_their_declaration(project):
     class Item(pydantic.BaseModel):
         size: int
 
+        @classmethod
+        def of(cls, item: int):
+            item = cls(size=item)
+            return item.size
+
     class Broker:
         def __getattr__(self, name):
             if not name.startswith("do_"):
@@ -455,3 +460,36 @@ def test_a_library_passes_its_own_class_whatever_the_annotation(project):
         request.view_args  # expect: unknown-attribute
     """
     project.edit({"app.py": source})
+
+
+def test_generated_messages_looked_up_versions_and_unread_mixins(project):
+    source = """
+    import os
+    from importlib.metadata import metadata
+
+    try:
+        from zork import Mixin
+    except ImportError:
+        Mixin = object
+
+    class Base:
+        def __init__(self): ...
+
+    class Mixed(Mixin, Base): ...
+    class Plain(Base): ...
+
+    def send():
+        version = metadata("flask")["Version"]
+        if int(version[0]) < 2:
+            os.getcwd(old=True)
+        Mixed(token=1)
+        Plain(token=1)  # expect: unknown-keyword
+    """
+    other = """
+    def send(reply):
+        reply.zork_uptime
+        reply.zork_up  # expect: unknown-attribute
+    """
+    project.edit(
+        {"app.py": source, "other.py": other}, {"stats_pb2.py": r"DATA = b'\n\x0bzork_uptime\x18'"}
+    )

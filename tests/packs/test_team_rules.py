@@ -259,3 +259,21 @@ def test_the_rules_that_bear_on_a_file_are_the_teams_and_those_of_its_imports(pr
 
     assert {each.pack.name for each in bearing} == {"shop", "numpy-2"}
     assert [each.rule.name for each in bearing if each.rule.origin] == ["migration/shop/dog"]
+
+
+def test_an_arrow_that_draws_a_relation_is_no_directive(project):
+    agents = """
+        - `Animal` → `Dog` (barks), `Cat` (purrs)
+        - `Kennel` → `House` (the new name)
+
+        ## Request flow
+
+        - `Router` → `Handler`
+    """
+    classes = "".join(f"class {name}: ...\n" for name in ("Animal", "Kennel", "Router"))
+    source = """
+        import pets
+        pets.Animal(), pets.Router()
+        pets.Kennel()  # expect: migration/directives/Kennel
+    """
+    project.edit({"a.py": source}, {"pets.py": classes, "AGENTS.md": agents}, **ONLY)

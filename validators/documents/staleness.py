@@ -30,8 +30,8 @@ Load records with `Store.load_all()`.  <!-- it is now Store.load_many() -->
 
 Bring the instruction up to date, or restore what it names.
 
-The English is not interpreted. Prose may forbid a file or ask for one, so a name that never
-existed does not block, and neither does one that was written in the change that removed it.
+Prose may forbid a file or ask for one, so a name that never existed does not block, and neither
+does one that was written in the change that removed it, or that its sentence plainly denies.
 History is searched for a limited time, and a shallow clone has little.
 """,
 )

@@ -8,6 +8,7 @@ from factlint.truth.frameworks.django.sources import is_migration
 from factlint.truth.frameworks.joined import is_grouped_option, is_key_column, is_served_by_prefix
 from factlint.truth.frameworks.options import is_option_name
 from factlint.truth.frameworks.plotting import is_artist_alias
+from factlint.truth.frameworks.protobuf import is_message_field
 from factlint.truth.truth import Truth
 
 # Code generators and loaders turn the words of these files into attributes.
@@ -27,6 +28,7 @@ def is_derived_name(truth: Truth, name: str, user: str = "") -> bool:
         or is_grouped_option(truth, name)
         or is_key_column(truth, name)
         or is_served_by_prefix(truth, name)
+        or is_message_field(truth, name)
         or is_artist_alias(truth, name)
         or is_aws_name(truth, name)
     )

@@ -22,9 +22,11 @@ _FORMS = [
         r"(?:always )?replace (?:all |every )?(?:uses of |calls to )?"
         r"\{(?P<old>\d+)} with \{(?P<new>\d+)}",
         r"(?:always )?use \{(?P<new>\d+)},? instead of \{(?P<old>\d+)}",
-        r"\{(?P<old>\d+)} ?(?:→|⇒|-+>|=>) ?\{(?P<new>\d+)}",
+        r"\{(?P<old>\d+)} ?(?:→|⇒|-+>|=>) ?\{(?P<new>\d+)}(?! \([^()]*\), \{)",
     )
 ]
+# Under such a heading an arrow draws a relation, and orders nothing.
+_DESCRIBING = re.compile(r"(?i)architect|hierarch|structure|\bflow|pipeline|layers|life ?cycle")
 _CODE = re.compile(r"@?(?P<name>[\w.]+)(?:\((?:\.\.\.|…)?\))?")
 _FILE_NAME = re.compile(r".*\.(?:pyi?|md|rst|txt|toml|ya?ml|cfg|ini|lock|sh|[jt]sx?|html|env)")
 
@@ -49,16 +51,22 @@ def _directives(file: File) -> list[tuple[str, str, int]]:
         passages = markdown(file).passages if _HINT.search(file.text) else []
     except Unreadable:
         return []
-    return [found for passage in passages if len(passage.code) > 1 for found in _stated(passage)]
+    found: list[tuple[str, str, int]] = []
+    heading = ""
+    for passage in passages:
+        heading = passage.text if passage.level else heading
+        forms = _FORMS[:-1] if _DESCRIBING.search(heading) else _FORMS
+        found += _stated(passage, forms) if len(passage.code) > 1 else ()
+    return found
 
 
-def _stated(passage: Passage) -> Iterator[tuple[str, str, int]]:
+def _stated(passage: Passage, forms: list[re.Pattern[str]]) -> Iterator[tuple[str, str, int]]:
     """Only a whole sentence counts: "Never replace..." and "...with `b` in tests" say more."""
     pieces = [(piece.span, piece.text) for piece in passage.prose]
     pieces += [(piece.span, f" {{{number}}} ") for number, piece in enumerate(passage.code)]
     text = " ".join(" ".join(text for _, text in sorted(pieces)).split())
     text = re.sub(r" (?=[.,;:!](?: |$))", "", text)
-    for match in (match for form in _FORMS for match in form.finditer(text)):
+    for match in (match for form in forms for match in form.finditer(text)):
         old, new = (passage.code[int(match[side])] for side in ("old", "new"))
         names = _code_name(old.text), _code_name(new.text)
         if names[0] and names[1] and names[0] != names[1]:

@@ -62,6 +62,9 @@ def constructors(truth: Truth, cls: Definition) -> list[Definition] | None:
         return None
     found = [new for new in lineage.find("__new__") if not _takes_anything(new)]
     for base in lineage.classes:
+        # A base that cannot be read may come before this one.
+        if len(ancestry(truth, base).unread) < len(lineage.unread):
+            return None
         if methods := own_members(base).get("__init__"):
             return [*found, *(Definition(base.source, method) for method in methods)]
         if declares_record(base) or is_record_maker(truth, base):

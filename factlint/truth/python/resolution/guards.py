@@ -34,6 +34,7 @@ _PROBES = {
 _PARSERS = {"int", "float", "tuple", "Version", "LooseVersion", "parse", "parse_version"}
 _PYTHON_FACTS = re.compile(
     r"sys\.(implementation|hexversion|modules)\b|platform\.python_|sysconfig\b"
+    r"|importlib[._]metadata\.|pkg_resources\.get_distribution"
 )
 _PLATFORM_FACTS = re.compile(r"(sys\.platform|os\.(name|uname)|platform)\b")
 _VERSION_NAME = re.compile(r"(?i)(^|_)(version|version_info|version_tuple|ver)(_|$)")

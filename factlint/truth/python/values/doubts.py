@@ -166,6 +166,12 @@ def _types_given(truth: Truth, value: Value) -> Types:
     # An empty list in a class body holds the place of whatever subclasses put there.
     if isinstance(node, ast.List) and not node.elts and _is_class_default(source, node):
         return find_symbols(truth, "builtins.dict")
+    if (
+        isinstance(node, ast.Call)
+        and last_name(node) == "cls"
+        and (own := self_class(source, node.func))
+    ):
+        return (Definition(source, own),)
     # A library's proxy is annotated as what it stands for, and still has members of its own.
     is_call = isinstance(node, ast.Call)
     types: Types = (

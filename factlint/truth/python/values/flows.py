@@ -28,7 +28,7 @@ from factlint.truth.python.resolution.functions import (
     returned_values,
 )
 from factlint.truth.python.resolution.inference import definitions_of
-from factlint.truth.python.resolution.symbols import ancestry, resolve
+from factlint.truth.python.resolution.symbols import resolve
 from factlint.truth.python.resolution.variables import local_binders
 from factlint.truth.python.syntax.expressions import alternatives, callee_of, items_of
 from factlint.truth.python.syntax.source import Function, PythonSource, last_name, sources_at
@@ -95,10 +95,7 @@ def _earlier(
         case ast.Call(ast.Attribute(original, "copy"), []):
             yield source, original
         case ast.Call(ast.Name() | ast.Attribute() as callee):
-            for called in _definitions(truth, source, callee):
-                # A class may be a factory for others.
-                makers = ancestry(truth, called).find("__new__") if called.is_class else ()
-                function = makers[0] if makers and not is_installed(makers[0].path) else called
+            for function in _definitions(truth, source, callee):
                 yield from ((function.source, result) for result in returned_values(function))
         case ast.Name() | ast.Attribute() if not self_class(source, value):
             for found in _definitions(truth, source, value):

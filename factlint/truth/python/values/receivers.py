@@ -31,12 +31,14 @@ from factlint.truth.python.resolution.definitions import (
     Definition,
     Meanings,
     Symbol,
+    classes_among,
     own_members,
     self_class,
 )
+from factlint.truth.python.resolution.functions import returned_values
 from factlint.truth.python.resolution.inference import Types
 from factlint.truth.python.resolution.records import field_names, named_tuple_fields
-from factlint.truth.python.resolution.symbols import ancestry, inherits
+from factlint.truth.python.resolution.symbols import ancestry, inherits, resolve
 from factlint.truth.python.syntax.expressions import call_taking
 from factlint.truth.python.syntax.source import PythonSource, last_name
 from factlint.truth.python.values.doubts import may_have_another_type
@@ -203,10 +205,19 @@ def _may_be_in_a_relative(
     own = (base for base in ancestry(truth, cls).classes if not is_installed(base.path))
     return bool(
         _open_heirs(truth, source, use, cls)
-        or any("__class__" in own_members(base) for base in own)
+        or any(_becomes_another_class(truth, base) for base in own)
         or relatives_with(truth, cls, use.attr, not is_self)
         or (is_self and _awaits_a_host(truth, source, cls, repository_subclasses(truth, cls)))
     )
+
+
+def _becomes_another_class(truth: Truth, cls: Definition) -> bool:
+    """It sets its own `__class__`, or its `__new__` is a factory for other classes."""
+    members = own_members(cls)
+    makers = (Definition(cls.source, node) for node in members.get("__new__", ()))
+    results = (cls.source.value(value) for maker in makers for value in returned_values(maker))
+    made = (resolve(truth, cls.source, call.func) for call in results if isinstance(call, ast.Call))
+    return "__class__" in members or any(map(classes_among, made))
 
 
 def _has_a_proxy_for_host(
