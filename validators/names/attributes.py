@@ -54,6 +54,7 @@ from factlint.api.python import (
     untyped_roots,
 )
 
+from .leads import doubted_nodes
 from .precedent import tempered
 
 UNKNOWN_ATTRIBUTE = Rule(
@@ -229,6 +230,9 @@ def _suspects(truth: Truth, source: PythonSource) -> dict[ast.Attribute, Types]:
     nowhere = {name for name in names if not is_known_to_sources(truth, source, name)}
     unknown = [use for use in read if use.attr in nowhere]
     suspects = dict(_module_members(truth, source))
+    for use in doubted_nodes(truth, source, ast.Attribute, "submodule"):
+        if isinstance(use.ctx, ast.Load) and (modules := _as_module(truth, source, use.value)):
+            suspects[use] = modules
     leads: list[ast.Attribute] = []
     for lead in diagnostics(truth, source.file):
         if lead.suspicion == "attribute":

@@ -22,7 +22,7 @@ class ValidationError(ValueError):
 
 def doubted_calls(truth: Truth, source: PythonSource) -> set[ast.Call]:
     """The calls that the analyser could not bind, and those that a doubted argument is in."""
-    return set(doubted_nodes(truth, source, ast.Call, "call"))
+    return set(doubted_nodes(truth, source, ast.Call, "call", "submodule"))
 
 
 def doubted_nodes(truth: Truth, source: PythonSource, kind: type[N], *suspicions: str) -> list[N]:

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from factlint.errors import UsageError
 
 Suspicion = Literal[
-    "attribute", "call", "choice", "key", "operator", "name", "syntax", "deprecated"
+    "attribute", "submodule", "call", "choice", "key", "operator", "name", "syntax", "deprecated"
 ]
 
 
@@ -44,6 +44,8 @@ class Engine:
 
 TY_CODES: dict[str, Suspicion] = {
     "missing-attribute": "attribute",
+    # Of a submodule that the file does not import itself, ty knows nothing more.
+    "possibly-missing-submodule": "submodule",
     "unknown-argument": "call",
     "missing-argument": "call",
     "too-many-positional-arguments": "call",

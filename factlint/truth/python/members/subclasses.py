@@ -10,7 +10,12 @@ from factlint.truth.file import File
 from factlint.truth.python.locations.distributions import providers, top_level_names
 from factlint.truth.python.locations.modules import is_stdlib_stub
 from factlint.truth.python.locations.purpose import purpose_of
-from factlint.truth.python.resolution.definitions import Definition, own_members
+from factlint.truth.python.resolution.definitions import (
+    Definition,
+    Meanings,
+    classes_among,
+    own_members,
+)
 from factlint.truth.python.resolution.symbols import ancestry, dotted_name, resolve
 from factlint.truth.python.syntax.expressions import callee_of
 from factlint.truth.python.syntax.source import (
@@ -97,11 +102,31 @@ def is_exact(truth: Truth, source: PythonSource, receiver: ast.expr) -> bool:
     if isinstance(value, _LITERALS):
         return True
     meanings = resolve(truth, source, callee_of(value))
+    if (
+        isinstance(value, ast.Call)
+        and isinstance(value.func, ast.Attribute)
+        and _give_self(meanings)
+    ):
+        return bool(classes_among(resolve(truth, source, value.func.value)))
     return bool(meanings) and all(
         isinstance(meaning, Definition)
         and meaning.is_class
-        and not (isinstance(value, ast.Call) and ancestry(truth, meaning).find("__new__"))
+        and (
+            not isinstance(value, ast.Call)
+            or not (makers := ancestry(truth, meaning).find("__new__"))
+            or _give_self(makers)
+        )
         for meaning in meanings
+    )
+
+
+def _give_self(makers: Meanings) -> bool:
+    """As `date.today` does. The standard library's word is taken for it."""
+    return bool(makers) and all(
+        isinstance(maker, Definition)
+        and is_stdlib_stub(maker.path)
+        and last_name(getattr(maker.node, "returns", None) or maker.node) == "Self"
+        for maker in makers
     )
 
 

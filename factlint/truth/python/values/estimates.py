@@ -16,6 +16,7 @@ from factlint.truth.python.resolution.definitions import Definition, Symbol, sel
 from factlint.truth.python.resolution.fixtures import fixtures_named
 from factlint.truth.python.resolution.functions import is_property, returned_values
 from factlint.truth.python.resolution.symbols import find_symbols, resolve
+from factlint.truth.python.syntax.conditions import enclosures
 from factlint.truth.python.syntax.expressions import callee_of, decorator_names
 from factlint.truth.python.syntax.focus import all_in_play, in_play
 from factlint.truth.python.syntax.source import Function, PythonSource, last_name
@@ -42,6 +43,11 @@ def untyped_roots(truth: Truth, source: PythonSource) -> list[ast.expr]:
                 roots += [
                     read for read in source.reads.get(parameter.arg, ()) if read.lineno in lines
                 ]
+    for test in in_play(truth, source, source.calls("isinstance")):
+        reads = source.reads.get(last_name(test.args[0]), ()) if test.args else ()
+        if isinstance(branch := source.parents[test], ast.If):
+            lines = range(branch.lineno, (branch.body[-1].end_lineno or 0) + 1)
+            roots += [r for r in reads if r.lineno in lines and _tested_class(source, r)]
     for call in all_in_play(truth, source, ast.Call):
         holder = source.parents[call]
         if not isinstance(holder, ast.Attribute | ast.Assign):
@@ -67,6 +73,8 @@ def estimated_class(
         return Definition(source, cls) if last_name(value) == "self" else None
     if isinstance(value, ast.Call) and (cls := self_class(source, value.func)):
         return Definition(source, cls) if last_name(value) == "cls" else None
+    if tested := _tested_class(source, value):
+        return _only_class(resolve(truth, source, tested))
     called = isinstance(value, ast.Call)
     name = callee_of(value)
     meanings = resolve(truth, source, name)
@@ -77,6 +85,18 @@ def estimated_class(
         _class_of(truth, meaning, called, steps + 1) if isinstance(meaning, Definition) else None
         for meaning in meanings
     )
+
+
+def _tested_class(source: PythonSource, value: ast.expr) -> ast.expr | None:
+    """`Box`, for an unannotated parameter directly under `if isinstance(item, Box):`."""
+    match source.bindings(value):
+        case [ast.arg(name, None)]:
+            steps = enclosures(source, value)
+            branches = (p.test for child, p in steps if isinstance(p, ast.If) and child in p.body)
+            match list(branches):
+                case [ast.Call(ast.Name("isinstance"), [ast.Name(tested), cls])] if tested == name:
+                    return cls
+    return None
 
 
 @fact
