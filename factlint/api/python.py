@@ -7,8 +7,8 @@ from factlint.truth.python.calls.choices import literal_choices, lookup_choice, 
 from factlint.truth.python.calls.dictionaries import (
     declared_key,
     is_typed_dict,
-    leaves_out_a_key,
     removed_keys,
+    required_keys,
     written_key,
 )
 from factlint.truth.python.calls.keywords import constructors, lookup_keyword, variants
@@ -41,7 +41,7 @@ from factlint.truth.python.members.lookup import (
     lookup_dotted,
     lookup_member,
 )
-from factlint.truth.python.members.outside import is_set_by_repository
+from factlint.truth.python.members.outside import is_replaced_from_outside, is_set_by_repository
 from factlint.truth.python.members.removals import (
     removed_names,
     removed_strings,
@@ -97,6 +97,7 @@ from factlint.truth.python.resolution.variables import local_binders, own_defini
 from factlint.truth.python.syntax.conditions import conditions, enclosures
 from factlint.truth.python.syntax.expressions import (
     alternatives,
+    call_taking,
     callee_of,
     decorator_names,
     items_of,
@@ -167,6 +168,7 @@ __all__ = [
     "ancestry",
     "argument",
     "assigned_member",
+    "call_taking",
     "callee_of",
     "callees",
     "classes_among",
@@ -214,6 +216,7 @@ __all__ = [
     "is_package",
     "is_parameter_name",
     "is_plainly_bound",
+    "is_replaced_from_outside",
     "is_set_by_repository",
     "is_spelled_anywhere",
     "is_spelled_by",
@@ -225,7 +228,6 @@ __all__ = [
     "items_of",
     "last_name",
     "leads_in_play",
-    "leaves_out_a_key",
     "likely_members",
     "literal_choices",
     "local_binders",
@@ -264,6 +266,7 @@ __all__ = [
     "removed_names",
     "removed_strings",
     "repository_subclasses",
+    "required_keys",
     "resolve",
     "returned_values",
     "root_of",

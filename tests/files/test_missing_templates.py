@@ -104,3 +104,22 @@ def test_a_renamed_template_strands_python_and_templates(project):
         "docs/_theme/page.html": '{% extends "base.html" %}',
     }
     project.edit({"templates/base.html": None, "templates/layout.html": ""}, before, rules=RULES)
+
+
+def test_a_part_of_the_name_that_subclasses_fill_in(project):
+    views = """
+        from flask import Flask, render_template
+
+        app = Flask(__name__)
+
+        class Listing:
+            kind = ""
+
+            def get(self):
+                render_template("lists.html")  # expect: missing-template
+                return render_template(f"{self.kind}_list.html")
+
+        class Notes(Listing):
+            kind = "note"
+    """
+    project.edit({"app.py": views}, {"templates/note_list.html": "", "templates/list.html": ""})

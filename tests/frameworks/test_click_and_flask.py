@@ -1,3 +1,5 @@
+import pytest
+
 VIEWS = """
     from flask import Blueprint, Flask
 
@@ -62,3 +64,45 @@ def test_the_options_of_a_command(project, repairs):
         def clean(**options): ...
     """
     assert repairs(project.edit({"commands.py": commands})) == {"out_dir": "output"}
+
+
+def test_a_command_whose_values_are_taken_on_their_way(project):
+    commands = """
+        import click
+
+        @click.command()
+        @click.option("--name", is_eager=True)
+        @click.option("--all", callback=lambda context, *_: context.params.pop("name"))
+        def show(all): ...
+    """
+    project.edit({"commands.py": commands})
+
+
+@pytest.mark.parametrize(
+    "adding",
+    [
+        'app.get("/home")(make_view())',
+        '@app.route("/", **options())\ndef page(): ...',
+        "from healthcheck import HealthCheck\nHealthCheck(app)",
+    ],
+)
+def test_other_ways_to_add_an_endpoint(project, adding):
+    before = {"views.py": VIEWS, "more.py": f"from views import app  # flask\n{adding}\n"}
+    project.edit({"links.py": 'from flask import url_for\nurl_for("home")\n'}, before)
+
+
+def test_a_library_links_to_the_views_of_its_users(project):
+    links = 'from flask import url_for\nurl_for("home")\n'
+    project.edit({"lib/links.py": links}, {"tests/test_app.py": VIEWS})
+
+
+def test_only_markup_names_an_endpoint(project):
+    page = """
+        <code>url_for('home')</code> {% raw %}{{ url_for('home') }}{% endraw %}
+        {#
+          {{ url_for('home') }}
+        #}
+        {{ link(
+            url_for('home')) }} {# expect: unknown-flask-endpoint #}
+    """
+    project.edit({"templates/a.html": page}, {"views.py": VIEWS})

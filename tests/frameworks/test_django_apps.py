@@ -1,3 +1,5 @@
+import pytest
+
 MANAGE = """
     import sys
     from django.core.management import execute_from_command_line
@@ -53,6 +55,59 @@ def test_an_app_that_is_not_installed_may_bring_anything(site):
         "shop/templates/a.html": "{% load highlighting %}{{ code|highlight }}",
     }
     site.edit(after, APP | {"site_config/local_settings.py": local})
+
+
+@pytest.mark.parametrize(
+    "naming",
+    [
+        {"site_config/dev.py": 'EXTRAS = ["silk"]\nINSTALLED_APPS = [*EXTRAS]\n'},
+        {"requirements-dev.txt": "django-extensions\n"},
+    ],
+)
+def test_other_signs_of_an_app_that_is_not_installed(site, naming):
+    site.edit({"run.sh": "python manage.py shell_plus\n"}, APP | naming)
+
+
+@pytest.mark.parametrize(
+    "offering",
+    [
+        {
+            "shop/templatetags/more.py": "from django.template.defaulttags import register\n"
+            "@register.filter\ndef price_tag(value): ...\n"
+        },
+        {"shop/templatetags/shop_tags.py": "register.filter(prices.price_tag)\n"},
+        {"shop/templatetags/shop_tags.py": 'register.filter(f"{kind}_tag", show)\n'},
+        {"site_config/dev.py": 'OPTIONS = {"builtins": ["shop.components"]}\n'},
+    ],
+)
+def test_other_ways_to_offer_a_filter(site, offering):
+    site.edit({"shop/templates/a.html": "{% load shop_tags %}{{ a|price_tag }}"}, APP | offering)
+
+
+def test_jinja_may_have_a_csrf_token_too(site):
+    settings = 'TEMPLATES = [{"BACKEND": "django_jinja.backend.Jinja2"}]\n'
+    after = {
+        "shop/templates/a.jinja": "{% csrf_token %}{% macro price() %}{% endmacro %}",
+        "shop/templates/b.html": "{% load i18n %}{% macro %} {# expect: unknown-django-tag #}",
+    }
+    site.edit(after, APP | {"site_config/dev.py": settings})
+
+
+def test_a_relation_from_a_model_whose_base_is_not_installed(site):
+    models = """
+        from django.db import models
+        from ordered_model.models import OrderedModel
+
+        class Quote(OrderedModel):
+            book = models.ForeignKey("shop.Book", models.CASCADE, related_name="quotes")
+    """
+    user = """
+        from shop.models import Book
+
+        Book.objects.get().quotes
+        Book.objects.get().citations  # expect: unknown-django-member
+    """
+    site.edit({"shop/report.py": user}, {"quotes/models.py": models})
 
 
 def test_libraries_tags_and_filters(site, repairs):

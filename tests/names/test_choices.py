@@ -125,3 +125,36 @@ def test_enums(project):
             pass
     """
     project.edit({"app.py": user}, {"enums.py": enums})
+
+
+def test_a_choice_that_may_work_is_only_a_warning(project):
+    app = """
+        from typing import Annotated, Literal
+        from pydantic import BaseModel, BeforeValidator, Field
+
+        def align(side: Literal["left", "right"]):
+            return {"left": "<", "right": ">"}.get(side, "^")
+
+        def seconds(unit: Literal["day", "hour"]):
+            return {"day": 86400, "hour": 3600}[unit.rstrip("s")]
+
+        def scale(kind: Literal["linear", "log"]):
+            if kind == "linear":
+                return 1
+            if kind == "log":
+                return 2
+            raise ValueError(kind)
+
+        Initial = BeforeValidator(lambda text: text[0])
+
+        class Grade(BaseModel):
+            loose: Annotated[Literal["a", "b"], Initial] = "a"
+            strict: Annotated[Literal["a", "b"], Field()] = "a"
+
+        align("center")  # warn: unknown-choice
+        seconds("days")  # warn: unknown-choice
+        scale("square")  # expect: unknown-choice
+        Grade(loose="alpha")
+        Grade(strict="alpha")  # expect: unknown-choice
+    """
+    project.edit({"app.py": app})

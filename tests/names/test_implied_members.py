@@ -245,3 +245,34 @@ def test_a_quoted_class_must_exist_somewhere(project):
         def misuse(batch: "list[JobBatch]"): ...  # expect: undefined-name
     """
     project.edit({"lib.py": lib}, {"records.py": RECORDS})
+
+
+def test_fields_and_slots_that_are_not_written_out(project):
+    app = """
+        from collections import namedtuple
+        from dataclasses import dataclass, replace
+
+        class Computed:
+            __slots__ = [f"r{number}" for number in range(3)]
+
+        class Written:
+            __slots__ = ["r0"]
+
+        @dataclass
+        class Circle:
+            radius: int
+
+        @dataclass
+        class Square:
+            side: int
+
+        def grow(shape: Circle):
+            replace(shape, width=2)  # expect: unknown-keyword
+            return replace(shape, side=2)
+
+        grow(Square(1))
+        namedtuple("Row", "a def", rename=True)(1, 2)._replace(_1=3)
+        Computed().r1 = 1
+        Written().r1 = 1  # expect: unknown-attribute
+    """
+    project.edit({"app.py": app})

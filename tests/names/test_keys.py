@@ -43,8 +43,10 @@ def test_an_extra_key_passes_unless_another_was_meant(project):
 
         def make(movie: Movie) -> Movie:
             movie["cache_hint"] = True
-            movie["released_year"] = 1  # expect: unknown-key
+            movie["released_year"] = 1  # warn: unknown-key
             full: Movie = {"title": "", "release_year": 1, "release_years": [1]}
+            failed: Movie = {"error": "not found"}
+            unread: Movie = {"name": "", "release_year": full["release_year"]}  # warn: unknown-key
             return {"title": "", "year_release": 1}  # expect: unknown-key
     """
     project.edit({"app.py": user}, {"movies.py": MOVIES})
@@ -132,3 +134,70 @@ def test_the_fields_of_a_format_string(project):
         "{} {}".format(1)  # expect: wrong-arguments
     """
     project.edit({"app.py": user}, {"texts.py": 'HELLO = "Hello {name}"\n'})
+
+
+def test_keys_that_come_by_other_ways(project):
+    user = """
+        from movies import Movie
+
+        QUERY = "SELECT title, budget FROM movies"
+        COLUMNS = ("title", "rank")
+
+        def fill(row, field):
+            row[field] = 1
+
+        def show(movie: Movie, merged: Movie, more):
+            fill(movie, "score")
+            merged |= more
+            movie["budget"], movie["rank"], movie["score"], movie["studio"], merged["any"]
+            is_rated = "rating" in movie
+            if is_rated:
+                movie["rating"]
+            if movie.keys() >= more:
+                movie["sales"]
+            movie["length"]  # expect: unknown-key
+    """
+    project.edit({"app.py": user}, {"movies.py": MOVIES, "movies.csv": "title,studio\n"})
+
+
+def test_what_is_replaced_from_outside_may_have_anything(project):
+    lib = """
+        import re
+
+        WELCOME = "{name} {place}"
+
+        class Reader:
+            line = re.compile("")
+            word = re.compile("")
+
+            def __init__(self):
+                self.maker = ""
+                self.label = ""
+
+            def options(self):
+                return {"a": 1}
+
+            def read(self, text):
+                self.options()["b"], self.line.match(text).group(1), self.maker()
+                self.word.match(text).group(1)  # expect: unknown-key
+                self.label()  # expect: unknown-attribute
+
+        def count():
+            seen = {"a": 1}
+
+            def table():
+                return seen
+
+            table()["b"] = 2
+            return seen["b"]
+    """
+    user = """
+        import re
+        import lib
+
+        reader = lib.Reader()
+        reader.options, reader.line, reader.maker = lambda: {"b": 1}, re.compile("(a)"), dict
+        lib.WELCOME = "{name}"
+        lib.WELCOME.format(name="")
+    """
+    project.edit({"lib.py": lib, "app.py": user})

@@ -103,7 +103,10 @@ def missing_templates(file: File, truth: Truth) -> Iterator[Finding | Unchecked]
             continue
         for value in path_values(truth, source, node):
             literal = value.literal
-            if literal and not value.is_anchored:
+            # A default that is only a part of the name, as `kind = ""` in a base, holds a place.
+            holder = literal and literal.source.parents[literal.node]
+            is_partial = value.is_default and isinstance(holder, ast.JoinedStr | ast.BinOp)
+            if literal and not value.is_anchored and not is_partial:
                 place = literal.node if literal.source is source else node
                 yield from _check(truth, value.path, source.span(place))
 

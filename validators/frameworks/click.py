@@ -1,6 +1,7 @@
 """The options of a click command, which must be the parameters of its function."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from factlint.api import Evidence, File, Finding, Rule, Truth, nearest, validator
@@ -28,15 +29,19 @@ def build(output): ...
 
 Rename the parameter, or name it in the option: `click.option("--out-dir", "output")`.
 
-It is silent where the function takes `**kwargs`, or has a decorator or a class that is not click's.
+It is silent where the function takes `**kwargs`, or has a decorator or a class that is not click's,
+and in a file that changes what commands are given.
 """,
 )
 
 _PLAIN = ("command", "group", "option", "argument", "pass_context", "pass_obj", "version_option")
+_INTERVENES = re.compile(r"\.params\b|\.callback = |command_class")
 
 
 @validator(UNBOUND_OPTION, files=["*.py"], mentions=["@click.command", "@click.group"])
 def click_parameters(file: File, truth: Truth) -> Iterator[Finding]:
+    if _INTERVENES.search(file.text):
+        return
     source = python_source(file)
     for function in source.functions:
         if function.args.kwarg or not _is_plain_command(source, function):

@@ -42,13 +42,15 @@ each tag and filter against the built-in ones and the libraries that the templat
 {% load static %} {# the repair #}
 ```
 
-It is silent in a reusable app, and while an app in the settings is not installed. Tags and filters
-are checked only in templates that use `load`, `url` or `csrf_token`, as any other may be Jinja's.
+It is silent in a reusable app, and while an app that is in the settings or is declared is not
+installed. Tags and filters are checked only in templates that use `load`, or else `url` or
+`csrf_token` if the site has no Jinja backend. They pass where the site adds built-in libraries.
 """,
 )
 
-_LOAD = re.compile(r"\{%\s*load\s+(?:[\w\s]+\sfrom\s+)?([\w.\s]+)%\}")
-_IS_DJANGO = re.compile(r"\{%\s*(load\s|url\s|csrf_token\b)")
+_LOAD = re.compile(r"\{%\s*load\s+(?:[\w\s]+\sfrom\s+)?([\w.\s-]+)%\}")
+# Jinja has these only by extensions.
+_IS_DJANGO = re.compile(r"\{%\s*(url\s|csrf_token\b)")
 _MARKUP = re.compile(r"\{%.*?%\}|\{\{.*?\}\}")
 _WORD = re.compile(r""""[^"]*"|'[^']*'|(?:\{%|(?<!\|)\|)\s*(?!end)([a-z]\w*)(?![\w.-])""")
 
@@ -96,8 +98,12 @@ def template_words(file: File, truth: Truth) -> Iterator[Finding]:
             if isinstance(answer, Absent) and "." not in name[0]:
                 message = f"no app has a template library {name[0]}"
                 yield report(UNKNOWN_TAG, file.span(*name.span()), answer, message)
-    if _IS_DJANGO.search(text):
+    if loaded or (_IS_DJANGO.search(text) and not _has_jinja(truth)):
         yield from _check_words(truth, file, text, frozenset(loaded))
+
+
+def _has_jinja(truth: Truth) -> bool:
+    return bool(truth.mentioning("BACKEND Jinja2"))
 
 
 def _check_words(truth: Truth, file: File, text: str, loaded: frozenset[str]) -> Iterator[Finding]:

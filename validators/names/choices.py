@@ -58,8 +58,9 @@ export("csv")  # the repair
 ```
 
 Annotations lag behind code, so a string passes if the code that acts on the choices spells it too.
-It is a warning if no code acts on them, as in a client that sends the value on, and where a test
-passes it to the repository's own code.
+It is a warning where it may work all the same: no code acts on the choices, the function goes by a
+part of the string, or the repository's code has a last branch for other values. So is what a test
+passes to the repository's own code.
 """,
 )
 

@@ -3,16 +3,17 @@
 import ast
 from collections.abc import Iterator
 
-from factlint.api import UNKNOWN, Absent, File, Finding, Truth, nearest, validator
+from factlint.api import Absent, File, Finding, Truth, nearest, validator
 from factlint.api.python import (
     Definition,
     PythonSource,
     definitions_among,
     either,
+    implied_read,
     in_play,
-    is_type_a_guess,
     last_name,
     lookup_keyword,
+    may_have_another_type,
     not_none,
     own_members,
     purpose_of,
@@ -46,11 +47,17 @@ def copied_fields(file: File, truth: Truth) -> Iterator[Finding]:
         if None in types or not all(_is_record(kin, call) for kin in classes):
             continue
         for keyword in call.keywords:
-            name = keyword.arg
-            answer = either([lookup_keyword(truth, c, name) for c in family]) if name else UNKNOWN
-            if not isinstance(answer, Absent) or is_type_a_guess(truth, source, originals[call]):
+            # `rename=True` makes fields such as `_1`.
+            if not (name := keyword.arg) or name.lstrip("_").isdecimal():
                 continue
-            if not any(is_provoked(truth, source, call, e) for e in (TypeError, ValueError)):
+            answer = either([lookup_keyword(truth, cls, name) for cls in family])
+            if not isinstance(answer, Absent) or is_provoked(
+                truth, source, call, TypeError, ValueError
+            ):
+                continue
+            if not may_have_another_type(
+                truth, source, implied_read(source, originals[call], name)
+            ):
                 yield UNKNOWN_KEYWORD.at(
                     source.name_span(keyword),
                     answer.name,

@@ -42,12 +42,14 @@ def doubted_nodes(truth: Truth, source: PythonSource, kind: type[N], *suspicions
     ]
 
 
-def is_provoked(truth: Truth, source: PythonSource, node: ast.AST, error: type[Exception]) -> bool:
+def is_provoked(
+    truth: Truth, source: PythonSource, node: ast.AST, *errors: type[Exception]
+) -> bool:
     """Whether the fault is guarded, or a test expects an error, which code may have turned into
     one of its own."""
     items = (item for above in source.ancestors(node) for item in getattr(above, "items", ()))
     expects_error = any("raises" in last_name(item.context_expr).lower() for item in items)
-    return expects_error or is_guarded(truth, source, node, error, portable=True)
+    return expects_error or any(is_guarded(truth, source, node, e, portable=True) for e in errors)
 
 
 def is_expected_to_fail(truth: Truth, source: PythonSource, call: ast.Call) -> bool:

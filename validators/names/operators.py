@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from factlint.api import Absent, File, Finding, Present, Truth, nearest, validator
+from factlint.api import Absent, File, Finding, Present, Truth, is_installed, nearest, validator
 from factlint.api.python import (
     Definition,
     Module,
@@ -15,6 +15,7 @@ from factlint.api.python import (
     evidence_for,
     given_values,
     implied_read,
+    is_replaced_from_outside,
     last_name,
     lookup_member,
     may_have_another_type,
@@ -71,7 +72,9 @@ def _operated_on(truth: Truth, source: PythonSource) -> Iterator[tuple[ast.expr,
                     yield value, type(holder)
                 case ast.withitem(owner) if owner is value:
                     yield value, type(source.parents[holder])
-                case ast.Call(ast.Name("len"), [owner]) if owner is value:
+                case ast.Call(ast.Name("len") as name, [owner]) if (
+                    owner is value and not source.bindings(name)
+                ):
                     yield value, ast.Call
 
 
@@ -130,6 +133,8 @@ def _called_value(truth: Truth, source: PythonSource, use: ast.expr) -> Finding 
     family = [kin for cls in classes for kin in (cls, *repository_subclasses(truth, cls))]
     found = [member for kin in family for member in declared_members(truth, kin, use.attr)]
     if not found or any(map(_may_be_callable, found)):
+        return None
+    if not all(is_installed(m.path) for m in found) and is_replaced_from_outside(truth, use.attr):
         return None
     if may_have_another_type(truth, source, implied_read(source, use, "__call__")):
         return None

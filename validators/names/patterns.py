@@ -14,6 +14,7 @@ from factlint.api.python import (
     all_in_play,
     argument,
     in_play,
+    is_replaced_from_outside,
     last_name,
     own_definitions,
     purpose_of,
@@ -39,6 +40,8 @@ class _Regex:
     kind: str
     text: str
     place: Evidence
+    # The variable or attribute that holds the compiled pattern.
+    holder: str = ""
 
 
 class _RegexTracer(Tracer[_Regex]):
@@ -52,7 +55,9 @@ class _RegexTracer(Tracer[_Regex]):
         else:
             given = getattr(call.func, "value", None)
         pattern = given and self.of(source, given)
-        return replace(pattern, kind=kind) if pattern and pattern.kind == "pattern" else None
+        if not given or not pattern or pattern.kind != "pattern":
+            return None
+        return replace(pattern, kind=kind, holder=last_name(given))
 
     def of_element(self, items: _Regex) -> _Regex | None:
         return replace(items, kind="match") if items.kind == "matches" else None
@@ -77,8 +82,10 @@ def unknown_groups(file: File, truth: Truth) -> Iterator[Finding]:
             continue
         regex = tracer.of(source, owner)
         groups = _groups(regex.text) if regex and regex.kind == "match" else []
-        is_missing = groups and given.value not in groups
-        if regex and is_missing and not is_provoked(truth, source, given, IndexError):
+        if not regex or not groups or given.value in groups:
+            continue
+        is_replaced = regex.holder and is_replaced_from_outside(truth, regex.holder)
+        if not is_replaced and not is_provoked(truth, source, given, IndexError):
             name = str(given.value)
             close = nearest(name, map(str, groups[1:]), threshold=0)
             message = f"the pattern has no group {name}"
@@ -117,7 +124,11 @@ def unfilled_fields(file: File, truth: Truth) -> Iterator[Finding]:
                     home, template = constant.source, constant.value
         given = {*map(str, range(len(call.args))), *(keyword.arg for keyword in call.keywords)}
         missing = [field for field in _fields(home.string(template) or "") if field not in given]
-        if missing and not any(is_provoked(truth, source, call, e) for e in (KeyError, IndexError)):
+        if not missing or is_provoked(truth, source, call, KeyError, IndexError):
+            continue
+        if not (holder := last_name(call.func.value)) or not is_replaced_from_outside(
+            truth, holder
+        ):
             yield WRONG_ARGUMENTS.at(
                 source.name_span(call.func),
                 "format",

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterator
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
+from factlint.truth.dependencies.manifests import all_declarations
 from factlint.truth.frameworks.django.settings import is_site, uses_django
 from factlint.truth.frameworks.django.sources import django_files, installed_app_files
 from factlint.truth.python.locations.distributions import installed_distributions, providers
 from factlint.truth.python.locations.modules import top_module
 from factlint.truth.python.resolution.definitions import string_constants
-from factlint.truth.python.syntax.source import sources_mentioning
+from factlint.truth.python.syntax.source import PythonSource, sources_mentioning
 from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, folder_of
 from factlint.truth.truth import Truth
@@ -22,8 +24,10 @@ _APP_LIST = re.compile(r"\w*APPS\b")
 _BUILT_IN = tuple(
     f"template/{name}.py" for name in ("defaulttags", "defaultfilters", "loader_tags")
 )
+_OF_TEMPLATES = re.compile(r"template|@register\.|parser\.")
 _BORROWS = re.compile(
-    r"import (\*|.*\bregister\b)|\.(tags|filters)(\.update|\[)|register\S+\(\w+[,)]"
+    r"import (\*|.*\bregister\b)|\.(tags|filters)(\.update|\[)"
+    r"""|register\S+\((name=)?(f["']|[\w.]+[,)])"""
 )
 
 
@@ -59,16 +63,19 @@ def lookup_template_word(truth: Truth, name: str, loaded: frozenset[str]) -> Ans
         not _sees_all_apps(truth)
         or not loaded <= modules.keys()
         or any(map(_BORROWS.search, texts))
+        or _has_more_built_ins(truth)
     ):
         return UNKNOWN
     defined = re.compile(rf"""def {name}\(|register\.\w+\((name=)?["']{name}["']""")
     homes = {n: p for n, paths in modules.items() for p in paths if defined.search(truth.text(p))}
     if homes:
         evidence = tuple(Evidence(path, None, f"defines {name}") for path in homes.values())
-        return UNKNOWN if _has_more_built_ins(truth) else Absent(name, "", evidence, tuple(homes))
+        # A module that has no library of its own adds to another's, such as the built-in one.
+        is_apart = all("Library(" in truth.text(path) for path in homes.values())
+        return Absent(name, "", evidence, tuple(homes)) if is_apart else UNKNOWN
     others = [truth.text(path) for paths in modules.values() for path in paths]
     others += [f.text for f in (*python_mentioning(truth, name), *installed_app_files(truth))]
-    if any(name in text and word.search(text) and "template" in text for text in others):
+    if any(name in text and word.search(text) and _OF_TEMPLATES.search(text) for text in others):
         return UNKNOWN
     searched = (
         Evidence(f.path, None, "the built-in tags") for f in django_files(truth, _BUILT_IN[0])
@@ -117,11 +124,22 @@ def _sees_all_apps(truth: Truth) -> bool:
         for kind in (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Expr)
         for statement in source.nodes(kind)
         if _APP_LIST.match(source.file.lines[statement.lineno - 1].lstrip())
-        for text, _ in string_constants(statement)
+        for text in _strings_behind(source, statement)
         if re.fullmatch(r"[A-Za-z_][\w.]*", text)
     }
     is_known = bool(apps) and is_site(truth) and _is_listed(truth, "django", "")
-    return is_known and all(_is_listed(truth, *app) for app in apps)
+    # Settings that are not here, or are computed, may switch on whatever the project declares.
+    declared = all_declarations(truth).dependencies
+    wanted = {each.name for each in declared if re.match("(dj|wagtail)", each.name)}
+    is_whole = wanted <= installed_distributions(truth).keys()
+    return is_known and is_whole and all(_is_listed(truth, *app) for app in apps)
+
+
+def _strings_behind(source: PythonSource, statement: ast.AST) -> Iterator[str]:
+    """Its own, and those of the lists that it names."""
+    values = [source.assigned(b) for name in ast.walk(statement) for b in source.bindings(name)]
+    lists = (value for value in values if isinstance(value, ast.List | ast.Tuple))
+    return (text for node in (statement, *lists) for text, _ in string_constants(node))
 
 
 def _is_listed(truth: Truth, package: str, importer: str) -> bool:

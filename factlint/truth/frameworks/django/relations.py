@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from factlint.truth.file import File
-from factlint.truth.frameworks.class_sources import classes_of
+from factlint.truth.frameworks.class_sources import class_text, classes_of
 from factlint.truth.frameworks.django.models import (
     Field,
     Kind,
@@ -21,7 +21,7 @@ from factlint.truth.frameworks.django.names import fits_related_template
 from factlint.truth.frameworks.django.sources import files_with_class, model_files_mentioning
 from factlint.truth.python.resolution.definitions import Definition
 from factlint.truth.python.resolution.symbols import ancestry
-from factlint.truth.tree import fact
+from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _COMPUTED_NAME = re.compile(
@@ -61,7 +61,9 @@ def reverse_step(truth: Truth, model: Model, name: str, in_query: bool) -> Step 
         if name == (reverse.query_name if in_query else reverse.accessor)
     }
     # Two relations cannot give one model the same name, so one that surely arrives settles it.
-    found = (found - {Step("opaque")}) or found
+    # An installed app's does not, as that app may be switched off.
+    own = {step for step in found if step.model and not is_installed(step.model.cls.path)}
+    found = own or found
     if len(found) == 1:
         return found.pop()
     is_unclear = (
@@ -69,7 +71,12 @@ def reverse_step(truth: Truth, model: Model, name: str, in_query: bool) -> Step 
         or fits_related_template(truth, name)
         or (quoting and _has_computed_names(truth))
         or any(
-            _is_unread(truth, cls) for cls in classes_of(truth, files) if cls.name.lower() == stem
+            _is_unread(truth, cls)
+            for cls in classes_of(truth, files)
+            if cls.name.lower() == stem
+            or (
+                re.search(f"related_\\w+\\s*{quoted}", class_text(cls)) and not as_model(truth, cls)
+            )
         )
     )
     return Step("opaque") if is_unclear else None

@@ -11,17 +11,27 @@ from factlint.truth.answer import UNKNOWN, Absent, Answer, Present
 from factlint.truth.edits import Edit, Withdrawn
 from factlint.truth.file import File
 from factlint.truth.python.locations.purpose import purpose_of
+from factlint.truth.python.members.protocols import is_protocol
 from factlint.truth.python.members.removals import stays_in_functions
 from factlint.truth.python.resolution.definitions import Definition, string_constants
 from factlint.truth.python.resolution.symbols import ancestry, find_symbols, resolve
 from factlint.truth.python.syntax.expressions import items_of
-from factlint.truth.python.syntax.source import PythonSource, last_name, python_source
+from factlint.truth.python.syntax.source import (
+    Function,
+    PythonSource,
+    last_name,
+    python_source,
+    sources_at,
+)
 from factlint.truth.python.words.installed_words import LIBRARY, STDLIB, installed_words
 from factlint.truth.python.words.vocabulary import package_of
+from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
 
 _WRAPPERS = {"Optional", "Union", "Required", "NotRequired", "ReadOnly", "Final"}
 _NO_STRINGS = {"Callable", "List", "Dict", "Set", "Tuple", "Type", "Mapping"}
+_NOTES = {"Field", "Doc"}
+_CASES = {"lower", "upper", "casefold"}
 _MAX_DEPTH = 12
 # Annotations, docstrings and comments name the choices without acting on them.
 _INERT = re.compile(r'Literal\[[^\]]*\]|""".*?"""|\s# [^\n]*', re.DOTALL)
@@ -47,9 +57,10 @@ def literal_choices(
             parts = [(source, item) for item in items_of(inside)]
         case ast.Subscript(_, inside) if last_name(annotation) == "Annotated":
             # A validator among the rest may turn another string into a choice.
-            if re.search("Validator|convert", ast.unparse(inside)):
+            inner, *notes = items_of(inside)
+            if not all(isinstance(n, ast.Constant) or last_name(n) in _NOTES for n in notes):
                 return None
-            parts = [(source, items_of(inside)[0])]
+            parts = [(source, inner)]
         case _ if last_name(annotation) in _NO_STRINGS:
             return []
         case ast.Subscript(generic):
@@ -74,7 +85,7 @@ def _may_be_a_string(truth: Truth, cls: Definition) -> bool:
     strings = (s for s in find_symbols(truth, "builtins.str", "/") if isinstance(s, Definition))
     return (
         bool(names & {"str", "Enum", "Any", "object"})
-        or "Protocol" in map(last_name, getattr(cls.node, "bases", ()))
+        or is_protocol(cls)
         or any(cls in ancestry(truth, string).classes for string in strings)
     )
 
@@ -84,21 +95,72 @@ def lookup_choice(
 ) -> Answer[None]:
     """Annotations lag behind code, so the files that act on the choices have the last word.
 
-    Unknown if none does, as in a client that only sends the value on.
+    Unknown if none does, as in a client that only sends the value on, or if others may do as well.
     """
     wanted = {choice.lower() for choice in choices}
     if value.lower() in wanted:
         return Present(None)
-    answer: Answer[None] = UNKNOWN
+    acting = []
     for path, quoted in _strings_beside(truth, owner, choices):
         if len(quoted & wanted) >= min(len(wanted) / 2, 4):
             if value.lower() in quoted:
                 return Present(None)
             # One string in common with another file may be chance.
             if path == owner.path or len(quoted & wanted) > 1:
-                answer = Absent(value, owner.name, (), tuple(choices))
+                acting.append(path)
     is_sent_on = f'"{owner.name}": {owner.name},' in owner.source.file.text
-    return UNKNOWN if is_sent_on else answer
+    if not acting or is_sent_on or _is_reworked(owner):
+        return UNKNOWN
+    is_refused = is_installed(owner.path) or any(
+        _refuses_others(source, choices) for source in sources_at(truth, acting)
+    )
+    return Absent(value, owner.name, (), tuple(choices)) if is_refused else UNKNOWN
+
+
+def _is_reworked(owner: Definition) -> bool:
+    """Whether the function goes by a part of the string: `unit.rstrip("s")`, `mode[0]`."""
+    source = owner.source
+    reads = source.reads_of(owner.node, owner.name) if isinstance(owner.node, ast.arg) else ()
+    holders = ((read, source.parents[read]) for read in reads)
+    return any(
+        isinstance(holder, ast.Attribute | ast.Subscript)
+        and holder.value is read
+        and getattr(holder, "attr", "") not in _CASES
+        for read, holder in holders
+    )
+
+
+def _refuses_others(source: PythonSource, choices: Sequence[str]) -> bool:
+    """Whether the choices index a table, or are tested where another value is an error. Code
+    that merely branches on them has a last branch for the rest."""
+    for node in (node for choice in choices for node in source.strings.get(choice, ())):
+        table = source.parents[node]
+        holder = source.parents[table]
+        names = [last_name(name) for name in getattr(holder, "targets", ())]
+        names += [last_name(holder.target)] if isinstance(holder, ast.AnnAssign) else []
+        for use in (table, *source.uses(*names)):
+            user = source.parents[use]
+            if (
+                isinstance(table, ast.Dict)
+                and isinstance(user, ast.Subscript)
+                and user.value is use
+            ):
+                return True
+            is_test = isinstance(use, ast.Compare | ast.MatchValue) or isinstance(user, ast.Compare)
+            if is_test and _can_fail(source, use):
+                return True
+    return False
+
+
+def _can_fail(source: PythonSource, test: ast.AST) -> bool:
+    """Whether a refusal is in the statement that holds the test, or ends its function."""
+    steps = [*ast.walk(source.enclosing(test, ast.stmt) or test)]
+    if isinstance(scope := source.scope(test), Function):
+        steps += [scope.body[-1], getattr(scope.body[-1], "value", None) or test]
+    return any(
+        isinstance(step, ast.Raise | ast.Assert) or last_name(step) == "assert_never"
+        for step in steps
+    )
 
 
 def _strings_beside(

@@ -13,6 +13,7 @@ from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, either
 from factlint.truth.edits import Edit, Withdrawn, line_changes
 from factlint.truth.python.calls.callees import callees
 from factlint.truth.python.members.lookup import evidence_for
+from factlint.truth.python.members.outside import is_replaced_from_outside
 from factlint.truth.python.members.subclasses import repository_subclasses
 from factlint.truth.python.resolution.definitions import Definition, own_members
 from factlint.truth.python.resolution.functions import returned_values
@@ -46,16 +47,14 @@ def declared_key(truth: Truth, cls: Definition, key: str) -> Answer[None]:
     return Absent(key, cls.name, (evidence_for(truth, cls),), tuple(keys))
 
 
-def leaves_out_a_key(truth: Truth, cls: Definition, given: list[str]) -> bool:
-    """Whether a display lacks a key that the `TypedDict` requires."""
-    return any(
-        isinstance(step, ast.AnnAssign)
-        and last_name(step.target) not in given
-        and "NotRequired" not in ast.unparse(step.annotation)
+def required_keys(truth: Truth, cls: Definition) -> set[str]:
+    return {
+        last_name(step.target)
         for base in ancestry(truth, cls).classes
         if isinstance(base.node, ast.ClassDef) and not base.node.keywords
         for step in base.node.body
-    )
+        if isinstance(step, ast.AnnAssign) and "NotRequired" not in ast.unparse(step.annotation)
+    }
 
 
 def is_typed_dict(truth: Truth, cls: Definition) -> bool:
@@ -80,13 +79,18 @@ def written_key(
                 is_plain = isinstance(function.node, Function) and not function.node.decorator_list
                 results = returned_values(function) if is_plain else []
                 earlier += [(function.source, result) for result in results or (None,)]
+            answer = _key_of_any(truth, earlier, key, steps)
+            is_sure = isinstance(answer, Absent) and not is_replaced_from_outside(
+                truth, last_name(call)
+            )
+            return answer if is_sure else UNKNOWN
         case ast.Name() | ast.Attribute():
             variables = _variables(truth, source, value)
             earlier = [(variable.source, variable.value) for variable in variables]
             answer = _key_of_any(truth, earlier, key, steps)
             is_sure = isinstance(answer, Absent) and all(_is_only_read(truth, v) for v in variables)
             return answer if is_sure else UNKNOWN
-    return _key_of_any(truth, earlier, key, steps)
+    return UNKNOWN
 
 
 def _functions(truth: Truth, source: PythonSource, call: ast.Call) -> list[Definition]:
@@ -118,9 +122,9 @@ def _is_only_read(truth: Truth, variable: Definition) -> bool:
     statement = source.parents[variable.node]
     if isinstance(statement, ast.withitem | ast.NamedExpr) or getattr(statement, "targets", ())[1:]:
         return False
-    if isinstance(source.scope(variable.node), Function):
-        reads = source.reads_of(variable.node, name)
-        return all(_reads(source, r) or isinstance(source.parents[r], ast.Return) for r in reads)
+    if isinstance(scope := source.scope(variable.node), Function):
+        results = [step.value for step in source.returns(scope)]
+        return all(_reads(source, r) or r in results for r in source.reads_of(variable.node, name))
     # A string may name it for a patch or for `getattr`.
     return not variable.owner and all(
         all(_reads(user, use) for use in user.uses(name))

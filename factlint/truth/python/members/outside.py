@@ -112,6 +112,19 @@ def is_set_by_repository(truth: Truth, cls: Definition, name: str) -> bool:
     return False
 
 
+def is_replaced_from_outside(truth: Truth, name: str) -> bool:
+    """Whether the repository gives an attribute of this name to anything but `self`."""
+    setters = _possible_setters(truth, name)
+    return any(not self_class(s, owner) for s in setters for owner in _owners_given(s, name))
+
+
+def plugins_in_use(truth: Truth, cls: Definition) -> list[str]:
+    """The packages that are named for the class's own, and that the repository spells."""
+    prefix = f"{package_of(truth, cls.path)}_"
+    named = (name for name in installed_words(truth).places if name.startswith(prefix))
+    return [name for name in named if truth.mentioning(name)] if prefix != "_" else []
+
+
 def _may_get_a_computed_name(truth: Truth, cls: Definition, labels: set[str]) -> bool:
     """`setattr(request, self.key, ...)`, where the key is a string from somewhere else."""
     paths = (path for path, owner in _given_computed_names(truth) if _resembles(owner, labels))

@@ -77,4 +77,9 @@ def _is_sealed(cls: Definition) -> bool:
         if last_name(decorator) == "dataclass":
             return "True" in (options.get("slots"), options.get("frozen"))
     members = own_members(cls)
-    return "__slots__" in members and "__dict__" not in members and not is_installed(cls.path)
+    slots = [cls.source.assigned(binder) for binder in members.get("__slots__", ())]
+    is_written = bool(slots) and all(
+        value and all(isinstance(item, ast.Constant) for item in getattr(value, "elts", [value]))
+        for value in slots
+    )
+    return is_written and "__dict__" not in members and not is_installed(cls.path)

@@ -19,6 +19,7 @@ from factlint.truth.python.members.classes import (
 )
 from factlint.truth.python.members.dynamics import Dynamism, dynamism
 from factlint.truth.python.members.lookup import evidence_for, lookup_member
+from factlint.truth.python.members.outside import plugins_in_use
 from factlint.truth.python.members.protocols import implementations, is_protocol
 from factlint.truth.python.members.subclasses import (
     installed_subclasses_spelling,
@@ -47,10 +48,12 @@ from factlint.truth.python.values.missing_packages import (
     is_used_beside_a_missing_package,
 )
 from factlint.truth.python.values.proxies import may_be_anything
+from factlint.truth.python.words.installed_words import LIBRARY
 from factlint.truth.python.words.vocabulary import (
     imported_packages,
     is_known_name,
     is_known_to_sources,
+    package_of,
 )
 from factlint.truth.tree import is_installed
 from factlint.truth.truth import Truth
@@ -188,8 +191,11 @@ def _is_in_a_subclass(
     """Whether a subclass, which the value may really be, declares the member."""
     name, heirs = use.attr, [*repository_subclasses(truth, cls)]
     if not self_class(source, use.value):
+        # An installer's package is not searched, so its subclasses cannot be told.
+        if "-packages/" in cls.path and package_of(truth, cls.path) == LIBRARY:
+            return True
         is_shared = is_stdlib_stub(cls.path) and not inherits(truth, cls, "builtins.Exception")
-        packages = [] if is_shared else imported_packages(source)
+        packages = [] if is_shared else [*imported_packages(source), *plugins_in_use(truth, cls)]
         heirs += installed_subclasses_spelling(truth, cls, packages, name)
     # A handler gets every subclass of the error that it names, with all that those inherit.
     if _is_caught(source, use.value) and is_known_name(truth, source, name):
