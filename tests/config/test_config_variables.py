@@ -216,3 +216,12 @@ def test_a_variable_that_a_helper_reads_unnamed(project, reader, mark):
     settings = f"import os\nINSTALLED_APPS = [os.getenv('DEBUG')]\ndef load(env): return {reader}\n"
     before = {".env.example": "DEBUG=\nDATABASE_URL=\n", "settings.py": settings}
     project.edit({"app.py": f"import os\nos.getenv('REPOSITORY_URL')  # {mark}\n"}, before)
+
+
+def test_names_that_only_share_some_letters_or_an_ending(project):
+    source = """
+    import os
+    os.getenv("DEFAULT_REDIRECT_URL"), os.getenv("ADMIN_TEAM_API_KEY")
+    os.getenv("TEAM_API_KEY")  # expect: unknown-env-var
+    """
+    project.edit({"app.py": source}, {".env.example": "REDIS_URL=\nAPI_KEY=\n"})

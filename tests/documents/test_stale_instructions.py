@@ -239,3 +239,13 @@ def test_an_old_fault_stays_silent_when_its_line_stays_or_moves(project):
     project.commit({"jobs.py": ""})
     project.edit({"AGENTS.md": f"{line}\nA migration is `db/N.sql`.\n"})
     project.edit({"AGENTS.md": "", "db/AGENTS.md": line})
+
+
+def test_a_version_that_dates_an_event_stays_true(project):
+    agents = """
+        The option was added in httpx 0.27.
+
+        We use httpx 0.27.  <!-- expect: stale-instruction -->
+    """
+    before = {"AGENTS.md": agents, "requirements.txt": "httpx==0.27.0\n"}
+    project.edit({"requirements.txt": "httpx==0.29.0\n"}, before)

@@ -180,3 +180,18 @@ def test_deleting_a_migration_strands_its_child(project):
         "db/004.py": migration("dd44", '"cc33"'),
     }
     assert first_suggestions(project.edit({"db/002.py": None}, before)) == ["aa11"]
+
+
+def test_a_package_inside_a_folder_of_the_same_name(project):
+    source = """
+    from unittest.mock import patch
+    patch("server.api.start")
+    patch("server.apis.start")  # expect: unknown-reference
+    """
+    before = {
+        "server/__init__.py": "",
+        "server/pyproject.toml": '[project]\nname = "server"\n',
+        "server/server/__init__.py": "",
+        "server/server/api.py": "def start(): ...\n",
+    }
+    project.edit({"server/tests/test_api.py": source}, before)

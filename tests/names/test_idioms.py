@@ -493,3 +493,28 @@ def test_generated_messages_looked_up_versions_and_unread_mixins(project):
     project.edit(
         {"app.py": source, "other.py": other}, {"stats_pb2.py": r"DATA = b'\n\x0bzork_uptime\x18'"}
     )
+
+
+def test_private_settings_callbacks_and_base_managers(project):
+    source = """
+    from django.db.models.manager import BaseManager
+
+    class Tracker:
+        def __init__(self):
+            self.configure("zork_interval")
+
+        def configure(self, name):
+            setattr(self, f"_{name}", 1)
+
+        def run(self, rows: BaseManager):
+            self.reply = self.note = ""
+            def receive(reply):
+                self.reply = reply
+            self._zork_interval, self.reply.text, rows.order_by("a")
+            self._zork_period  # expect: unknown-attribute
+            self.note.text  # expect: unknown-attribute
+            rows.order_by_date()  # expect: unknown-attribute
+    """
+    server = "import grpc\ngrpc.server().add_zork_port()\n"
+    manifest = '[project]\nname = "a"\ndependencies = ["django", "grpcio"]\n'
+    project.edit({"app.py": source, "examples/grpc/hello.py": server}, {"pyproject.toml": manifest})

@@ -64,6 +64,9 @@ def is_variation(claim: str, real: str) -> bool:
     short, long = sorted((_words(claim), _words(real)), key=len)
     if not short or any(map(str.isdigit, short ^ long)) or len(long) - len(short) > len(short):
         return False
+    # Two words in front make a setting of its own: `ADMIN_TEAM_API_KEY`.
+    if claim.endswith(f"_{real}") and len(long) - len(short) > 1:
+        return False
     if _is_enclosed(claim, real) or _is_enclosed(real, claim):
         return False
     return _initials(claim) == real or _initials(real) == claim or _is_within(short, long)
@@ -90,7 +93,7 @@ def _words(name: str) -> set[str]:
 def _singular(word: str) -> str:
     if word.endswith("ies"):
         return f"{word[:-3]}y"
-    return word.removesuffix("s") if len(word) > 3 and word != "https" else word
+    return word.removesuffix("s") if len(word) > 3 and word not in ("https", "redis") else word
 
 
 def _numbers(name: str) -> list[str]:

@@ -37,6 +37,11 @@ _STATED = re.compile(
     r"(?i)(?<![\w./-])(?P<name>[a-z][\w-]*)(?: ?(?P<sign>==|>=|~=|≥) ?| v?|: v?| \(v?)"
     r"(?P<version>\d{1,4}(?:\.\d{1,4}){0,3})(?P<open>\+|\.x|\.\*)?(?![\w%]|[.-]\d)"
 )
+# After these, a version dates an event, and stays true.
+_DATING = re.compile(
+    r"(?i)\b(?:since|as of|before|until|prior to|(?:upgraded|migrated|moved|ported) from"
+    r"|(?:added|introduced|became|fixed|removed|deprecated|landed)\b[^.]{0,40} in) $"
+)
 
 
 @dataclass(frozen=True)
@@ -95,7 +100,8 @@ def _statements(truth: Truth, file: File) -> dict[str, list[StatedVersion]]:
     for passage in passages(truth, file):
         for found in _STATED.finditer(passage.text):
             after = re.sub(r"^(?:(?:,| and| or)+ [\d.]+\d)*", "", passage.text[found.end() :])
-            if denies(passage.text[: found.start()], after):
+            before = passage.text[: found.start()]
+            if denies(before, after) or _DATING.search(before[-80:]):
                 continue
             version = tuple(map(int, found["version"].split(".")))
             is_floor = found["sign"] in (">=", "≥", "~=") or found["open"] == "+"

@@ -50,9 +50,13 @@ def lookup_dotted(truth: Truth, dotted: str, importer: str = "") -> Answer[Meani
     for index, part in enumerate(parts, 1):
         answer = lookup_member(truth, meanings, part)
         packages = [owner for owner in meanings if isinstance(owner, Module)]
-        if isinstance(answer, Absent) and packages and index < len(parts):
-            prefix = ".".join([top, *parts[:index]])
-            return UNKNOWN if lookup_module(truth, prefix, importer) is UNKNOWN else answer
+        if isinstance(answer, Absent) and packages:
+            # An import may find it in another package of the same name.
+            imported = lookup_module(truth, ".".join([top, *parts[:index]]), importer)
+            if isinstance(imported, Present):
+                answer = Present((imported.value,))
+            elif imported is UNKNOWN and index < len(parts):
+                return UNKNOWN
         if not isinstance(answer, Present):
             return answer
         # A function can hide the submodule that it came from; either may be meant.

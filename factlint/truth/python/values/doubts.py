@@ -234,7 +234,11 @@ def _packages_calling(truth: Truth, parameter: Definition) -> set[str]:
 def _is_narrowed_by_assignment(source: PythonSource, read: ast.Attribute) -> bool:
     """After `page.tags = []` an analyser takes it for a list, but a descriptor may convert it."""
     stores = (use for use in source.attributes[read.attr] if isinstance(use.ctx, ast.Store))
-    return not self_class(source, read.value) and any(
+    if self_class(source, read.value):
+        # A callback may have replaced it since.
+        scope = source.scope(read)
+        return any(source.scope(source.scope(store)) is scope for store in stores)
+    return any(
         ast.dump(store.value) == ast.dump(read.value) and source.scope(store) is source.scope(read)
         for store in stores
     )

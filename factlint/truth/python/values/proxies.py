@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
+from factlint.truth.python.locations.modules import Module
 from factlint.truth.python.locations.purpose import purpose_of
 from factlint.truth.python.members.classes import declared_members, is_open
 from factlint.truth.python.resolution.definitions import (
@@ -14,6 +15,7 @@ from factlint.truth.python.resolution.definitions import (
     definitions_among,
 )
 from factlint.truth.python.resolution.inference import types_of
+from factlint.truth.python.resolution.symbols import resolve
 from factlint.truth.python.resolution.variables import binding_statement
 from factlint.truth.python.syntax.source import PythonSource, argument, last_name
 from factlint.truth.python.values.flows import references
@@ -90,6 +92,10 @@ def _is_beyond_reading(truth: Truth, origin: Origin) -> bool:
     # A shell or a host supplies it, as IPython does `get_ipython`.
     if isinstance(origin.node, ast.Name) and not origin.meanings:
         return not origin.source.bindings(origin.node) and not is_installed(origin.source.path)
+    # A plain folder, such as `examples/grpc`, only shares the name of the package that is meant.
+    if isinstance(origin.node, ast.Attribute) and not origin.meanings:
+        owners = resolve(truth, origin.source, origin.node.value)
+        return any(isinstance(owner, Module) and owner.is_namespace for owner in owners)
     names = [found.name for found in definitions_among(origin.meanings)]
     return any(name in _MAKE_ANYTHING or name.endswith("Mock") for name in names) or any(
         is_from_a_missing_package(truth, meaning) for meaning in origin.meanings

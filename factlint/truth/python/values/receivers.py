@@ -212,9 +212,17 @@ def _may_be_in_a_relative(
     return bool(
         _open_heirs(truth, source, use, cls)
         or any(_becomes_another_class(truth, base) for base in own)
+        or (not is_self and _makes_its_subclasses(cls))
         or relatives_with(truth, cls, use.attr, not is_self)
         or (is_self and _awaits_a_host(truth, source, cls, repository_subclasses(truth, cls)))
     )
+
+
+def _makes_its_subclasses(cls: Definition) -> bool:
+    """As in `class Manager(BaseManager.from_queryset(QuerySet))`."""
+    bases = (base for node in cls.source.nodes(ast.ClassDef) for base in node.bases)
+    makers = (base.func for base in bases if isinstance(base, ast.Call))
+    return any(last_name(getattr(maker, "value", maker)) == cls.name for maker in makers)
 
 
 def _becomes_another_class(truth: Truth, cls: Definition) -> bool:

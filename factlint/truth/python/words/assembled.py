@@ -68,6 +68,11 @@ def _shapes_in(file: File) -> set[tuple[str, bool]]:
         changes_case = any(last_name(node) in ("upper", "lower") for node in ast.walk(value))
         if "(" in pattern and (changes_case or pattern.replace("(.+)", "").strip("_")):
             shapes.add((pattern, changes_case))
+        elif pattern == "_(.+)":
+            # That would fit any private name, so it is held to the names that the file gives.
+            given = (*source.strings, *(parameter.arg for parameter in source.nodes(ast.arg)))
+            words = "|".join(sorted({word for word in given if word.isidentifier()}))
+            shapes.add((f"_(?:{words})", False))
     return shapes
 
 
