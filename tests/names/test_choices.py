@@ -158,3 +158,13 @@ def test_a_choice_that_may_work_is_only_a_warning(project):
         Grade(strict="alpha")  # expect: unknown-choice
     """
     project.edit({"app.py": app})
+
+
+def test_tk_takes_abbreviations(project):
+    app = """
+        import tkinter
+
+        tkinter.Entry(state="disable")  # warn: unknown-choice
+        tkinter.Entry(state="frozen")  # expect: unknown-choice
+    """
+    project.edit({"app.py": app})

@@ -276,3 +276,36 @@ def test_fields_and_slots_that_are_not_written_out(project):
         Written().r1 = 1  # expect: unknown-attribute
     """
     project.edit({"app.py": app})
+
+
+def test_a_module_may_fit_a_protocol(project):
+    app = """
+        from typing import Protocol
+
+        class Reader(Protocol):
+            def load_rows(self): ...
+
+        class Csv:
+            def load_rows(self): ...
+
+        def version(reader: Reader):
+            return reader.VERSION
+    """
+    project.edit({"app.py": app}, {"plain.py": "VERSION = 1\ndef load_rows(): ...\n"})
+
+
+def test_a_parameter_whose_elements_are_mapped_to_others(project):
+    app = """
+        class Stream:
+            def clear_feed(self): ...
+
+        STREAMS = {"home": Stream()}
+
+        def clear(names: list[str], others: list[str]):
+            names = [STREAMS[name] for name in names] if names else STREAMS.values()
+            for stream in names:
+                stream.clear_feed()
+            for other in others:
+                other.clear_feed()  # expect: unknown-attribute
+    """
+    project.edit({"app.py": app})

@@ -201,3 +201,20 @@ def test_what_is_replaced_from_outside_may_have_anything(project):
         lib.WELCOME.format(name="")
     """
     project.edit({"lib.py": lib, "app.py": user})
+
+
+def test_keywords_that_the_annotation_leaves_out(project):
+    app = """
+        from typing import TypedDict, Unpack
+
+        class Style(TypedDict, total=False):
+            color: str
+
+        def draw(**kwargs: Unpack[Style]):
+            kwargs["size"]
+            kwargs["weight"]  # expect: unknown-key
+
+        draw(size=1)
+        draw(colour="")  # expect: unknown-keyword
+    """
+    project.edit({"app.py": app})

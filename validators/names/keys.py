@@ -225,6 +225,9 @@ def _spells_beside(text: str, key: str, declared: set[str]) -> bool:
 
 def _is_given_with(truth: Truth, source: PythonSource, item: ast.Subscript, key: str) -> bool:
     """Whether the value may be made by a call that names the key, whatever it is annotated as."""
+    parameters = (source.parents[binder] for binder in source.bindings(item.value))
+    if any(getattr(held, "kwarg", None) in source.bindings(item.value) for held in parameters):
+        return any(key in user.keywords for user in sources_mentioning(truth, key))
     values = given_values(truth, source, item.value)
     return any(k.arg == key for _, given in values for k in getattr(given, "keywords", ()))
 

@@ -21,6 +21,7 @@ from factlint.truth.truth import Truth
 
 COMMANDS, LIBRARIES = "management/commands", "templatetags"
 _APP_LIST = re.compile(r"\w*APPS\b")
+_APP_PACKAGE = re.compile(r"(django|wagtail)(?!.*stubs|-types)")
 _BUILT_IN = tuple(
     f"template/{name}.py" for name in ("defaulttags", "defaultfilters", "loader_tags")
 )
@@ -130,7 +131,7 @@ def _sees_all_apps(truth: Truth) -> bool:
     is_known = bool(apps) and is_site(truth) and _is_listed(truth, "django", "")
     # Settings that are not here, or are computed, may switch on whatever the project declares.
     declared = all_declarations(truth).dependencies
-    wanted = {each.name for each in declared if re.match("(dj|wagtail)", each.name)}
+    wanted = {each.name for each in declared if _APP_PACKAGE.match(each.name)}
     is_whole = wanted <= installed_distributions(truth).keys()
     return is_known and is_whole and all(_is_listed(truth, *app) for app in apps)
 

@@ -109,7 +109,9 @@ def lookup_choice(
             if path == owner.path or len(quoted & wanted) > 1:
                 acting.append(path)
     is_sent_on = f'"{owner.name}": {owner.name},' in owner.source.file.text
-    if not acting or is_sent_on or _is_reworked(owner):
+    # Compiled code behind a stub may take abbreviations, as Tk does.
+    is_short = owner.path.endswith(".pyi") and any(choice.startswith(value) for choice in choices)
+    if not acting or is_sent_on or is_short or _is_reworked(owner):
         return UNKNOWN
     is_refused = is_installed(owner.path) or any(
         _refuses_others(source, choices) for source in sources_at(truth, acting)

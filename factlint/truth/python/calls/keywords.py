@@ -131,7 +131,13 @@ class _Search:
         if not isinstance(answer, Present) and (twin := source_twin(self.truth, function)):
             # A stub may leave out a parameter, or hide where `**kwargs` goes.
             real = self._function(twin)
-            answer = real if answer is UNKNOWN or isinstance(real, Present) else answer
+            is_looked_for = real is UNKNOWN and any(
+                twin.source.scope(node) is twin.node
+                and isinstance(twin.source.parents[node], ast.Compare)
+                for node in twin.source.strings.get(self.keyword, ())
+            )
+            is_better = answer is UNKNOWN or isinstance(real, Present) or is_looked_for
+            answer = real if is_better else answer
         if isinstance(answer, Absent) and self._decorator_may_take(function):
             return UNKNOWN
         return answer
@@ -177,7 +183,7 @@ class _Search:
 
     def _is_picked_out(self, function: Definition) -> bool:
         """Whether code that extends the function's package takes the keyword from `**kwargs`."""
-        picking = rf"""kw\w*\.(?:get|pop)\(["']{self.keyword}["']"""
+        picking = rf"""kw\w*(?:\.get\(|\.pop\(|\[)["']{self.keyword}["']"""
         return is_written_around(self.truth, function.path, self.keyword, picking)
 
     def _forwards(self, function: Definition, kwargs: ast.arg) -> list[ast.Call]:

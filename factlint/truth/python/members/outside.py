@@ -64,8 +64,7 @@ def is_written_around(truth: Truth, path: str, name: str, pattern: str) -> bool:
     """Whether the repository, or a package that builds on the one at `path`, has such code."""
     if any(re.search(pattern, text) for _, text in truth.texts_mentioning(name)):
         return True
-    words, package = installed_words(truth), package_of(truth, path)
-    users = _packages_built_on(truth, package) if package not in ("", STDLIB, LIBRARY) else ()
+    words, users = installed_words(truth), _packages_built_on(truth, package_of(truth, path))
     return any(
         re.search(pattern.encode(), data)
         for user in users
@@ -119,10 +118,9 @@ def is_replaced_from_outside(truth: Truth, name: str) -> bool:
 
 
 def plugins_in_use(truth: Truth, cls: Definition) -> list[str]:
-    """The packages that are named for the class's own, and that the repository spells."""
-    prefix = f"{package_of(truth, cls.path)}_"
-    named = (name for name in installed_words(truth).places if name.startswith(prefix))
-    return [name for name in named if truth.mentioning(name)] if prefix != "_" else []
+    """The packages that build on the class's own, and that the repository spells."""
+    users = _packages_built_on(truth, package_of(truth, cls.path))
+    return [name for name in users if truth.mentioning(name)]
 
 
 def _may_get_a_computed_name(truth: Truth, cls: Definition, labels: set[str]) -> bool:
@@ -315,6 +313,8 @@ def _assignments(truth: Truth, package: str) -> dict[str, set[str]]:
 @fact
 def _packages_built_on(truth: Truth, base: str) -> list[str]:
     """The packages of the distributions that require one which holds the base."""
+    if base in ("", STDLIB, LIBRARY):
+        return []
     wanted = {distribution.name for distribution in providers(truth, base)}
     users = (
         distribution

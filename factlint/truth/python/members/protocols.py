@@ -46,7 +46,11 @@ def implementations(truth: Truth, protocol: Definition, wanted: str) -> tuple[De
     if _may_be_a_librarys(truth, protocol, telling, wanted):
         return ()
     paths = min((truth.defining(name) for name in telling), key=len)
-    classes = (cls for source in sources_at(truth, sorted(paths)) for cls in classes_in(source))
+    sources = [*sources_at(truth, sorted(paths))]
+    # A module fits by its functions.
+    if any(all(source.bound_in(source.tree, name) for name in telling) for source in sources):
+        return ()
+    classes = (cls for source in sources for cls in classes_in(source))
     holders = [cls for cls in classes if not own_members(cls).keys().isdisjoint(telling)]
     family = {kin for cls in holders for kin in (cls, *repository_subclasses(truth, cls))}
     found = [cls for cls in family if ancestry(truth, cls).member_names() >= set(telling)]

@@ -97,8 +97,16 @@ def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> b
 
 
 def _is_a_reused_parameter(source: PythonSource, receiver: ast.expr) -> bool:
-    """An analyser keeps to the annotation, whatever a `with` or a loop then gives the name."""
+    """An analyser keeps to the annotation, whatever a `with` or a loop then gives the name, or
+    whatever its elements are mapped to."""
     binders = source.bindings(receiver)
+    loops = (binding_statement(source, binder) for binder in binders)
+    for loop in (loop for loop in loops if isinstance(loop, ast.For | ast.comprehension)):
+        first, *later = source.bindings(loop.iter) or [loop]
+        values = (node for v in filter(None, map(source.assigned, later)) for node in ast.walk(v))
+        made = (value.elt for value in values if isinstance(value, ast.ListComp))
+        if isinstance(first, ast.arg) and any(not isinstance(elt, ast.Name) for elt in made):
+            return True
     holders = (binding_statement(source, binder) for binder in binders[1:])
     return any(getattr(binder, "annotation", None) for binder in binders[:1]) and any(
         isinstance(holder, ast.withitem | ast.For | ast.AsyncFor) for holder in holders

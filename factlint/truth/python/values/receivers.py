@@ -40,6 +40,7 @@ from factlint.truth.python.resolution.functions import returned_values
 from factlint.truth.python.resolution.inference import Types
 from factlint.truth.python.resolution.records import field_names, named_tuple_fields
 from factlint.truth.python.resolution.symbols import ancestry, inherits, resolve
+from factlint.truth.python.resolution.twins import source_twin
 from factlint.truth.python.syntax.expressions import call_taking
 from factlint.truth.python.syntax.source import PythonSource, last_name
 from factlint.truth.python.values.doubts import may_have_another_type
@@ -140,6 +141,9 @@ def _member(
         return UNKNOWN
     # Stubs leave out the private members of the classes that implement an interface.
     if name[0] == "_" and owner.name.startswith("Abstract") and is_stdlib_stub(owner.path):
+        return None
+    # A package of stubs makes up private classes, each to stand for many real ones.
+    if owner.name[0] == "_" and "-stubs/" in owner.path and not source_twin(truth, owner):
         return None
     # A descriptor that only sets is not what a read gives: that is the instance's own value.
     if declared_members(truth, owner, "__set__") and not declared_members(truth, owner, "__get__"):
