@@ -27,7 +27,7 @@ PACKAGES = {
     "web-stubs/__init__.pyi": STUBS,
     "web/__init__.py": SOURCE,
     "store/__init__.py": STORE,
-    "store_cloud/__init__.py": "from store import Store\nclass Cloud(Store):\n    bucket = 1\n",
+    "store_cloud/__init__.py": "from store import Store as S\nclass Cloud(S):\n    bucket = 1\n",
     "store_disk/__init__.py": "from store import Store\nclass Disk(Store):\n    folder = 1\n",
     "pip/__init__.py": f"{STORE}class Legacy(Store):\n    wheels = 1\n",
 }
