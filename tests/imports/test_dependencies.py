@@ -275,3 +275,15 @@ def test_a_missing_package_brings_in_its_own_parts(project):
 def test_a_build_script_is_one_in_any_folder(project):
     source = "import Cython"
     project.edit({"src/setup.py": source, "src/fast.py": f"{source}  # expect: unknown-module"})
+
+
+def test_a_bare_address_declares_the_package_that_it_is_named_for(project):
+    addresses = """
+        git+https://example.com/team/zork-tools.git@main
+        https://example.com/team/frob/archive/40ff.zip
+        https://example.com/files/2026/quux_web-0.1-py3-none-any.whl
+    """
+    source = (
+        "import zork_tools\nimport frob\nimport quux_web\nimport team  # expect: unknown-module"
+    )
+    project.edit({"app.py": source}, {"requirements.txt": addresses})

@@ -518,3 +518,46 @@ def test_private_settings_callbacks_and_base_managers(project):
     server = "import grpc\ngrpc.server().add_zork_port()\n"
     manifest = '[project]\nname = "a"\ndependencies = ["django", "grpcio"]\n'
     project.edit({"app.py": source, "examples/grpc/hello.py": server}, {"pyproject.toml": manifest})
+
+
+def test_a_factory_class_gives_what_its_metaclass_makes(project):
+    source = """
+    class Entry:
+        def refresh(self): ...
+
+    class Building(type):
+        def __call__(cls, **fields):
+            return cls.create(**fields)
+
+    class Single(type):
+        def __call__(cls):
+            return super().__call__()
+
+    class EntryFactory(metaclass=Building):
+        create = Entry
+
+        def after(self):
+            self.refresh()
+
+    class Settings(metaclass=Single):
+        def after(self):
+            self.refresh()  # expect: unknown-attribute
+
+    def use(entry: EntryFactory):
+        entry.refresh()
+        entry.refresh_now()  # expect: unknown-attribute
+    """
+    project.edit({"app.py": source})
+
+
+def test_the_commands_of_a_pipeline_can_be_chained(project):
+    source = """
+    class Client:
+        def set(self) -> bool: ...
+        def pipeline(self) -> "Client": ...
+        def execute(self): ...
+
+    Client().pipeline().set().execute()
+    Client().set().execute()  # expect: unknown-attribute
+    """
+    project.edit({"app.py": source})

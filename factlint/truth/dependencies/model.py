@@ -14,6 +14,11 @@ from factlint.truth.python.locations.distributions import normalise
 Role = Literal["runtime", "extra", "development", "build", "constraint"]
 _LINE = re.compile(r"(?m)^[ \t]*([^#\s](?:\\\n|.)*?)(?:[ \t]+#.*)?$")
 _OPTIONS = re.compile(r"\s+--?[a-zA-Z].*")
+# With no name given, an address goes by its repository's or its archive's.
+_BARE_URL = re.compile(
+    r"(?:-e )?[\w+]+://[^/\s]+/(?:\S*/(?=[\w.]+-\d[^/\s]*\.whl)|[^/\s]+/)"
+    r"([A-Za-z](?:\w|-(?!\d))*)"
+)
 _EGG = re.compile(r"[#&]egg=([\w.-]+)")
 
 
@@ -65,8 +70,8 @@ def parse_requirement(text: str, span: Span, role: Role, group: str = "") -> Ite
     from packaging.requirements import InvalidRequirement, Requirement
 
     text = text.replace("\\\n", " ").strip()
-    if egg := _EGG.search(text):
-        yield Dependency(normalise(egg[1]), span, role, group, origin=text)
+    if named := _EGG.search(text) or _BARE_URL.match(text):
+        yield Dependency(normalise(named[1]), span, role, group, origin=text)
         return
     try:
         parsed = Requirement(_OPTIONS.sub("", text.removeprefix("-e ")))

@@ -82,6 +82,18 @@ def metaclasses(truth: Truth, cls: Definition) -> list[Definition | None]:
     return found
 
 
+@fact
+def makes_other_objects(truth: Truth, cls: Definition) -> bool:
+    """Calling the class gives what its metaclass chooses, as a test factory gives a model."""
+    metas = filter(None, metaclasses(truth, cls))
+    calls = (call for meta in metas for call in ancestry(truth, meta).find("__call__")[:1])
+    return any(
+        not call.path.endswith(".pyi")
+        and {"__call__", "__new__"}.isdisjoint(map(last_name, ast.walk(call.node)))
+        for call in calls
+    )
+
+
 def _is_reshaped(truth: Truth, cls: Definition) -> bool:
     """A metaclass, a decorator or a registration may add members."""
     assert isinstance(cls.node, ast.ClassDef)

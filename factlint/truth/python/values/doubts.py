@@ -93,7 +93,17 @@ def is_type_a_guess(truth: Truth, source: PythonSource, receiver: ast.expr) -> b
         or _is_of_a_loose_container(truth, source, receiver, values)
         or _is_typed_by_its_taker(source, receiver)
         or _is_a_reused_parameter(source, receiver)
+        or _is_a_queued_command(source, receiver)
     )
+
+
+def _is_a_queued_command(source: PythonSource, receiver: ast.expr) -> bool:
+    """A pipeline inherits its client's annotations, and each of its commands gives the pipeline."""
+    while isinstance(receiver, ast.Call) and isinstance(receiver.func, ast.Attribute):
+        receiver = receiver.func.value
+        if last_name(source.value(receiver)) == "pipeline":
+            return True
+    return False
 
 
 def _is_a_reused_parameter(source: PythonSource, receiver: ast.expr) -> bool:

@@ -17,7 +17,7 @@ from factlint.truth.python.members.classes import (
     is_labelled_data,
     is_open,
 )
-from factlint.truth.python.members.dynamics import Dynamism, dynamism
+from factlint.truth.python.members.dynamics import Dynamism, dynamism, makes_other_objects
 from factlint.truth.python.members.lookup import evidence_for, lookup_member
 from factlint.truth.python.members.outside import plugins_in_use
 from factlint.truth.python.members.protocols import implementations, is_protocol
@@ -154,6 +154,8 @@ def _member(
     if (fitting := implementations(truth, owner, name)) and not self_class(source, use.value):
         answer = either([class_member(truth, cls, name, called) for cls in (owner, *fitting)])
         return answer if isinstance(answer, Absent) else None
+    if makes_other_objects(truth, owner):
+        return None
     # A metaclass's instances are classes, with members of their own.
     if _is_vague(owner) or inherits(truth, owner, "builtins.type"):
         return None
