@@ -157,3 +157,12 @@ def test_after_a_build_only_a_slip_of_a_real_name_is_missing(project):
     ]
     before = {"notes/release.md": "", "tool.py": "NAME = 'release_new'\n"}
     project.edit(workflow(commands), before)
+
+
+def test_an_option_whose_value_is_left_out(project):
+    recipes = (
+        "test:\n"
+        "\tpytest --cov --cov-report term tests\n"
+        "\tpytest --cov --cov-report=term tests/test_b.py  # expect: missing-path\n"
+    )
+    project.edit({"Makefile": recipes}, {"tests/test_a.py": ""})

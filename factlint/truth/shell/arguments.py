@@ -50,7 +50,9 @@ def parse(
             in_doubt = word.text == HOLE
             continue
         for name, value in _options(word, takes_value):
-            if value is None and name in takes_value and rest:
+            # A value may be optional, as in `--cov --cov-report term`.
+            is_next_a_value = bool(rest) and not rest[-1].text.startswith("--")
+            if value is None and name in takes_value and is_next_a_value:
                 value = rest.pop()
             parsed.options.append((name, value))
             in_doubt = value is None and name not in takes_none
