@@ -5,26 +5,26 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from factlint.errors import OutOfTime, ToolFailure
+from factlint.errors import OutOfTime, ToolFailure, Unreadable
 from factlint.model import Span
 from factlint.storage import scratch_folder
 from factlint.truth.analysers.engines import ENGINES, SearchPaths, Suspicion
 from factlint.truth.analysers.lsp import LanguageServer, RequestRefused
-from factlint.truth.analysers.mirror import Mirror, unblinded
+from factlint.truth.analysers.mirror import Mirror, Version, unblinded
 from factlint.truth.file import File
 from factlint.truth.python.locations.modules import python_version
 from factlint.truth.python.locations.roots import installed_roots, source_roots, stdlib_stubs
-from factlint.truth.truth import Truth
+from factlint.truth.truth import Run, Truth
 
-# pyright has been seen to take minutes on one file.
-_MAX_WAIT_SECONDS = 60.0
+# Past this many in one check, the cause is likely to be something that many files import.
+_MAX_HANGS = 3
 _MAX_IDLE_DOCUMENTS = 16
 _MAX_SERVER_BYTES = 128 * 1024 * 1024
 _ALLOWED_GROWTH = 1.5
@@ -61,11 +61,11 @@ class Place:
 
 
 class Analyser:
-    def __init__(self, truth: Truth, is_wary: bool) -> None:
+    def __init__(self, truth: Truth, is_wary: bool, withheld: Container[Version]) -> None:
         self._engine = ENGINES[truth.settings.engine]
         self._scratch = scratch_folder()
         scratch = Path(self._scratch.name).resolve()
-        self._mirror = Mirror(scratch / "tree", is_wary)
+        self._mirror = Mirror(scratch / "tree", is_wary, withheld)
         self._root_uri = self._mirror.folder.as_uri()
         self._version = 0
         self.layout = _layout(truth)
@@ -94,7 +94,8 @@ class Analyser:
             ("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA"), str(scratch)
         )
         environ |= {"PATH": "", "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
-        self.server = LanguageServer(launch.command, str(scratch), environ, self._engine.name)
+        name, patience = self._engine.name, self._engine.patience
+        self.server = LanguageServer(launch.command, str(scratch), environ, name, patience)
         workspace = {"uri": launch.workspace.as_uri(), "name": "tree"}
         hello = {
             "processId": os.getpid(),
@@ -104,8 +105,8 @@ class Analyser:
             "initializationOptions": launch.options,
         }
         try:
-            self.server.request("initialize", hello).result(_MAX_WAIT_SECONDS)
-        except (TimeoutError, ToolFailure) as error:
+            self.server.request("initialize", hello).result()
+        except ToolFailure as error:
             self.close()
             raise ToolFailure(f"{self._engine.name} did not start") from error
         self.server.notify("initialized", {})
@@ -113,6 +114,11 @@ class Analyser:
     @property
     def mirror_folder(self) -> Path:
         return self._mirror.folder
+
+    @property
+    def hung_on(self) -> Version | None:
+        uri = (self.server.hung_on or {}).get("textDocument", {}).get("uri")
+        return uri and self._mirror.version(unquote(uri.removeprefix(f"{self._root_uri}/")))
 
     def close(self) -> None:
         self.server.close()
@@ -160,6 +166,10 @@ class Analyser:
         self._screens.update(zip(waiting, replies, strict=True))
 
     def diagnostics(self, truth: Truth, file: File) -> list[Diagnostic]:
+        if self._mirror.withholds(file.path):
+            raise Unreadable(
+                file.path, f"makes {self._engine.name} hang, so names were not checked"
+            )
         self.screen([file.path])
         try:
             reply = self._wait(truth, self._screens[file.path])
@@ -179,6 +189,8 @@ class Analyser:
     ) -> list[list[Place]]:
         """Ask for `definition` or `typeDefinition` at each position, in the file or in a variant
         of its text."""
+        if self._mirror.withholds(file.path):
+            return [[] for _ in positions]
         if text:
             self._show(file.path, unblinded(text))
         else:
@@ -239,18 +251,19 @@ class Analyser:
 
     def _wait(self, truth: Truth, reply: Future[Any]) -> Any:
         try:
-            return reply.result(min(truth.seconds_left() or _MAX_WAIT_SECONDS, _MAX_WAIT_SECONDS))
+            return reply.result(truth.seconds_left())
         except TimeoutError:
-            truth.seconds_left()
-            self.server.close()
             raise OutOfTime from None
 
 
 class _Slot:
     """Holds an environment's analyser, which is replaced when it dies or its paths change."""
 
-    analyser: Analyser | None = None
-    has_crashed = False
+    def __init__(self) -> None:
+        self.analyser: Analyser | None = None
+        self.has_crashed = False
+        # The files on which it hung, each with the check that found it so.
+        self.hangs: dict[Version, Run] = {}
 
     def trim(self) -> None:
         if self.analyser:
@@ -268,9 +281,13 @@ def analyser(truth: Truth) -> Analyser:
     truth.whole()
     slot = truth.resources.get(Analyser, _Slot)
     if slot.analyser and (not slot.analyser.server.alive or slot.analyser.layout != _layout(truth)):
+        if culprit := slot.analyser.hung_on:
+            slot.hangs[culprit] = truth.run
         slot.close()
+    if sum(run is truth.run for run in slot.hangs.values()) >= _MAX_HANGS:
+        raise OutOfTime
     try:
-        slot.analyser = slot.analyser or Analyser(truth, slot.has_crashed)
+        slot.analyser = slot.analyser or Analyser(truth, slot.has_crashed, slot.hangs)
         slot.analyser.follow(truth)
     except OSError as error:
         # A copy that was left half written would give wrong answers from now on.

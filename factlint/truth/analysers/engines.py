@@ -40,6 +40,8 @@ class Engine:
     name: str
     configure: Callable[[Path, SearchPaths], Launch]
     classify: Callable[[dict[str, Any]], Suspicion | None]
+    # The seconds without a reply after which it is taken to hang.
+    patience: int
 
 
 TY_CODES: dict[str, Suspicion] = {
@@ -162,6 +164,7 @@ def _package_folder(name: str) -> Path:
 
 
 ENGINES = {
-    "ty": Engine("ty", _configure_ty, _classify_ty),
-    "pyright": Engine("pyright", _configure_pyright, _classify_pyright),
+    "ty": Engine("ty", _configure_ty, _classify_ty, patience=15),
+    # It has been seen to take minutes on one file.
+    "pyright": Engine("pyright", _configure_pyright, _classify_pyright, patience=60),
 }

@@ -1,4 +1,4 @@
-"""A minimal language-server client. Requests are pipelined, and every wait has a deadline."""
+"""A minimal language-server client. Requests are pipelined, and a server that hangs is killed."""
 
 from __future__ import annotations
 
@@ -22,8 +22,14 @@ class RequestRefused(ToolFailure):
 
 class LanguageServer:
     def __init__(
-        self, command: Sequence[str], folder: str, environ: Mapping[str, str], name: str
+        self,
+        command: Sequence[str],
+        folder: str,
+        environ: Mapping[str, str],
+        name: str,
+        patience: int,
     ) -> None:
+        """`patience` is how many seconds it may go without a reply while one is due."""
         self._name = name
         try:
             self._process = subprocess.Popen(
@@ -37,19 +43,23 @@ class LanguageServer:
         except OSError as error:
             raise ToolFailure(f"{name} could not start: {error}") from error
         self.pid = self._process.pid
-        self._waiting: dict[int, Future[Any]] = {}
+        # The parameters of the request on which it hung.
+        self.hung_on: Any = None
+        self._waiting: dict[int, tuple[Future[Any], Any]] = {}
+        self._silent_seconds = 0
         self._notices: list[dict[str, Any]] = []
         self._serial = 0
-        self._ended = False
+        self._ended = threading.Event()
         self._writing = threading.Lock()
         self._reader = threading.Thread(
             target=self._read, args=(self._process.stdout,), daemon=True
         )
         self._reader.start()
+        threading.Thread(target=self._watch, args=(patience,), daemon=True).start()
 
     @property
     def alive(self) -> bool:
-        return not self._ended and self._process.poll() is None
+        return not self._ended.is_set() and self._process.poll() is None
 
     @property
     def has_crashed(self) -> bool:
@@ -67,14 +77,16 @@ class LanguageServer:
         return self.request_all(method, [parameters])[0]
 
     def request_all(self, method: str, questions: Iterable[Any]) -> list[Future[Any]]:
-        replies, messages = [], []
+        replies: list[Future[Any]] = []
+        messages = []
         for parameters in questions:
             self._serial += 1
-            replies.append(self._waiting.setdefault(self._serial, Future()))
+            replies.append(Future())
+            self._waiting[self._serial] = replies[-1], parameters
             messages.append({"id": self._serial, "method": method, "params": parameters})
         notices, self._notices = self._notices, []
         self._send(*notices, *messages)
-        if self._ended:
+        if self._ended.is_set():
             self._fail_waiting()
         return replies
 
@@ -108,7 +120,7 @@ class LanguageServer:
                     length = int(header.partition(b":")[2])
                 elif not header.strip():
                     self._receive(json.loads(stream.read(length)))
-        self._ended = True
+        self._ended.set()
         self._fail_waiting()
 
     def _receive(self, message: dict[str, Any]) -> None:
@@ -117,13 +129,24 @@ class LanguageServer:
                 # Answered on a thread of its own, so that reading never waits on a full pipe.
                 answer = {"id": message["id"], "result": None}
                 threading.Thread(target=self._send, args=(answer,), daemon=True).start()
-        elif reply := self._waiting.pop(message.get("id", -1), None):
+        elif request := self._waiting.pop(message.get("id", -1), None):
+            reply, self._silent_seconds = request[0], 0
             if "error" in message:
                 reply.set_exception(RequestRefused(f"{self._name}: {message['error']['message']}"))
             else:
                 reply.set_result(message.get("result"))
 
+    def _watch(self, patience: int) -> None:
+        """Seconds are counted one by one, so that those of a sleeping machine are left out."""
+        while not self._ended.wait(1):
+            due = list(self._waiting.values())
+            self._silent_seconds = self._silent_seconds + 1 if due else 0
+            if self._silent_seconds > patience:
+                # Requests are taken up in order, so the later ones may only be queueing.
+                self.hung_on = due[0][1]
+                self._process.kill()
+
     def _fail_waiting(self) -> None:
         with contextlib.suppress(KeyError):
             while True:
-                self._waiting.popitem()[1].set_exception(ToolFailure(f"{self._name} ended"))
+                self._waiting.popitem()[1][0].set_exception(ToolFailure(f"{self._name} ended"))

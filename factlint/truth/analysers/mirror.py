@@ -9,16 +9,17 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Literal
 
-from factlint.changes.snapshot import Snapshot
+from factlint.changes.snapshot import Entry, Snapshot
 from factlint.errors import Unreadable
 from factlint.truth.file import PYTHON_SUFFIXES, File
 from factlint.truth.python.syntax.source import MAX_SOURCE_CHARACTERS, InvalidSyntax, python_source
 
 Event = Literal["created", "changed", "deleted"]
+Version = tuple[str, Entry | None]
 # Each is replaced by text of the same length, so that no position moves.
 _IGNORING = re.compile(r"(#\s*(?:ty|type|pyright)):")
 _NO_CHECKS = re.compile(r"@(?:\w+\.)?no_type_check\b")
@@ -33,13 +34,15 @@ def unblinded(text: str) -> str:
 
 
 class Mirror:
-    def __init__(self, folder: Path, is_wary: bool) -> None:
+    def __init__(self, folder: Path, is_wary: bool, withheld: Container[Version]) -> None:
         """An expression that is too deep for Python's parser overflows ty's stack, and is left out.
 
         A wary copy looks for one in every file that has room for it, and not only on long lines.
+        The withheld files are left out too.
         """
         self.folder = folder
         self._is_wary = is_wary
+        self._withheld = withheld
         self._snapshot: Snapshot | None = None
         folder.mkdir()
 
@@ -58,10 +61,15 @@ class Mirror:
             else:
                 # ty takes a folder that it once found missing for missing until it hears of it.
                 yield from ((folder, "created") for folder in self._make_folders(path))
-                self._write(
-                    path, self._shown(snapshot, path) if entry.kind == "file" else _ANYTHING
-                )
+                is_shown = entry.kind == "file" and not self.withholds(path)
+                self._write(path, self._shown(snapshot, path) if is_shown else _ANYTHING)
                 yield path, "changed" if old and old.entry(path) else "created"
+
+    def version(self, path: str) -> Version:
+        return path, self._snapshot.entry(path) if self._snapshot else None
+
+    def withholds(self, path: str) -> bool:
+        return self.version(path) in self._withheld
 
     def text(self, path: str) -> str:
         if not _is_text(path):
