@@ -42,13 +42,18 @@ HALVES = {
         Release("fastapi-users", "15.0.5", ("httpx", "pytest-asyncio"), "oauth,redis"),
         Release("pgcli", "4.7.1"),
         Release("geopandas", "1.2.0", ("matplotlib",)),
-    ),
-    "held-out": (
         Release("sphinx", "9.0.4", ("defusedxml", "typing-extensions")),
         Release("django-debug-toolbar", "9.0.0", ("html5lib", "jinja2")),
         Release("starlette", "1.11.2", ("trio",), "full"),
         Release("pdm", "2.29.4", ("pytest-mock", "pytest-httpx")),
         Release("networkx", "3.6.1", extras="default"),
+    ),
+    "held-out": (
+        Release("djangorestframework", "3.18.3", ("pytest-django", "pyyaml", "markdown")),
+        Release("tornado", "6.6.2"),
+        Release("pelican", "4.12.0", ("beautifulsoup4",), "markdown"),
+        Release("nltk", "3.10.4", ("numpy",)),
+        Release("kombu", "5.7.0", extras="redis,yaml,msgpack"),
     ),
 }
 
