@@ -32,7 +32,7 @@ class Plugin:
         return matcher(self.files)(path)
 
     def applies_to(self, file: File) -> bool:
-        return not self.mentions or any(text in file.text for text in self.mentions)
+        return not self.mentions or any(map(file.holds, self.mentions))
 
 
 @dataclass(frozen=True, eq=False)

@@ -87,6 +87,7 @@ from factlint.truth.python.resolution.records import field_parameters
 from factlint.truth.python.resolution.screens import swallowed_keywords
 from factlint.truth.python.resolution.symbols import (
     ancestry,
+    declared_member,
     dotted_name,
     find_symbols,
     inherits,
@@ -107,7 +108,13 @@ from factlint.truth.python.syntax.expressions import (
     root_of,
     unpacks,
 )
-from factlint.truth.python.syntax.focus import all_in_play, edited_text, in_play, leads_in_play
+from factlint.truth.python.syntax.focus import (
+    all_in_play,
+    all_leads_in_play,
+    edited_text,
+    in_play,
+    leads_in_play,
+)
 from factlint.truth.python.syntax.handlers import expects_warning, is_handled
 from factlint.truth.python.syntax.openness import makes_names
 from factlint.truth.python.syntax.source import (
@@ -164,6 +171,7 @@ __all__ = [
     "Types",
     "absent_at_run_time",
     "all_in_play",
+    "all_leads_in_play",
     "alternatives",
     "ancestry",
     "argument",
@@ -177,6 +185,7 @@ __all__ = [
     "conftest_paths",
     "constructors",
     "declared_key",
+    "declared_member",
     "declared_members",
     "declared_types",
     "decorator_names",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -76,8 +77,8 @@ def line_changes(before: File, after: File) -> LineChanges:
     """A pair of neighbouring lines is new after an insertion, a change or a removal."""
     old, new = ["", *before.lines, ""], ["", *after.lines, ""]
     shorter = min(len(old), len(new))
-    head = next((i for i in range(shorter) if old[i] != new[i]), shorter) - 1
-    tail = next((i for i in range(shorter - head) if old[-1 - i] != new[-1 - i]), shorter - head)
+    head = _alike(old, new, shorter) - 1
+    tail = _alike(reversed(old), reversed(new), shorter - head)
     old, new = (lines[head : len(lines) - max(tail - 2, 0)] for lines in (old, new))
     fresh = Counter(itertools.pairwise(new)) - Counter(itertools.pairwise(old))
     pairs = enumerate(itertools.pairwise(new), head)
@@ -87,6 +88,11 @@ def line_changes(before: File, after: File) -> LineChanges:
         frozenset(line for first, pair in pairs if pair in fresh for line in (first, first + 1)),
         tuple(text for text, count in surplus.items() if count and text.strip()),
     )
+
+
+def _alike(old: Iterable[str], new: Iterable[str], most: int) -> int:
+    """How many lines are the same before the first that is not."""
+    return next(itertools.compress(range(most), map(operator.ne, old, new)), most)
 
 
 def removed_paths(edit: Edit) -> Iterator[Withdrawn]:

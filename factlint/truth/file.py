@@ -41,6 +41,7 @@ class File:
         self.folder, _, self.name = path.rpartition("/")
         self._read = read
         self._derived: dict[Callable[[File], Any], Any] = {}
+        self._held: dict[str, bool] = {}
 
     def __repr__(self) -> str:
         return f"File({self.path!r})"
@@ -53,6 +54,19 @@ class File:
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+    def holds(self, text: str) -> bool:
+        """`text in self.text`. What another version lacked is looked for only in the new lines."""
+        if text not in self._held:
+            other = self._other and self._other()
+            was_absent = other and other._held.get(text) is False and "\n" not in text
+            self._held[text] = text in (self._new_lines if was_absent else self.text)
+        return self._held[text]
+
+    @cached_property
+    def _new_lines(self) -> str:
+        other = self._other and self._other()
+        return "\n".join(set(self.lines).difference(other.lines)) if other else self.text
 
     def derive(self, reader: Callable[[File], T]) -> T:
         """`reader(self)`, computed once per version. The reader must use nothing but this file."""

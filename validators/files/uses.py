@@ -10,8 +10,8 @@ from factlint.api.paths import PathValue, path_values, project_definitions, reso
 from factlint.api.python import (
     Definition,
     PythonSource,
+    all_in_play,
     given_arguments,
-    in_play,
     last_name,
     operands,
     own_members,
@@ -63,11 +63,10 @@ def uses_in(
     truth: Truth, source: PythonSource, ways: frozenset[Way], focused: bool = False
 ) -> tuple[Use, ...]:
     """With `focused`, calls are followed only where the change can have made a claim false."""
-    calls = source.nodes(ast.Call)
     direct = source.file.derive(accesses)
     wanted = (found for found in direct.values() if found.way in ways)
     uses = [use for found in wanted for use in _evaluated(truth, source, found, ())]
-    for call in in_play(truth, source, calls) if focused else calls:
+    for call in all_in_play(truth, source, ast.Call) if focused else source.nodes(ast.Call):
         if call in direct or not any(_may_be_path(call, value) for value in operands(call)):
             continue
         for _, route in _routes_through(truth, source, call, _MAX_CALL_DEPTH):

@@ -21,6 +21,7 @@ from factlint.api.python import (
     PYTHON_SUFFIXES,
     Import,
     Module,
+    declared_member,
     definitions_among,
     installed_distributions,
     lookup_member,
@@ -126,7 +127,7 @@ def _names_taken(statement: Import) -> list[str]:
 
 
 def _count_offered(truth: Truth, module: Module, names: list[str]) -> int:
-    answers = (lookup_member(truth, (module,), name) for name in names)
+    answers = (declared_member(truth, module, name) for name in names)
     # A module that takes the name from a missing package does not have it to offer.
     return sum(
         isinstance(answer, Present)

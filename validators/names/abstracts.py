@@ -79,7 +79,7 @@ def new_abstract_methods(edit: Edit) -> Iterator[Withdrawn]:
 )
 def unimplemented_methods(file: File, truth: Truth) -> Iterator[Finding]:
     source = python_source(file)
-    for cls in classes_in(source):
+    for cls in classes_in(source) if truth.mentioning(_ABSTRACT) else ():
         bases = map(last_name, getattr(cls.node, "bases", ()))
         if not any(_may_be_abstract(truth, base) for base in bases):
             continue
@@ -104,7 +104,7 @@ def _may_be_abstract(truth: Truth, name: str) -> bool:
     for current in names:
         for file in filter(None, map(truth.file, sorted(truth.defining(current)))):
             if (bases := file.derive(_written_bases).get(current)) is not None:
-                if _ABSTRACT in truth.text(file.path):
+                if file.holds(_ABSTRACT):
                     return True
                 names += [base for base in bases if base not in names]
     return False
@@ -113,7 +113,7 @@ def _may_be_abstract(truth: Truth, name: str) -> bool:
 def _written_bases(file: File) -> dict[str, list[str]]:
     bases: dict[str, list[str]] = {}
     with contextlib.suppress(Unreadable):
-        for name, header in re.findall(r"class (\w+)([^:]*)", file.text):
+        for name, header in re.findall(r"class (\w+) *([(\[][^:]*)?:", file.text):
             bases.setdefault(name, []).extend(re.findall(r"\w+", header))
     return bases
 

@@ -6,11 +6,11 @@ from typing import TypeVar
 from factlint.api import Span, Truth
 from factlint.api.python import (
     PythonSource,
+    all_leads_in_play,
     diagnostics,
     is_guarded,
     is_handled,
     last_name,
-    leads_in_play,
 )
 
 N = TypeVar("N", bound=ast.expr)
@@ -33,7 +33,7 @@ def doubted_nodes(truth: Truth, source: PythonSource, kind: type[N], *suspicions
             by_line.setdefault(lead.span.line, []).append(lead.span)
     return [
         node
-        for node in leads_in_play(truth, source, source.nodes(kind) if by_line else ())
+        for node in (all_leads_in_play(truth, source, kind) if by_line else ())
         if any(
             source.span(node).overlaps(span)
             for line in range(node.lineno, (node.end_lineno or node.lineno) + 1)

@@ -70,7 +70,7 @@ class RuleIndex:
             words = self._by_word.keys() & file.derive(_names_spelled)
             ranked = {entry for word in words for entry in self._by_word[word]}
             for rank, choices in self._shapes:
-                if any(all(word in file.text for word in choice) for choice in choices):
+                if any(all(map(file.holds, choice)) for choice in choices):
                     ranked.add((rank, ""))
             found = [(self.rules[rank], old) for rank, old in sorted(ranked)]
         else:
@@ -111,7 +111,7 @@ def _names_spelled(file: File) -> set[str]:
 
 
 def _is_mentioned(file: File, subject: Subject) -> bool:
-    return not subject.mentions or any(text in file.text for text in subject.mentions)
+    return not subject.mentions or any(map(file.holds, subject.mentions))
 
 
 def _is_shadowed(truth: Truth, file: File, each: InForce, old: str) -> bool:

@@ -38,7 +38,7 @@ _PATH_SETTINGS = (
     "source-roots",
     "app-dir",
 )
-_RUNS_AS_SCRIPT = re.compile(r"""\A#!|__name__\s*==\s*["']__main__""")
+_RUNS_AS_SCRIPT = re.compile(r"""__name__\s*==\s*["']__main__""")
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,9 @@ def _holds_a_script(truth: Truth, folder: str) -> bool:
     package = name_of(folder)
     for name in sorted(truth.children(folder)):
         text = truth.text(join(folder, name)) if name.endswith(".py") else ""
-        is_script = bool(_RUNS_AS_SCRIPT.search(text)) and name != "__main__.py"
+        is_script = (
+            bool(text.startswith("#!") or _RUNS_AS_SCRIPT.search(text)) and name != "__main__.py"
+        )
         if (is_script or is_application(name)) and (source := source_at(truth, join(folder, name))):
             tops = {statement.top for statement in imports_in(source)}
             bare = {top for top in tops & names if not top_module(truth, top, source.path)}

@@ -42,7 +42,7 @@ _SETTING_BY_NAME = re.compile(
     r"setattr|_to_class\(|create=True|__dict__\[|map_imperatively|mapper\(|[A-Z]\w*\.register\("
 )
 _GENERIC = {"app", "obj", "instance", "cls", "new_class", "func", "wrapper", "rv"}
-_COMPUTED_SETATTR = re.compile(r"[^.]setattr\((\w+), [^\"']")
+_COMPUTED_SETATTR = re.compile(r"setattr(?<!\.setattr)\((\w+), [^\"']")
 _STORE = re.compile(rb"\.(?<!self\.)(\w+)(?::[^=\n]+)? = ")
 _SET_BY_NAME = re.compile(rb"""(?:setattr\((\w+), | (\w+)\.add_to_class\()["'](\w+)["']""")
 _SETTERS = ("setattr", "__setattr__", "add_to_class", "contribute_to_class", "object")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 import contextlib
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 
 from factlint.errors import Unreadable
 from factlint.truth.edits import line_changes
 from factlint.truth.python.syntax.source import PythonSource
+from factlint.truth.python.syntax.walk import ByClass, indexed
 from factlint.truth.tree import fact
 from factlint.truth.truth import Truth
 
@@ -26,10 +27,15 @@ def in_play(truth: Truth, source: PythonSource, nodes: Iterable[N]) -> list[N]:
     return [node for node in nodes if node.lineno not in idle] if idle else list(nodes)
 
 
-@fact
 def all_in_play(truth: Truth, source: PythonSource, kind: type[N]) -> list[N]:
     """`in_play` for every node of a class, which many screens ask for."""
-    return in_play(truth, source, source.nodes(kind))
+    if kind is ast.ClassDef or not _idle_lines(truth, source):
+        return source.nodes(kind)
+    return _nodes_in_play(truth, source).get(kind, [])
+
+
+def all_leads_in_play(truth: Truth, source: PythonSource, kind: type[N]) -> list[N]:
+    return source.nodes(kind) if _is_reached(truth, source) else all_in_play(truth, source, kind)
 
 
 def leads_in_play(truth: Truth, source: PythonSource, nodes: Iterable[N]) -> list[N]:
@@ -52,6 +58,12 @@ def edited_text(truth: Truth, source: PythonSource) -> str:
         with contextlib.suppress(Unreadable):
             return "\n".join(line_changes(focus.before, source.file).texts)
     return source.file.text
+
+
+@fact
+def _nodes_in_play(truth: Truth, source: PythonSource) -> ByClass:
+    """Walking the few statements in play is quicker than sifting the nodes of them all."""
+    return indexed(in_play(truth, source, _statements(source.tree, with_headers=True)))[1]
 
 
 @fact
@@ -80,7 +92,12 @@ def _idle_lines(truth: Truth, source: PythonSource) -> frozenset[int]:
     return frozenset(idle)
 
 
-def _statements(scope: ast.Module | ast.ClassDef) -> Iterable[ast.stmt]:
+def _statements(scope: ast.Module | ast.ClassDef, with_headers: bool = False) -> Iterator[Any]:
     """Functions, and the other statements of the module and its classes."""
     for statement in scope.body:
-        yield from _statements(statement) if isinstance(statement, ast.ClassDef) else [statement]
+        if not isinstance(statement, ast.ClassDef):
+            yield statement
+            continue
+        if with_headers:
+            yield from (*statement.decorator_list, *statement.bases, *statement.keywords)
+        yield from _statements(statement, with_headers)

@@ -14,7 +14,9 @@ from factlint.errors import Unreadable
 from factlint.model import Span
 from factlint.truth.file import PYTHON_SUFFIXES, File
 from factlint.truth.python.syntax.reparse import reparse
-from factlint.truth.tree import Tree
+from factlint.truth.python.syntax.walk import indexed
+from factlint.truth.texts import readable
+from factlint.truth.tree import Tree, fact
 
 N = TypeVar("N", bound=ast.AST)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -24,17 +26,6 @@ _TOO_NESTED = "is nested too deeply"
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _SCOPES = {ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, *_COMPREHENSIONS}
 _NAMED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler)
-_LEAF_FIELDS = {"ctx", "op", "ops", "id", "attr", "kind", "arg", "type_comment", "level", "module"}
-
-
-class _ChildFields(dict[type, tuple[str, ...]]):
-    def __missing__(self, kind: type[ast.AST]) -> tuple[str, ...]:
-        fields = () if kind is ast.Constant else kind._fields
-        self[kind] = tuple(field for field in fields if field not in _LEAF_FIELDS)
-        return self[kind]
-
-
-_CHILD_FIELDS = _ChildFields()
 
 
 class InvalidSyntax(Unreadable):
@@ -46,29 +37,10 @@ class PythonSource:
         self.file = file
         self.path = file.path
         self.tree = _parse(file)
-        self.parents: dict[ast.AST, ast.AST] = {}
-        self._nodes: defaultdict[type, list[Any]] = defaultdict(list)
+        self.parents, self._nodes = indexed([self.tree])
         self._scoped: dict[str, dict[ast.AST, list[ast.AST]]] = {}
         self._bindings: dict[tuple[ast.AST, str], list[ast.AST]] = {}
         self._readers: dict[str, dict[ast.AST, list[ast.Name]]] = {}
-        self._walk()
-
-    def _walk(self) -> None:
-        parents, nodes, is_node = self.parents, self._nodes, ast.AST.__instancecheck__
-        queue: list[ast.AST] = [self.tree]
-        for node in queue:
-            kind = type(node)
-            nodes[kind].append(node)
-            for field in _CHILD_FIELDS[kind]:
-                value = getattr(node, field)
-                if type(value) is list:
-                    for child in value:
-                        if is_node(child):
-                            parents[child] = node
-                            queue.append(child)
-                elif value is not None and is_node(value):
-                    parents[value] = node
-                    queue.append(value)
 
     def nodes(self, kind: type[N]) -> list[N]:
         """Every node of exactly this class, outermost first."""
@@ -376,10 +348,16 @@ def sources_mentioning(tree: Tree, *texts: str) -> list[PythonSource]:
 def sources_binding(tree: Tree, name: str, beside: str = "") -> Iterator[PythonSource]:
     """Of `sources_mentioning` the name and the words beside it, those that may do more than read
     it from a value: bind it, assign it, pass it as a keyword or quote it."""
-    word = re.escape(name)
-    not_read = re.compile(rf"{word}(?:(?<![.\w]{word})\b|[ )\]]*(?:[-+*/|]?=[^=]|[:,]| in ))")
     paths = sorted(p for p in tree.mentioning(f"{name} {beside}") if p.endswith(PYTHON_SUFFIXES))
-    return sources_at(tree, (path for path in paths if not_read.search(tree.text(path))))
+    files = readable(tree, paths)
+    return sources_at(tree, (file.path for file in files if _may_bind(tree, file, name)))
+
+
+@fact
+def _may_bind(tree: Tree, file: File, name: str) -> bool:
+    word = re.escape(name)
+    not_read = rf"{word}(?:(?<![.\w]{word})\b|[ )\]]*(?:[-+*/|]?=[^=]|[:,]| in ))"
+    return bool(re.search(not_read, file.text))
 
 
 def _parse(file: File) -> ast.Module:
