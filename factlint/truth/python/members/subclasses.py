@@ -32,7 +32,7 @@ from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
 _LITERALS = (ast.Constant, ast.JoinedStr, ast.List, ast.Dict, ast.Set, ast.Tuple, ast.ListComp)
-_RENAMED_CLASS = re.compile(rb" ([A-Z]\w*) as (\w+)")
+_RENAMING = re.compile(rb" as (\w+)")
 _CLASS_HEADER = re.compile(rb"class[ ]+(\w+)[\[(]([^:]*)")
 
 
@@ -190,13 +190,22 @@ def _class_headers(truth: Truth, package: str) -> dict[str, list[tuple[str, str,
     """For each word in a list of bases: the file, the class and all of those words."""
     headers: dict[str, list[tuple[str, str, list[str]]]] = {}
     for path, data in installed_words(truth).sources_holding(package, "class"):
-        aliases = {new.decode(): old.decode() for old, new in _RENAMED_CLASS.findall(data)}
+        aliases = _renamed(data)
         for child, written in _CLASS_HEADER.findall(data):
             bases = re.findall(r"\w+", re.sub(r"\[.*?\]", "", written.decode(errors="replace")))
-            bases = [aliases.get(base, base) for base in bases]
-            for base in bases:
+            for base in dict.fromkeys((*bases, *(aliases.get(base, base) for base in bases))):
                 headers.setdefault(base, []).append((path, child.decode(), bases))
     return headers
+
+
+def _renamed(data: bytes) -> dict[str, str]:
+    """The class before each `as`, by the word after it. Some are only prose."""
+    return {
+        found[1].decode(): old.decode(errors="replace").lstrip("(")
+        for found in _RENAMING.finditer(data)
+        for old in data[max(found.start() - 80, 0) : found.start()].split()[-1:]
+        if old.lstrip(b"(")[:1].isupper()
+    }
 
 
 @fact
