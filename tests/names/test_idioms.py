@@ -561,3 +561,14 @@ def test_the_commands_of_a_pipeline_can_be_chained(project):
     Client().set().execute()  # expect: unknown-attribute
     """
     project.edit({"app.py": source})
+
+
+def test_tk_takes_the_start_of_an_option(project):
+    app = """
+        import tkinter
+
+        def draw(canvas: tkinter.Canvas):
+            canvas.create_rectangle(0, 0, 1, 1, tag="box")
+            canvas.create_rectangle(0, 0, 1, 1, label="box")  # expect: unknown-keyword
+    """
+    project.edit({"app.py": app})

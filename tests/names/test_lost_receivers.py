@@ -67,3 +67,30 @@ def test_an_unannotated_parameter_under_isinstance(project):
             """
         },
     )
+
+
+def test_a_module_that_is_loaded_by_its_path(project):
+    project.edit(
+        {
+            "app.py": """
+            import importlib.util
+
+            def load(path):
+                spec = importlib.util.spec_from_file_location("tool", path)
+                module = importlib.util.module_from_spec(spec)
+                spec.loader.exec_module(module)
+                return module
+
+            def run(path, other):
+                load(path).count_violations()
+                other.count_violations()  # expect: unknown-attribute
+            """
+        }
+    )
+
+
+def test_a_file_that_turns_keys_into_attributes(project):
+    reads = "def ids(rows):\n    for row in rows:\n        row.supID{}\n        row.supIDs(){}\n"
+    bag = "class Bag(dict):\n    def __getattr__(self, name):\n        return self[name]\n"
+    mark = "  # expect: unknown-attribute"
+    project.edit({"bags.py": bag + reads.format("", mark), "plain.py": reads.format(mark, mark)})

@@ -345,3 +345,14 @@ def test_a_removed_name_passes_where_it_cannot_fail(project):
         # From Python 3.12, the annotation is also deprecated.
         rules=("migration",),
     )
+
+
+def test_a_removed_name_that_is_put_back(project):
+    app = """
+        import numpy
+
+        numpy.float_ = float
+        numpy.alltrue = lambda values: all(values)
+        print(numpy.NaN)  # expect: migration/numpy-2/constants
+    """
+    project.edit({"app.py": app})

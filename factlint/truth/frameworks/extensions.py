@@ -1,4 +1,4 @@
-"""Library functions whose `**kwargs` serve only an extension, which a call has to bring in."""
+"""Library functions that take fewer keywords, or more, than their signatures show."""
 
 from __future__ import annotations
 
@@ -22,3 +22,9 @@ def must_be_named(
         return given is not None and "action" not in given and keyword != "deprecated"
     # A dialect's options are written `mysql_charset`. SQLAlchemy 1 names no parameters.
     return dotted in _COLUMNS and "_" not in keyword and "primary_key" in named
+
+
+def is_abbreviation(truth: Truth, function: Definition, named: list[str], keyword: str) -> bool:
+    """Tk takes the start of an option for the option, as in `tag=` for `tags=`."""
+    is_short = any(name.startswith(keyword) for name in named)
+    return is_short and dotted_name(truth, function).startswith("tkinter.")

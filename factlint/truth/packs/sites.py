@@ -12,7 +12,7 @@ from factlint.truth.packs.identity import imported_path, spellings
 from factlint.truth.packs.model import Subject, last_part
 from factlint.truth.packs.patterns import Match, match_of, matches_in, spelled_words
 from factlint.truth.packs.receivers import derives, is_instance, refers
-from factlint.truth.python.resolution.definitions import Definition, own_members
+from factlint.truth.python.resolution.definitions import Definition, definitions_among, own_members
 from factlint.truth.python.resolution.symbols import ancestry, resolve
 from factlint.truth.python.syntax.focus import N, leads_in_play, text_in_play
 from factlint.truth.python.syntax.source import PythonSource, argument, last_name
@@ -43,8 +43,15 @@ def name_sites(truth: Truth, source: PythonSource, subject: Subject, old: str) -
     for use in _worth_asking(truth, source, subject, source.uses(word)):
         call = source.call_of(use)
         is_apt = not needs_call or (call and has_shape(truth, source, subject, call))
-        if is_apt and refers(truth, source, use, old, new):
+        if is_apt and refers(truth, source, use, old, new) and not _is_put_back(truth, source, use):
             yield named_site(source, use, old)
+
+
+def _is_put_back(truth: Truth, source: PythonSource, use: ast.expr) -> bool:
+    """`np.float = float` supplies the name for code that still needs it."""
+    value = source.assigned(use) if isinstance(getattr(use, "ctx", None), ast.Store) else None
+    meanings = definitions_among(resolve(truth, source, value)) if value else []
+    return isinstance(value, ast.Lambda) or any(m.is_class or m.is_function for m in meanings)
 
 
 def named_site(source: PythonSource, node: ast.AST, old: str) -> Site:

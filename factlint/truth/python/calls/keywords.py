@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from factlint.model import Evidence
 from factlint.truth.answer import UNKNOWN, Absent, Answer, Present, either
-from factlint.truth.frameworks.extensions import must_be_named
+from factlint.truth.frameworks.extensions import is_abbreviation, must_be_named
 from factlint.truth.python.locations.distributions import describe_origin
 from factlint.truth.python.locations.modules import is_stdlib_stub
 from factlint.truth.python.members.dynamics import metaclasses
@@ -146,7 +146,7 @@ class _Search:
         assert isinstance(function.node, Function)
         given = function.node.args
         names = [parameter.arg for parameter in (*given.args, *given.kwonlyargs)]
-        if self.keyword in names:
+        if self.keyword in names or is_abbreviation(self.truth, function, names, self.keyword):
             return Present(function)
         own = self._absent(function, [name for name in names if name not in ("self", "cls")])
         if not given.kwarg or must_be_named(self.truth, function, names, self.keyword, self.given):

@@ -15,7 +15,7 @@ from factlint.truth.python.resolution.definitions import (
     definitions_among,
 )
 from factlint.truth.python.resolution.inference import types_of
-from factlint.truth.python.resolution.symbols import resolve
+from factlint.truth.python.resolution.symbols import inherits, resolve
 from factlint.truth.python.resolution.variables import binding_statement
 from factlint.truth.python.syntax.source import PythonSource, argument, last_name
 from factlint.truth.python.values.flows import references
@@ -28,6 +28,7 @@ _MOCK_MEMBERS = ("return_value", "side_effect", "call_", "called", "assert_")
 _SETTINGS_FILE = re.compile(r"(conf|config|hooks?)\.py$")
 # What these give has whatever members it is asked for, or cannot be read ahead of time.
 _MAKE_ANYTHING = {"patch", "create_autospec", "mocker", "importorskip", "import_module", "CDLL"}
+_LOAD_BY_PATH = {"module_from_spec", "load_module"}
 # What these give is annotated as a base, and is of a class that they make from data.
 _MAKE_CLASSES = {"create_model", "itertuples"}
 # These make a class from a name and a list of members.
@@ -40,6 +41,8 @@ def may_be_anything(truth: Truth, source: PythonSource, use: ast.Attribute) -> b
     if _leads_to_a_mock_member(source, use) or is_of_a_made_class(source, use.value):
         return True
     called = source.call_of(use) is not None
+    if not called and _defines_a_bag(truth, source, use.attr):
+        return True
     may_be_a_column = not called and not isinstance(use.value, ast.Attribute)
     return any(
         _is_beyond_reading(truth, origin)
@@ -80,6 +83,13 @@ def is_of_a_made_class(source: PythonSource, value: ast.expr) -> bool:
     return not makers.isdisjoint(steps)
 
 
+def _defines_a_bag(truth: Truth, source: PythonSource, name: str) -> bool:
+    """A file with a dictionary whose keys are attributes passes such values around untraceably."""
+    holders = (source.parents[hook] for hook in source.binders.get("__getattr__", ()))
+    classes = (Definition(source, node) for node in holders if isinstance(node, ast.ClassDef))
+    return any(inherits(truth, c, "builtins.dict") and is_open(truth, c, name) for c in classes)
+
+
 def _leads_to_a_mock_member(source: PythonSource, use: ast.Attribute) -> bool:
     while isinstance(above := source.parents[use], ast.Attribute):
         if above.attr.startswith(_MOCK_MEMBERS):
@@ -97,6 +107,8 @@ def _is_beyond_reading(truth: Truth, origin: Origin) -> bool:
         owners = resolve(truth, origin.source, origin.node.value)
         return any(isinstance(owner, Module) and owner.is_namespace for owner in owners)
     names = [found.name for found in definitions_among(origin.meanings)]
+    if last_name(origin.node) in _LOAD_BY_PATH:
+        return True
     return any(name in _MAKE_ANYTHING or name.endswith("Mock") for name in names) or any(
         is_from_a_missing_package(truth, meaning) for meaning in origin.meanings
     )
