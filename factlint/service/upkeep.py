@@ -22,7 +22,8 @@ from factlint.truth.python.words.installed_words import installed_words
 from factlint.truth.tree import join
 
 _FILES_PER_STEP = 300
-_REHEARSAL_SECONDS = 2.0
+# In a large repository it takes several turns, each of which keeps what the last one read.
+_REHEARSAL_SECONDS, _MAX_REHEARSALS = 1.0, 20
 _PREPARATION_SECONDS = 0.5
 _REQUESTS_PER_COLLECTION = 8
 _LULL_SECONDS = 3.0
@@ -38,6 +39,9 @@ import no_such_module
 os.no_such_name(open("no/such/file").no_such_name, pathlib.Path().no_such_name)
 print("".no_such_name, [].no_such_name, {}.no_such_name, re.compile("").no_such_name)
 print(logging.getLogger().no_such_name, no_such_keyword=os.environ.no_such_name)
+
+def rehearse(value):
+    return value.no_such_name_set
 """
 
 
@@ -58,11 +62,14 @@ def warm_up(workspace: Workspace, store: Store, environ: Mapping[str, str]) -> I
 
 def _warm_python(workspace: Workspace, path: str, environ: Mapping[str, str]) -> Iterator[None]:
     """Check a file that exists only in a snapshot, then read each installed package's words."""
-    now = workspace.recent_tree()
-    trial = Change(now.updated({path: workspace.repository.holding(_REHEARSAL)}), (now,))
-    options = Options(environ=environ, deadline=time.monotonic() + _REHEARSAL_SECONDS)
-    check(workspace, trial, options)
-    yield
+    for _ in range(_MAX_REHEARSALS):
+        now = workspace.recent_tree()
+        trial = Change(now.updated({path: workspace.repository.holding(_REHEARSAL)}), (now,))
+        options = Options(environ=environ, deadline=time.monotonic() + _REHEARSAL_SECONDS)
+        is_cut_off = check(workspace, trial, options).unfinished
+        yield
+        if not is_cut_off:
+            break
     runner = start_run(workspace, Change(workspace.recent_tree()), options)
     words = installed_words(runner.truth(now, path))
     for package in words.places:

@@ -15,7 +15,7 @@ from factlint.changes.snapshot import MAX_FILE_BYTES, TOO_LARGE, Entry, Snapshot
 from factlint.errors import Unreadable
 from factlint.truth.file import File
 from factlint.truth.memo import Answers, Memo
-from factlint.truth.words import BASE, DEFINED, WordIndex
+from factlint.truth.words import BASE, DEFINED, IMPORTED, WordIndex
 
 F = TypeVar("F", bound=Callable[..., Any])
 # `opaque` is a place that cannot be seen into: a submodule, or a link that leads outside.
@@ -198,6 +198,11 @@ class Tree:
     def deriving(self, name: str) -> frozenset[str]:
         """The paths of the Python files whose text names a base class, or an alias, so."""
         return self._words.marked(self.snapshot, BASE, name)
+
+    @observed
+    def importing(self, name: str) -> frozenset[str]:
+        """The paths of the Python files whose text has the name first after `import` or `from`."""
+        return self._words.marked(self.snapshot, IMPORTED, name)
 
     def text(self, path: str) -> str:
         """A file's text; empty if it is missing or cannot be read."""

@@ -18,10 +18,11 @@ from factlint.errors import Unreadable
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
 _SEPARATE = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
 # Words in these roles are indexed a second time, behind a mark that no word holds.
-DEFINED, BASE = b"def ", b"base "
+DEFINED, BASE, IMPORTED = b"def ", b"base ", b"import "
 _FUNCTION = re.compile(rb"def +([\w\x80-\xff]+)")
 _CLASS = re.compile(rb"class +([\w\x80-\xff]+)(?:[\[(]([^:]*))?")
 _ALIASED = re.compile(rb" (?:([A-Z_]\w*) as |= ([A-Z]\w*)\r?\n)")
+_IMPORTS = re.compile(rb"import (\w+)"), re.compile(rb"from (\w+)[\w.]* import ")
 _MAX_NEAR = 60
 _MAX_INDEXED_BYTES = 2 * 1024 * 1024
 # These hold neither claims nor definitions, and can outweigh the source.
@@ -126,4 +127,5 @@ def _words(snapshot: Snapshot, path: str) -> set[bytes]:
         bases = [*(written for _, written in classes), *map(b"".join, _ALIASED.findall(data))]
         words.update(DEFINED + name for name in (*_FUNCTION.findall(data), *dict(classes)))
         words.update(BASE + name for name in words_in(b" ".join(bases)))
+        words.update(IMPORTED + name for found in _IMPORTS for name in found.findall(data))
     return words

@@ -39,3 +39,27 @@ def test_the_first_edit_of_a_file_that_was_read_parses_nothing_else(hooked, monk
         hooked.write({"net.py": CLIENT(2)})
         assert send("edit", tool_input=agent.naming("net.py")).status == 0
         assert parsed == ["net.py"]
+
+
+def test_a_fault_parses_a_bounded_part_of_a_large_repository(project, monkeypatch):
+    """Each of these files shares a word, a constant's name and a class's name with the edit."""
+    crowd = """
+        class Base:
+            template = "page.html"
+
+        class Child(Base):
+            def run(self):
+                results = self.template
+                return results
+    """
+    fault = """
+        class Other(Base):
+            def go(self, value):
+                return self.results_, value.results_
+    """
+    project.commit({f"app{number}/views.py": crowd for number in range(120)})
+    parsed, parse = [], source._parse
+    monkeypatch.setattr(source, "_parse", lambda file: parsed.append(file.path) or parse(file))
+    project.write({"app0/views.py": crowd + fault})
+    assert [finding.claim for finding in project.report().findings] == ["results_", "results_"]
+    assert len([path for path in parsed if path.endswith("/views.py")]) < 30

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -215,7 +216,7 @@ def _classes_named(truth: Truth, name: str) -> tuple[Definition, ...]:
 
 def _subclass_has(truth: Truth, classes: tuple[Definition, ...], member: str) -> bool:
     """Prose names a base class for what each of its subclasses must have."""
-    for source in sources_mentioning(truth, member)[:_MAX_FILES_READ]:
+    for source in itertools.islice(sources_mentioning(truth, member), _MAX_FILES_READ):
         for cls in classes_in(source):
             if member in own_members(cls) and set(ancestry(truth, cls).classes) & set(classes):
                 return True

@@ -1,6 +1,7 @@
 """Python that reads a path which is not there."""
 
 import ast
+import itertools
 import posixpath
 import re
 from collections.abc import Iterator
@@ -76,8 +77,8 @@ def _readers_of_missing_constants(truth: Truth, source: PythonSource) -> list[Py
         for name, value in source.file.derive(path_constants).items()
         if any(_absence(truth, path) for path in path_values(truth, source, value))
     ]
-    readers = [other for other in sources_mentioning(truth, *names) if other is not source]
-    return readers[:_MAX_READERS]
+    readers = (other for other in sources_mentioning(truth, *names) if other is not source)
+    return list(itertools.islice(readers, _MAX_READERS))
 
 
 def _absence(truth: Truth, value: PathValue) -> Absent | None:

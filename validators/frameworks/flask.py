@@ -108,7 +108,7 @@ def _check(truth: Truth, span: Span, endpoint: str) -> Iterator[Finding]:
 @fact
 def _routing(truth: Truth) -> tuple[frozenset[str | None], dict[str, str]]:
     """The names of the blueprints, and each view's file. No views, if one may go unseen."""
-    makers = sources_mentioning(truth, "flask Flask", "flask Blueprint")
+    makers = list(sources_mentioning(truth, "flask Flask", "flask Blueprint"))
     own = (source for source in makers if purpose_of(truth, source.path) in ("shipped", "script"))
     if not any(source.calls("Flask") for source in own):
         return frozenset(), {}
@@ -141,7 +141,7 @@ def _is_computed(source: PythonSource, route: ast.Call) -> bool:
 def _is_extended(truth: Truth, method: str) -> bool:
     """Whether an extension spells the method, or cannot be read. It is a package that is named
     for Flask, or one that is called with the application."""
-    sources = sources_mentioning(truth, "flask", "Flask", "Api", "init_app")
+    sources = list(sources_mentioning(truth, "flask", "Flask", "Api", "init_app"))
     packages = {top for source in sources for top in imported_packages(source) if "flask" in top}
     packages |= {top for source in sources for top in _given_the_app(source)}
     return any(

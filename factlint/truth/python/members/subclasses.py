@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from factlint.truth.file import File
 from factlint.truth.python.locations.distributions import providers, top_level_names
 from factlint.truth.python.locations.modules import is_stdlib_stub
-from factlint.truth.python.locations.purpose import purpose_of
+from factlint.truth.python.locations.purpose import Purpose, purpose_of
 from factlint.truth.python.resolution.definitions import (
     Definition,
     Meanings,
@@ -37,12 +37,17 @@ _CLASS_HEADER = re.compile(rb"class[ ]+(\w+)[\[(]([^:]*)")
 
 
 @fact
-def repository_subclasses(truth: Truth, cls: Definition) -> tuple[Definition, ...]:
-    """Descendants that reach the class through the repository's own classes."""
+def repository_subclasses(
+    truth: Truth, cls: Definition, user: Purpose | None = None
+) -> tuple[Definition, ...]:
+    """Descendants that reach the class through the repository's own classes.
+
+    Given the purpose of a user's file, a test's or an example's count only for their like.
+    """
     found, seen = [cls], {cls}
     for parent in found:
         truth.seconds_left()
-        for child in _children(truth, parent):
+        for child in _children(truth, parent, user):
             if child not in seen:
                 seen.add(child)
                 found.append(child)
@@ -209,9 +214,16 @@ def _renamed(data: bytes) -> dict[str, str]:
 
 
 @fact
-def _children(truth: Truth, parent: Definition) -> tuple[Definition, ...]:
+def _children(truth: Truth, parent: Definition, user: Purpose | None) -> tuple[Definition, ...]:
     found = []
-    for source in sources_at(truth, sorted(truth.deriving(parent.name))):
+    namesakes = truth.defining(parent.name) - {parent.path}
+    paths = (
+        path
+        for path in sorted(truth.deriving(parent.name))
+        if not user or purpose_of(truth, path) in ("shipped", user)
+        if path not in namesakes or not _has_only_its_own(truth.text(path), parent.name)
+    )
+    for source in sources_at(truth, paths):
         for node in source.file.derive(_classes_by_base).get(parent.name, ()):
             lineage = ancestry(truth, Definition(source, node))
             # A base that cannot be read may be this very class.
@@ -219,6 +231,13 @@ def _children(truth: Truth, parent: Definition) -> tuple[Definition, ...]:
             if unread or any(is_same_class(truth, parent, base) for base in lineage.classes[1:]):
                 found.append(lineage.classes[0])
     return tuple(found)
+
+
+def _has_only_its_own(text: str, name: str) -> bool:
+    """Whether a file defines a class of this name outright, and has no way to name another."""
+    ways = (f".{name}", f"{name} as ", f"= {name}", f"class {name}({name}")
+    is_defined = f"\nclass {name}(" in text or f"\nclass {name}:" in text
+    return is_defined and not any(way in text for way in ways)
 
 
 def _classes_by_base(file: File) -> dict[str, list[ast.ClassDef]]:

@@ -339,10 +339,10 @@ def sources_at(tree: Tree, paths: Iterable[str]) -> Iterator[PythonSource]:
     return filter(None, (source_at(tree, path) for path in paths))
 
 
-def sources_mentioning(tree: Tree, *texts: str) -> list[PythonSource]:
-    """The repository's Python files that spell any of these names, in path order."""
+def sources_mentioning(tree: Tree, *texts: str) -> Iterator[PythonSource]:
+    """The repository's Python files that spell any of these names, as `sources_at`, in order."""
     paths = sorted({path for text in texts for path in tree.mentioning(text)})
-    return list(sources_at(tree, (path for path in paths if path.endswith(PYTHON_SUFFIXES))))
+    return sources_at(tree, (path for path in paths if path.endswith(PYTHON_SUFFIXES)))
 
 
 def sources_binding(tree: Tree, name: str, beside: str = "") -> Iterator[PythonSource]:

@@ -130,7 +130,7 @@ def _definitions(
         found = found or definitions_among(resolve(truth, source, name))
     elif node := self_class(source, name.value):
         cls = Definition(source, node)
-        family = (cls, *repository_subclasses(truth, cls))
+        family = (cls, *repository_subclasses(truth, cls, purpose_of(truth, source.path)))
         found = [member for kin in family for member in declared_members(truth, kin, name.attr)]
     else:
         stores = (use for use in source.attributes[name.attr] if isinstance(use.ctx, ast.Store))

@@ -15,7 +15,6 @@ from factlint.truth.python.resolution.symbols import ancestry, find_symbols
 from factlint.truth.python.syntax.source import PythonSource, last_name, sources_mentioning
 from factlint.truth.python.words.installed_words import LIBRARY, installed_words
 from factlint.truth.python.words.vocabulary import imported_packages, is_installed_package
-from factlint.truth.texts import python_mentioning
 from factlint.truth.tree import fact, folder_of, is_installed, join
 from factlint.truth.truth import Truth
 
@@ -66,11 +65,10 @@ def _is_imported_in_vain(truth: Truth, package: str) -> bool:
         return False
     statement = re.compile(rf"(?m)^[ \t]*(?:import {package}\b|from {package}(?:\.\S+)? import )")
     return any(
-        (file.holds(f"import {package}") or file.holds(f"from {package}"))
-        and statement.search(file.text)
-        and purpose_of(truth, file.path) not in ("example", "data")
-        and not top_module(truth, package, file.path)
-        for file in python_mentioning(truth, package)
+        statement.search(truth.text(path))
+        and purpose_of(truth, path) not in ("example", "data")
+        and not top_module(truth, package, path)
+        for path in sorted(truth.importing(package))
     )
 
 

@@ -252,14 +252,10 @@ def _has_a_proxy_for_host(
 def _open_heirs(
     truth: Truth, source: PythonSource, use: ast.Attribute, cls: Definition
 ) -> list[Definition]:
-    """Subclasses that may have any member. A test's or an example's count only for their like."""
-    purposes = ("shipped", purpose_of(truth, source.path))
-    return [
-        heir
-        for heir in (() if is_installed(cls.path) else repository_subclasses(truth, cls))
-        if purpose_of(truth, heir.path) in purposes
-        and is_open(truth, heir, use.attr, source.call_of(use) is not None)
-    ]
+    """Subclasses that may have any member."""
+    user = purpose_of(truth, source.path)
+    heirs = () if is_installed(cls.path) else repository_subclasses(truth, cls, user)
+    return [h for h in heirs if is_open(truth, h, use.attr, source.call_of(use) is not None)]
 
 
 def _named_tuple_member(truth: Truth, made: Definition, name: str) -> Absent | None:

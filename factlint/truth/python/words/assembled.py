@@ -42,6 +42,7 @@ def is_assembled(truth: Truth, name: str) -> bool:
 def _assembled_names(truth: Truth) -> frozenset[tuple[str, bool]]:
     shapes: set[tuple[str, bool]] = set()
     for file in python_mentioning(truth, *_ASSEMBLERS):
+        truth.seconds_left()
         shapes.update(file.derive(_shapes_in))
     return frozenset(shapes)
 

@@ -28,7 +28,7 @@ def likely_members(
         beside = [
             other
             for other in _respellings(name)
-            if _is_used_alike(source, use, other) and is_known_to_sources(truth, source, other)
+            if _is_used_alike(source, use, other) and _is_real(truth, source, other)
         ]
         candidates = set(nearest(name, [*members, *beside], _SHORTLIST, _MIN_SIMILARITY))
     else:
@@ -39,7 +39,7 @@ def likely_members(
         }
         # `UserValue` is a class somewhere, and no answer to `user_value`.
         cased = (other for other in close if other[0].isupper() == name[0].isupper())
-        candidates = {other for other in cased if is_known_to_sources(truth, source, other)}
+        candidates = {other for other in cased if _is_real(truth, source, other)}
     is_called = source.call_of(use) is not None
 
     def score(candidate: str) -> float:
@@ -53,6 +53,15 @@ def likely_members(
         return similarity(name, candidate) + 0.12 * in_use + 0.04 * (bool(alike) + same_receiver)
 
     return tuple(sorted(candidates, key=lambda candidate: (-score(candidate), candidate))[:3])
+
+
+def _is_real(truth: Truth, source: PythonSource, name: str) -> bool:
+    """A common word is judged from a sample, since its files may be most of the repository."""
+    paths = sorted(truth.mentioning(name))
+    if len(paths) <= _COMMON_FILES:
+        return is_known_to_sources(truth, source, name)
+    sample = paths[:: len(paths) // _COMMON_FILES]
+    return name in source.attributes or any(f".{name}" in truth.text(path) for path in sample)
 
 
 def _is_used_alike(source: PythonSource, use: ast.Attribute, name: str) -> bool:

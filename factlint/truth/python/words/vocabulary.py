@@ -126,8 +126,10 @@ def is_defined_in_repository(truth: Truth, name: str) -> bool:
 @fact
 def _is_plainly_defined(truth: Truth, name: str) -> bool:
     """What can be told without parsing."""
+    if truth.defining(name):
+        return True
     paths = sorted(truth.mentioning(name))
-    if truth.defining(name) or any(_is_data_file(truth, path) for path in paths):
+    if any(_is_data_file(truth, path) for path in paths):
         return True
     texts = (truth.text(path) for path in paths if path.endswith(PYTHON_SUFFIXES))
     return any(f"self.{name} = " in text or f"\n{name} = " in text for text in texts)
