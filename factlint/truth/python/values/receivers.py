@@ -71,7 +71,7 @@ _VAGUE = {
     "Namespace",
     "LogRecord",
 }
-_SMALL_FAMILY = 5
+_SMALL_FAMILY, _LARGE_FAMILY = 5, 30
 _VAGUE_HOMES = ("/typing.pyi", "/types.pyi", "/_typeshed/__init__.pyi", "/typing_extensions.pyi")
 _BASE = re.compile(r"(^|[a-z_])(Base|Abstract)")
 
@@ -245,6 +245,9 @@ def _has_a_proxy_for_host(
 ) -> bool:
     """A class that sets itself up relies on no host, whatever its subclasses take in."""
     if not self_class(source, use.value) or "__init__" in own_members(cls):
+        return False
+    # Nor does one that most of a repository builds on.
+    if len(truth.deriving(cls.name)) > _LARGE_FAMILY:
         return False
     return any(not is_labelled_data(truth, heir) for heir in _open_heirs(truth, source, use, cls))
 

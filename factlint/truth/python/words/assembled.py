@@ -18,6 +18,7 @@ _COMPUTED_NAME = re.compile(
     r"""(?:setattr\([^,]*,|add_to_class\(|dest ?=)\s*(?!["']\w+["']\s*[,)])\S"""
     r"|\((?:type|\w*Meta)\):"
 )
+_Shapes = set[tuple[str, bool]]
 _ASSEMBLERS = (
     "setattr",
     "add_to_class",
@@ -40,14 +41,18 @@ def is_assembled(truth: Truth, name: str) -> bool:
 
 @fact
 def _assembled_names(truth: Truth) -> frozenset[tuple[str, bool]]:
-    shapes: set[tuple[str, bool]] = set()
+    # These are small and dear, so they outlast the sweeps that drop what files have derived.
+    kept: dict[str, tuple[int, _Shapes]] = truth.resources.get(_assembled_names, dict)
+    shapes: _Shapes = set()
     for file in python_mentioning(truth, *_ASSEMBLERS):
-        truth.seconds_left()
-        shapes.update(file.derive(_shapes_in))
+        if file.path not in kept or kept[file.path][0] != hash(file.text):
+            truth.seconds_left()
+            kept[file.path] = hash(file.text), _shapes_in(file)
+        shapes |= kept[file.path][1]
     return frozenset(shapes)
 
 
-def _shapes_in(file: File) -> set[tuple[str, bool]]:
+def _shapes_in(file: File) -> _Shapes:
     """A pattern for each computed name that is set, and whether its case is changed."""
     try:
         if not _COMPUTED_NAME.search(file.text):

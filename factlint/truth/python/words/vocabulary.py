@@ -22,6 +22,7 @@ from factlint.truth.python.words.installed_words import LIBRARY, STDLIB, install
 from factlint.truth.tree import fact, folders_above, is_installed
 from factlint.truth.truth import Truth
 
+_FEW_FILES = 50
 _PROSE = (".md", ".mdx", ".mdc", ".rst", ".txt", ".adoc")
 # A template reads attributes, as Python does, and defines none.
 _TEMPLATES = (".html", ".jinja", ".jinja2", ".j2")
@@ -52,8 +53,9 @@ def is_known_to_sources(truth: Truth, source: PythonSource, name: str) -> bool:
     return (
         is_in_sources(truth, words.known_spellers(name), name)
         or _defines(source, name)
-        or _is_plainly_defined(truth, name)
+        or (len(truth.mentioning(name)) <= _FEW_FILES and _is_plainly_defined(truth, name))
         or is_in_sources(truth, [*nearby, *words.at_hand()], name)
+        or _is_plainly_defined(truth, name)
         or any(_defines(other, name) for other in sources_binding(truth, name))
         or is_in_sources(truth, words.places, name)
         or is_defined_in_repository(truth, name)
