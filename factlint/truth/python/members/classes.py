@@ -44,6 +44,7 @@ from factlint.truth.python.words.vocabulary import (
     is_spelled_by,
     package_of,
 )
+from factlint.truth.texts import python_paths
 from factlint.truth.tree import fact, is_installed
 from factlint.truth.truth import Truth
 
@@ -232,16 +233,29 @@ def _may_be_attached(truth: Truth, cls: Definition, name: str) -> bool:
     return is_decorated and is_spelled_by(truth, packages, name)
 
 
+@fact
+def _setting_methods(truth: Truth, cls: Definition) -> set[str]:
+    """Those that turn their keywords into attributes."""
+    return {
+        method.name
+        for holder in ancestry(truth, cls).classes
+        for member in own_members(holder)
+        for method in declared_members(truth, cls, member, cheaply=True)
+        if isinstance(method.node, Function) and method.node.args.kwarg and _sets_by_name(method)
+    }
+
+
 def _is_given_to_a_method(truth: Truth, cls: Definition, name: str) -> bool:
     """As in `environment.extend(name=...)`, here or in the class's own package."""
+    setters = _setting_methods(truth, cls)
     words, package = installed_words(truth), package_of(truth, cls.path)
-    installed = words.sources_holding(package, name) if package else ()
+    installed = words.sources_holding(package, name) if package and setters else ()
     passing = [path for path, data in installed if f"{name}=".encode() in data]
+    passing += python_paths(truth, *(f"{setter} {name}" for setter in setters - {"__init__"}))
     return any(
-        isinstance(method.node, Function) and method.node.args.kwarg and _sets_by_name(method)
-        for source in (*sources_mentioning(truth, name), *sources_at(truth, passing))
+        last_name(source.parents[keyword]) in setters
+        for source in sources_at(truth, passing)
         for keyword in source.keywords.get(name, ())
-        for method in declared_members(truth, cls, last_name(source.parents[keyword]), cheaply=True)
     )
 
 

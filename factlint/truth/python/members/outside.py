@@ -41,6 +41,8 @@ _SETTING = re.compile(r"\.(\w+)(?= *=[^=]|[:,][^\n(]{0,200} = | in |:\n)")
 _SETTING_BY_NAME = re.compile(
     r"setattr|_to_class\(|create=True|__dict__\[|map_imperatively|mapper\(|[A-Z]\w*\.register\("
 )
+# A name that more files than this may set is not proved absent.
+_MAX_SETTERS = 60
 _GENERIC = {"app", "obj", "instance", "cls", "new_class", "func", "wrapper", "rv"}
 _COMPUTED_SETATTR = re.compile(r"setattr(?<!\.setattr)\((\w+), [^\"']")
 _STORE = re.compile(rb"\.(?<!self\.)(\w+)(?::[^=\n]+)? = ")
@@ -100,7 +102,9 @@ def is_set_from_outside(truth: Truth, cls: Definition, name: str) -> bool:
 def is_set_by_repository(truth: Truth, cls: Definition, name: str) -> bool:
     """As `is_set_from_outside`, leaving installed code aside."""
     lineage = ancestry(truth, cls).classes
-    for source in _possible_setters(truth, name):
+    for count, source in enumerate(_possible_setters(truth, name)):
+        if count == _MAX_SETTERS:
+            return True
         for owner in _owners_given(source, name):
             if not self_class(source, owner) and not _is_other_class(truth, source, owner, cls):
                 return True
