@@ -41,7 +41,7 @@ def may_be_anything(truth: Truth, source: PythonSource, use: ast.Attribute) -> b
     if _leads_to_a_mock_member(source, use) or is_of_a_made_class(source, use.value):
         return True
     called = source.call_of(use) is not None
-    if not called and _defines_a_bag(truth, source, use.attr):
+    if not called and _may_be_one_of_the_files_bags(truth, source, use):
         return True
     may_be_a_column = not called and not isinstance(use.value, ast.Attribute)
     return any(
@@ -83,8 +83,12 @@ def is_of_a_made_class(source: PythonSource, value: ast.expr) -> bool:
     return not makers.isdisjoint(steps)
 
 
-def _defines_a_bag(truth: Truth, source: PythonSource, name: str) -> bool:
-    """A file with a dictionary whose keys are attributes passes such values around untraceably."""
+def _may_be_one_of_the_files_bags(truth: Truth, source: PythonSource, use: ast.Attribute) -> bool:
+    """A loop's elements cannot be traced, and the file has a dictionary with keys for members."""
+    loops = (binding_statement(source, binder) for binder in source.bindings(use.value))
+    if not any(isinstance(loop, ast.For | ast.comprehension) for loop in loops):
+        return False
+    name = use.attr
     holders = (source.parents[hook] for hook in source.binders.get("__getattr__", ()))
     classes = (Definition(source, node) for node in holders if isinstance(node, ast.ClassDef))
     return any(inherits(truth, c, "builtins.dict") and is_open(truth, c, name) for c in classes)
